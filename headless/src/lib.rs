@@ -1,0 +1,1 @@
+//! Runs games without an engine.

@@ -1,0 +1,39 @@
+//! The library's error type.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::Diagnostic;
+use crate::text::printable;
+
+/// Why a build could not be finished.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file could not be read or written.
+    #[error("{}: {cause}", printable(&path.display().to_string()))]
+    #[non_exhaustive]
+    Io {
+        /// The file or folder.
+        path: PathBuf,
+        /// What the system reported.
+        cause: io::Error,
+    },
+    /// The game data, the configuration or the options cannot be used.
+    #[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))]
+    Input(Vec<Diagnostic>),
+}
+
+impl Error {
+    /// For `map_err`: names the path that an I/O error is about.
+    #[doc(hidden)]
+    pub fn io(path: &Path) -> impl FnOnce(io::Error) -> Error + '_ {
+        move |cause| Error::Io { path: path.to_owned(), cause }
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Error::Input(vec![diagnostic])
+    }
+}

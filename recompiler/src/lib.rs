@@ -1,0 +1,15 @@
+//! Recompiles game script bytecode to Rust.
+
+mod diagnostic;
+mod error;
+mod game;
+
+// The stages of the pipeline are public for the command line alone, which is versioned with them.
+#[doc(hidden)]
+pub mod input;
+#[doc(hidden)]
+pub mod text;
+
+pub use diagnostic::{Diagnostic, Place, Severity};
+pub use error::Error;
+pub use game::{Game, UnknownGame};

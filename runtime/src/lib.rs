@@ -1,0 +1,2 @@
+//! What a port links to run recompiled scripts.
+#![no_std]
