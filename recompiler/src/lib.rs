@@ -6,7 +6,11 @@ mod game;
 
 // The stages of the pipeline are public for the command line alone, which is versioned with them.
 #[doc(hidden)]
+pub mod frontend;
+#[doc(hidden)]
 pub mod input;
+#[doc(hidden)]
+pub mod planted;
 #[doc(hidden)]
 pub mod text;
 

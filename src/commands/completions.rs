@@ -5,7 +5,9 @@ use clap::CommandFactory;
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  evrecomp completions bash > ~/.local/share/bash-completion/completions/evrecomp")]
+#[command(
+    after_help = "Example:\n  evrecomp completions bash > ~/.local/share/bash-completion/completions/evrecomp"
+)]
 pub struct Args {
     /// The shell to complete in
     shell: clap_complete::Shell,
