@@ -1,12 +1,31 @@
-//! What a port links to run recompiled scripts.
+//! What a port links to run scripts that evrecomp has recompiled.
+//!
+//! Each game has a module, [`evd`] or [`mm2`], with the same three parts: a `Game` holds the
+//! scripts, a `Machine` holds a run of them as plain data, and the port implements `Host`.
+//!
+//! The crate is `no_std` with `alloc`, has no `unsafe`, and by default has no dependency.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `interpreter` | Running bytecode that was not compiled, such as mods |
+//! | `save` | Save states |
 #![no_std]
 
 extern crate alloc;
 
 pub mod evd;
 mod hash;
+mod load_error;
 pub mod mm2;
 mod offset;
+mod resume;
 
 pub use hash::ContentHash;
+pub use load_error::LoadError;
 pub use offset::Offset;
+pub use resume::{Hook, Position, Resume, ResumePoint};
+
+/// This crate's `src` folder, which `evrecomp build` copies beside the code that it generates.
+#[cfg(feature = "source")]
+#[doc(hidden)]
+pub static SOURCE: include_dir::Dir<'static> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src");

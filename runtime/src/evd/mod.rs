@@ -1,9 +1,40 @@
-//! Radiata Stories.
+//! Radiata Stories: the state that scripts share, the 48-slot scheduler, and the [`Host`] trait.
+//!
+//! A port makes a [`Machine`] from its [`Game`], starts scripts in it, and calls
+//! [`Machine::frame`] once a frame with its [`Host`].
 
 mod address;
 mod character;
+mod command;
+#[doc(hidden)]
+pub mod compiled;
+mod context;
+mod game;
+mod host;
+#[cfg(feature = "interpreter")]
+mod interpreter;
+mod launch;
+mod machine;
 mod opcode;
+mod query;
+mod scheduler;
+mod script;
+mod sleep;
+mod slot;
+mod state;
 
 pub use address::{Address, NoAddress, StartMode};
 pub use character::{Character, CharacterWord};
+pub use command::{Command, Commands};
+pub use compiled::Scripts;
+pub use context::{Context, Origin};
+pub use game::{Game, ScriptId};
+pub use host::{Event, Fault, FaultKind, Host, Policy};
+pub use launch::{Inherit, Launch};
+pub use machine::{Activity, Machine, Start};
 pub use opcode::Opcode;
+pub use query::{Domain, Property, Query, Trigger};
+pub use script::{Exit, Original, Script};
+pub use sleep::Watch;
+pub use slot::{Slot, SlotId, Vector};
+pub use state::{Flag, Random, State, Value};

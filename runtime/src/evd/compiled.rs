@@ -1,0 +1,78 @@
+//! What generated code is made of. It changes with the recompiler, and only with it.
+
+pub use super::{
+    CharacterWord, Domain, Exit, FaultKind, Flag, Inherit, Launch, Opcode, Original, Script,
+    StartMode, Trigger, Value, Vector, Watch,
+};
+pub use crate::{ContentHash, Resume};
+
+/// Runs one slice from a resume point.
+pub type Function = fn(&mut Script<'_>, u32) -> Exit;
+
+/// The scripts of a recompiled game, or of one shard of it, by name.
+pub struct Scripts(#[doc(hidden)] pub &'static [(&'static str, &'static Compiled)]);
+
+pub struct Compiled {
+    pub function: Function,
+    pub hash: ContentHash,
+    /// The file header's flags.
+    pub flags: u8,
+    /// Whether patches or hooks make this differ from its bytecode.
+    pub patched: bool,
+    /// The offset of each resume point, rising.
+    pub resume_points: &'static [i32],
+    /// In the order of the marker table.
+    pub entries: &'static [Entry],
+}
+
+/// A place where the host can enter a script. `at` is the resume point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    ScheduleStep { second: u32, at: u32 },
+    Percent { hundredths: u32, at: u32 },
+    Animation { frame: i32, at: u32 },
+    StopHandler { at: u32 },
+}
+
+/// The keys from `first` up to the next row's, and the offset and resume point that they lead to.
+pub struct SeekRow(pub i32, pub Option<(i32, u32)>);
+
+impl Script<'_> {
+    /// A seek whose table is too large to repeat at every use. `None` if it does not jump.
+    /// `next` is the resume point of the next command, where the keys before the first row go.
+    pub fn seek(
+        &mut self,
+        at: i32,
+        table: &[SeekRow],
+        key: i32,
+        next: Option<u32>,
+    ) -> Option<Exit> {
+        let Some(row) = table.partition_point(|row| row.0 <= key).checked_sub(1) else {
+            return next.filter(|_| key >= 0).map(Exit::Jump);
+        };
+        let (offset, resume) = table[row].1?;
+        Some(if offset <= at && self.out_of_budget() {
+            self.fault(at, FaultKind::Runaway)
+        } else {
+            Exit::Jump(resume)
+        })
+    }
+}
+
+/// The character word with the low half of `id` as its id or code.
+#[inline]
+pub fn character_word(id: i32, variant: u8) -> CharacterWord {
+    CharacterWord(id as u32 & 0xFFFF | u32::from(variant) << 16)
+}
+
+/// The game's division: a zero divisor gives 0.
+#[inline]
+pub fn divide(dividend: i32, divisor: i32) -> i32 {
+    if divisor == 0 { 0 } else { dividend.wrapping_div(divisor) }
+}
+
+/// The game's remainder: a zero divisor gives 0.
+#[inline]
+pub fn remainder(dividend: i32, divisor: i32) -> i32 {
+    if divisor == 0 { 0 } else { dividend.wrapping_rem(divisor) }
+}

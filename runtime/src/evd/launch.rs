@@ -1,0 +1,211 @@
+//! Starting, chaining and stopping scripts. What a number means depends on the state, so none of
+//! this can be linked at build time.
+
+use super::compiled::Entry;
+use super::slot::Slot;
+use super::*;
+use crate::Offset;
+
+/// What a started script takes over from its caller. Higher bits have no known meaning.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Inherit(pub u16);
+
+impl Inherit {
+    /// Nothing.
+    pub const NOTHING: Self = Self(0);
+    /// The default character.
+    pub const CHARACTER: Self = Self(1);
+    /// The default object name.
+    pub const OBJECT_NAME: Self = Self(2);
+    /// Values 1000 to 1009.
+    pub const LOCALS: Self = Self(4);
+    /// The float vectors.
+    pub const VECTORS: Self = Self(8);
+
+    /// Both sets together.
+    pub const fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// Whether all of `other` is inherited.
+    pub const fn contains(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+}
+
+/// The script that a start, chain or stop command names: mode, number, and the character word if
+/// the command has one.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct Launch(pub StartMode, pub u16, pub Option<CharacterWord>);
+
+/// A [`Launch`] with its character resolved.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Request {
+    pub mode: StartMode,
+    pub number: u16,
+    pub character: Character,
+}
+
+#[doc(hidden)]
+impl Script<'_> {
+    /// Starts a script in a free slot. False if that was a fault, which ends the caller.
+    pub fn start(&mut self, at: i32, launch: Launch, inherit: Inherit) -> bool {
+        if self.current().mode == StartMode::SCHEDULE {
+            self.start_in_schedule(at, launch, inherit);
+            return true;
+        }
+        let Some(request @ Request { mode, number, character }) = self.attempt(at, launch) else {
+            return false;
+        };
+        self.host.event(&self.cx, Event::Start { mode, number, character, inherit });
+        let Some(slot) = self.cx.slots.lowest_free() else { return true };
+        if !self.launch(slot, request) || !self.cx.slots.is_live(slot) {
+            return true;
+        }
+        let Slot { character, name, vectors, .. } = *self.current();
+        let started = &mut self.cx.slots[slot];
+        if inherit.contains(Inherit::CHARACTER) {
+            started.character = character;
+        }
+        if inherit.contains(Inherit::OBJECT_NAME) {
+            started.name = name;
+        }
+        if inherit.contains(Inherit::LOCALS) {
+            started.locals = self.cx.locals;
+        }
+        if inherit.contains(Inherit::VECTORS) {
+            started.vectors = vectors;
+        }
+        true
+    }
+
+    pub fn chain(&mut self, at: i32, launch: Launch) -> Exit {
+        let Some(request @ Request { mode, number, character }) = self.attempt(at, launch) else {
+            return Exit::End;
+        };
+        self.host.event(&self.cx, Event::Chain { mode, number, character });
+        self.chain = request;
+        Exit::Chain
+    }
+
+    pub fn stop(&mut self, at: i32, Launch(mode, number, word): Launch) {
+        let personal = matches!(mode, StartMode::ACT | StartMode::SECOND_ACT);
+        let character = personal.then(|| self.character(at, word.unwrap_or_default()));
+        let slot = self.cx.slots.find(self.callers | self.cx.slot.bit(), |slot| {
+            slot.mode == mode
+                && slot.number == number
+                && character.is_none_or(|who| slot.character == who)
+        });
+        self.cx.offset = Offset(at);
+        self.host.event(&self.cx, Event::Stop { mode, number, character, slot });
+        if let Some(slot) = slot {
+            self.stop_slot(slot);
+        }
+    }
+}
+
+impl Script<'_> {
+    /// Resolves a start and pays for it. `None` after a fault.
+    fn attempt(&mut self, at: i32, Launch(mode, number, word): Launch) -> Option<Request> {
+        let character = self.character(at, word.unwrap_or_default());
+        self.cx.offset = Offset(at);
+        if self.out_of_budget() {
+            self.fault(at, FaultKind::Runaway);
+            return None;
+        }
+        Some(Request { mode, number, character })
+    }
+
+    /// In a schedule list a start is for the engine. It arrives without its condition, which held.
+    #[cold]
+    fn start_in_schedule(&mut self, at: i32, Launch(mode, number, word): Launch, inherit: Inherit) {
+        let [options, arg_options] = inherit.0.to_le_bytes();
+        let arg = mode.0 | u8::from(word.is_some()) << 4 | arg_options << 5;
+        let operands = [u32::from(number) | u32::from(options) << 16, word.unwrap_or_default().0];
+        self.cx.offset = Offset(at);
+        self.command(Opcode::START, arg, &operands[..1 + usize::from(word.is_some())]);
+    }
+
+    /// Starts the script that `request` names in the free `slot`, and says whether that worked.
+    pub(super) fn launch(&mut self, slot: SlotId, request: Request) -> bool {
+        self.cx
+            .game
+            .find(request, self.cx.state)
+            .is_some_and(|script| self.launch_script(slot, script, request))
+    }
+
+    pub(super) fn launch_script(
+        &mut self,
+        slot: SlotId,
+        script: ScriptId,
+        request: Request,
+    ) -> bool {
+        let started = self.fill(slot, script, request);
+        if started && self.cx.game.code(script).at_once() {
+            self.nested_slice(slot);
+        }
+        started
+    }
+
+    /// Puts a script in a free slot, unless its header refuses a duplicate that is live.
+    fn fill(
+        &mut self,
+        slot: SlotId,
+        script: ScriptId,
+        Request { mode, number, character }: Request,
+    ) -> bool {
+        let (by_number, by_character) = self.cx.game.code(script).duplicate_scope();
+        let is_duplicate = |other: &Slot| {
+            (!by_number || other.mode == mode && other.number == number)
+                && (!by_character || other.character == character)
+        };
+        if (by_number || by_character)
+            && let Some(duplicate) = self.cx.slots.find(0, is_duplicate)
+        {
+            self.cx.slots.refused |= duplicate.bit();
+            return false;
+        }
+        self.cx.slots[slot].reset(script, mode, number, character);
+        self.cx.slots.live |= slot.bit();
+        self.sleepers.wake(slot);
+        true
+    }
+
+    /// Carries out [`Exit::Chain`], and says whether the slice goes on in the new script.
+    #[cold]
+    pub(super) fn replace_script(&mut self) -> bool {
+        let (slot, request) = (self.cx.slot, self.chain);
+        let Slot { name, vectors, .. } = *self.current();
+        self.cx.slots.free(slot);
+        let Some(script) = self.cx.game.find(request, self.cx.state) else { return false };
+        if slot == SlotId::SCRATCH || !self.fill(slot, script, request) {
+            return false;
+        }
+        let locals = self.cx.locals;
+        let record = self.current();
+        (record.name, record.vectors, record.locals) = (name, vectors, locals);
+        self.cx.game.code(script).at_once()
+    }
+
+    /// Runs a live slot's stop handler to the end, ignoring yields and waits, and frees the slot.
+    pub(super) fn stop_slot(&mut self, slot: SlotId) {
+        let record = &mut self.cx.slots[slot];
+        let handler =
+            self.cx.game.code(record.script).entries().iter().find_map(|entry| match *entry {
+                Entry::StopHandler { at } => Some(at),
+                _ => None,
+            });
+        if let Some(cursor) = handler.filter(|_| !record.past_stop_marker) {
+            record.cursor = cursor;
+            while self.cx.slots.is_live(slot) {
+                self.nested_slice(slot);
+                // Bytecode pays for its loops, but a patch could yield for ever.
+                if crate::Resume::is_step(self.cx.slots[slot].cursor) && self.out_of_budget() {
+                    break;
+                }
+            }
+        }
+        self.cx.slots.free(slot);
+    }
+}

@@ -1,0 +1,385 @@
+//! A whole running game, and what the host can do to it.
+
+use alloc::boxed::Box;
+
+use super::compiled::Entry;
+use super::launch::Request;
+use super::scheduler::BUDGET;
+use super::sleep::Sleepers;
+use super::slot::Slots;
+use super::*;
+use crate::hash::StateHasher;
+use crate::{Offset, Position};
+
+/// The host's request to start a script.
+#[derive(Clone, Copy, Debug)]
+pub struct Start {
+    /// `None`: found by mode and number, as a script's start would.
+    script: Option<ScriptId>,
+    request: Request,
+    slot: Option<SlotId>,
+    hundredths: u32,
+}
+
+impl Start {
+    /// Starts what this mode and number mean in the current state, as a script would.
+    pub fn new(mode: StartMode, number: u16) -> Start {
+        let request = Request { mode, number, character: Character::default() };
+        Start { script: None, request, slot: None, hundredths: 0 }
+    }
+
+    /// Starts this very script. If its name is a start name, the slot gets that mode and number.
+    pub fn script(script: ScriptId) -> Start {
+        Start { script: Some(script), ..Start::new(StartMode(0), 0) }
+    }
+
+    /// Gives the script a default character.
+    pub fn character(self, character: Character) -> Start {
+        Start { request: Request { character, ..self.request }, ..self }
+    }
+
+    /// Uses this slot instead of the lowest free one.
+    pub fn in_slot(self, slot: SlotId) -> Start {
+        Start { slot: Some(slot), ..self }
+    }
+
+    /// Resumes an act script part of the way through, in hundredths of a percent.
+    pub fn progress(self, hundredths: u32) -> Start {
+        Start { hundredths, ..self }
+    }
+}
+
+/// How much work the frames so far have needed. This is no part of the state.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Activity {
+    /// Frames run, skipped ones included.
+    pub frames: u64,
+    /// Frames passed over because nothing could happen in them.
+    pub skipped_frames: u64,
+    /// Slot-frames in which a script ran.
+    pub slices: u64,
+    /// Slot-frames spent waiting for a timer or trigger.
+    pub waiting: u64,
+    /// Slot-frames spent asleep in a waiting loop.
+    pub asleep: u64,
+}
+
+/// The state and the slots of a running game.
+///
+/// Cloning, stepping and hashing are cheap, and `clone_from` copies only the slots in use.
+#[derive(Debug)]
+pub struct Machine {
+    pub(super) game: Game,
+    pub(super) state: State,
+    pub(super) slots: Box<Slots>,
+    sleepers: Box<Sleepers>,
+    activity: Activity,
+    tracing: bool,
+}
+
+impl Clone for Machine {
+    fn clone(&self) -> Self {
+        let Self { game, state, slots, sleepers, activity, tracing } = self;
+        let (game, state, slots, sleepers) =
+            (game.clone(), state.clone(), slots.clone(), sleepers.clone());
+        Self { game, state, slots, sleepers, activity: *activity, tracing: *tracing }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        if !self.game.is_same(&source.game) {
+            self.game = source.game.clone();
+        }
+        self.state.clone_from(&source.state);
+        self.slots.copy_live(&source.slots);
+        self.sleepers.copy_from(&source.sleepers);
+        (self.activity, self.tracing) = (source.activity, source.tracing);
+    }
+}
+
+impl Machine {
+    /// A machine with every flag clear, every value 0 and every slot free.
+    pub fn new(game: &Game) -> Machine {
+        let (state, slots, sleepers, activity) = Default::default();
+        Machine { game: game.clone(), state, slots, sleepers, activity, tracing: false }
+    }
+
+    /// The game that this runs.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// Flags, values and the rest.
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// The state, for setting the pad, the clock and the like between frames.
+    pub fn state_mut(&mut self) -> &mut State {
+        &mut self.state
+    }
+
+    /// Runs one frame: each live slot that is not waiting gets a slice.
+    pub fn frame(&mut self, host: &mut dyn Host) {
+        self.run(host, 1);
+    }
+
+    /// Runs several frames with the same input. Frames in which nothing can happen cost nothing.
+    pub fn run(&mut self, host: &mut dyn Host, frames: u64) {
+        let mut activity = self.activity;
+        self.turn(host).run_frames(frames, &mut activity);
+        self.activity = activity;
+    }
+
+    /// Starts a script and returns its slot, which an at-once script may already have left.
+    ///
+    /// `None` if the slot is taken, there is no such script, or it refuses to run twice.
+    pub fn start(&mut self, host: &mut dyn Host, start: Start) -> Option<SlotId> {
+        let slot = start
+            .slot
+            .or_else(|| self.slots.lowest_free())
+            .filter(|&slot| !self.slots.is_live(slot))?;
+        let mut request = start.request;
+        let script = start.script.or_else(|| self.game.find(request, &self.state))?;
+        if let Some(Ok(Address { mode, number, .. })) =
+            start.script.map(|script| self.game.name(script).parse())
+        {
+            (request.mode, request.number) = (mode, number);
+        }
+        if !self.turn(host).launch_script(slot, script, request) {
+            return None;
+        }
+        if start.hundredths != 0 && self.slots.is_live(slot) {
+            let record = &mut self.slots[slot];
+            for entry in self.game.code(record.script).entries() {
+                match *entry {
+                    Entry::Percent { hundredths, .. } if hundredths > start.hundredths => break,
+                    Entry::Percent { at, .. } => record.cursor = at,
+                    _ => {}
+                }
+            }
+        }
+        Some(slot)
+    }
+
+    /// Stops the script in a slot, running its stop handler to the end.
+    pub fn stop(&mut self, host: &mut dyn Host, slot: SlotId) {
+        if self.slots.is_live(slot) {
+            self.turn(host).stop_slot(slot);
+        }
+    }
+
+    /// Makes frames pass over a live slot, or visit it again.
+    pub fn suspend(&mut self, slot: SlotId, suspended: bool) {
+        let bit = slot.bit() & self.slots.live;
+        self.slots.suspended =
+            if suspended { self.slots.suspended | bit } else { self.slots.suspended & !bit };
+    }
+
+    /// Whether a slot is suspended.
+    pub fn is_suspended(&self, slot: SlotId) -> bool {
+        self.slots.suspended & slot.bit() != 0
+    }
+
+    /// Runs what an animation script does as the animation moves from frame `after` to `until`.
+    pub fn animate(
+        &mut self,
+        host: &mut dyn Host,
+        script: ScriptId,
+        character: Character,
+        after: i32,
+        until: i32,
+    ) {
+        for index in 0..self.game.code(script).entries().len() {
+            if let Entry::Animation { frame, at } = self.game.code(script).entries()[index]
+                && after < frame
+                && frame <= until
+            {
+                self.run_in_scratch(host, script, at, StartMode(0), character);
+            }
+        }
+    }
+
+    /// Runs the step of a schedule list that covers this second of the day, if one does.
+    pub fn schedule(
+        &mut self,
+        host: &mut dyn Host,
+        script: ScriptId,
+        character: Character,
+        second: u32,
+    ) {
+        let mut step_start = 0;
+        let covered = self.game.code(script).entries().iter().any(|entry| match *entry {
+            Entry::ScheduleStep { second: end, at } if end <= second => {
+                step_start = at;
+                false
+            }
+            entry => matches!(entry, Entry::ScheduleStep { .. }),
+        });
+        if covered {
+            self.run_in_scratch(host, script, step_start, StartMode::SCHEDULE, character);
+        }
+    }
+
+    fn run_in_scratch(
+        &mut self,
+        host: &mut dyn Host,
+        script: ScriptId,
+        at: u32,
+        mode: StartMode,
+        who: Character,
+    ) {
+        let record = &mut self.slots[SlotId::SCRATCH];
+        record.reset(script, mode, 0, who);
+        record.cursor = at;
+        self.turn(host).nested_slice(SlotId::SCRATCH);
+    }
+
+    /// The slots that hold a script, in order.
+    pub fn slots(&self) -> impl Iterator<Item = (SlotId, &Slot)> {
+        SlotId::each(self.slots.live).map(|slot| (slot, &self.slots[slot]))
+    }
+
+    /// The script in a slot, if there is one.
+    pub fn slot(&self, slot: SlotId) -> Option<&Slot> {
+        self.slots.is_live(slot).then(|| &self.slots[slot])
+    }
+
+    /// The script in a slot, for changing its locals and the like.
+    pub fn slot_mut(&mut self, slot: SlotId) -> Option<&mut Slot> {
+        self.sleepers.wake(slot);
+        self.slots.is_live(slot).then(|| &mut self.slots[slot])
+    }
+
+    /// Where the script in a slot goes on.
+    pub fn position(&self, slot: SlotId) -> Option<Position> {
+        self.slot(slot).map(|record| self.game.code(record.script).position(record.cursor))
+    }
+
+    /// A hash of the state and all slots: the same on both engines and on every platform.
+    pub fn state_hash(&self) -> u64 {
+        let mut hasher = StateHasher::new();
+        self.state.hash_into(&mut hasher);
+        hasher.pair(self.slots.live, self.slots.suspended);
+        hasher.pair(self.slots.refused, 0);
+        for (_, slot) in self.slots() {
+            let position = self.game.code(slot.script).position(slot.cursor);
+            slot.hash_into(&mut hasher, self.game.identity(slot.script), position);
+        }
+        hasher.finish()
+    }
+
+    /// Moves the running scripts over to another build of the game, such as the other engine's.
+    ///
+    /// Fails with the first slot whose script `game` lacks or has changed, and then changes nothing.
+    pub fn switch_game(&mut self, game: &Game) -> Result<(), SlotId> {
+        let translate = |slot: &Slot| {
+            let script = game.script(self.game.name(slot.script))?;
+            let position = self.game.code(slot.script).position(slot.cursor);
+            let unchanged = game.content_hash(script) == self.game.content_hash(slot.script);
+            Some((script, game.code(script).cursor(position).filter(|_| unchanged)?))
+        };
+        let moved: alloc::vec::Vec<_> = self
+            .slots()
+            .map(|(id, slot)| Ok((id, translate(slot).ok_or(id)?)))
+            .collect::<Result<_, _>>()?;
+        for (id, (script, cursor)) in moved {
+            (self.slots[id].script, self.slots[id].cursor) = (script, cursor);
+        }
+        self.game = game.clone();
+        self.sleepers.wake_all();
+        Ok(())
+    }
+
+    /// Whether waiting scripts may sleep and still frames be skipped. On by default; the results
+    /// are the same either way, but a sleeping script is not traced.
+    pub fn set_sleeping(&mut self, enabled: bool) {
+        self.sleepers.enabled = enabled;
+        self.sleepers.wake_all();
+    }
+
+    /// Whether interpreted scripts call [`Host::trace`]. Compiled ones do if they were built to.
+    pub fn set_tracing(&mut self, enabled: bool) {
+        self.tracing = enabled;
+    }
+
+    /// How much work the frames so far have needed.
+    pub fn activity(&self) -> Activity {
+        self.activity
+    }
+
+    /// The scheduler for one call by the host, with a full budget and no script running.
+    #[inline]
+    fn turn<'a>(&'a mut self, host: &'a mut dyn Host) -> Script<'a> {
+        let cx = Context {
+            locals: [0; 10],
+            state: &mut self.state,
+            slots: &mut self.slots,
+            game: &self.game,
+            slot: SlotId::SCRATCH,
+            offset: Offset(0),
+            policy: host.policy(),
+        };
+        Script {
+            cx,
+            host,
+            sleepers: &mut self.sleepers,
+            budget: BUDGET,
+            callers: 0,
+            chain: Request::default(),
+            watching: &[],
+            #[cfg(feature = "interpreter")]
+            tracing: self.tracing,
+        }
+    }
+}
+
+/// For verification, which sets up states that no host could.
+#[doc(hidden)]
+impl Machine {
+    /// Puts a new script in a slot, about to run from `offset`, if it can be resumed there.
+    pub fn place(&mut self, slot: SlotId, script: ScriptId, offset: Offset) -> Option<&mut Slot> {
+        let cursor = self.game.code(script).cursor(Position::Offset(offset))?;
+        self.slots.free(slot);
+        self.slots.live |= slot.bit();
+        let record = self.slot_mut(slot)?;
+        record.reset(script, StartMode(0), 0, Character::default());
+        record.cursor = cursor;
+        Some(record)
+    }
+
+    /// Runs one slice of a live slot whatever it waits for, with values 1100 and 1102 set if asked.
+    pub fn force_slice(
+        &mut self,
+        host: &mut dyn Host,
+        slot: SlotId,
+        budget: u32,
+        waiting: bool,
+        refused: bool,
+    ) {
+        self.slots.refused |= u64::from(refused) << slot.0;
+        let mut script = self.turn(host);
+        (script.cx.slot, script.budget) = (slot, budget);
+        if waiting {
+            script.wait_frames(1);
+        }
+        script.slice();
+    }
+
+    /// The header flags and host entries of a script, with offsets in place of resume points.
+    pub fn describe(
+        &self,
+        script: ScriptId,
+    ) -> (bool, (bool, bool), alloc::vec::Vec<(Entry, Position)>) {
+        let code = self.game.code(script);
+        let located = |&(mut entry): &Entry| {
+            let (Entry::ScheduleStep { at, .. }
+            | Entry::Percent { at, .. }
+            | Entry::Animation { at, .. }
+            | Entry::StopHandler { at }) = &mut entry;
+            let position = code.position(core::mem::take(at));
+            (entry, position)
+        };
+        (code.at_once(), code.duplicate_scope(), code.entries().iter().map(located).collect())
+    }
+}

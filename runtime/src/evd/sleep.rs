@@ -1,0 +1,212 @@
+//! Lets a slot sleep while its waiting loop would only come to the same result again.
+//!
+//! The recompiler finds such loops and lists what they read. Sleeping is no part of the state:
+//! waking any slot at any time changes nothing but speed.
+
+use super::state::{DAY, HOUR, MINUTE, SECOND, VALUES, locate};
+use super::{Flag, Opcode, Script, SlotId, State, Value};
+
+/// Something that a waiting loop depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Watch {
+    /// A run of flags: the first, and how many, up to 32.
+    Flags(Flag, u8),
+    /// A global value.
+    Value(Value),
+    /// These bits of the held and pressed pad words, and whether a fade is running.
+    Buttons(u16),
+    /// The clock's seconds, minutes, hours and days, picked by bits 0-3.
+    Time(u8),
+    /// The host's answer to a condition.
+    #[doc(hidden)]
+    Answers,
+    /// The loop issues this engine command.
+    #[doc(hidden)]
+    Command(Opcode),
+}
+
+/// Indexes past the flags and values.
+const PAD: u16 = 512;
+const FADING: u16 = 513;
+
+/// Some bits of a word of the state, and what they were when the slot fell asleep.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Cell {
+    index: u16,
+    mask: u32,
+    seen: u32,
+}
+
+#[inline]
+fn word(state: &State, index: u16) -> u32 {
+    match state.words.get(usize::from(index)) {
+        Some(&word) => word,
+        None if index == PAD => u32::from(state.held) << 16 | u32::from(state.pressed),
+        None => state.fading.into(),
+    }
+}
+
+/// What one sleeper watches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Nap {
+    cursor: u32,
+    /// The clock may be anywhere from `clock_from` to `clock_from + clock_span`.
+    clock_from: u32,
+    clock_span: u32,
+    count: u8,
+    cells: [Cell; 6],
+}
+
+impl Nap {
+    fn new(cursor: u32) -> Self {
+        Nap { cursor, clock_from: 0, clock_span: u32::MAX, count: 0, cells: Default::default() }
+    }
+
+    /// `None` if there is no room left.
+    fn add_cell(&mut self, state: &State, index: u16, mask: u32) -> Option<()> {
+        *self.cells.get_mut(usize::from(self.count))? =
+            Cell { index, mask, seen: word(state, index) & mask };
+        self.count += 1;
+        Some(())
+    }
+
+    fn add(&mut self, state: &State, watch: Watch) -> Option<()> {
+        match watch {
+            Watch::Flags(first, count) => {
+                let (index, _, mask) = locate(first, count.into());
+                for (index, mask) in [(index, mask as u32), (index + 1, (mask >> 32) as u32)] {
+                    if index < VALUES && mask != 0 {
+                        self.add_cell(state, index as u16, mask)?;
+                    }
+                }
+            }
+            Watch::Value(value) => {
+                self.add_cell(state, VALUES as u16 + u16::from(value.0), u32::MAX)?
+            }
+            Watch::Buttons(mask) => {
+                self.add_cell(state, PAD, u32::from(mask) * 0x1_0001)?;
+                self.add_cell(state, FADING, 1)?;
+            }
+            Watch::Time(fields) => {
+                // Each unit divides the larger ones, so the smallest decides.
+                if let Some(&unit) =
+                    [SECOND, MINUTE, HOUR, DAY].get(fields.trailing_zeros() as usize)
+                    && unit <= self.clock_span
+                {
+                    self.clock_from = state.clock / unit * unit;
+                    self.clock_span = (unit - 1).min(u32::MAX - self.clock_from);
+                }
+            }
+            Watch::Answers | Watch::Command(_) => return None,
+        }
+        Some(())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Sleepers {
+    pub enabled: bool,
+    pub asleep: u64,
+    /// The slots whose nap is on trial: see `doze`.
+    drowsy: u64,
+    /// The sleepers that rely on a promise by the host, which holds for one call.
+    host_watchers: u64,
+    naps: [Nap; SlotId::COUNT as usize],
+}
+
+impl Default for Sleepers {
+    fn default() -> Self {
+        Self { enabled: true, asleep: 0, drowsy: 0, host_watchers: 0, naps: [Nap::new(0); _] }
+    }
+}
+
+impl Sleepers {
+    #[inline]
+    pub fn wake(&mut self, slot: SlotId) {
+        self.asleep &= !slot.bit();
+        self.drowsy &= !slot.bit();
+    }
+
+    pub fn wake_all(&mut self) {
+        (self.asleep, self.drowsy) = (0, 0);
+    }
+
+    pub fn wake_host_watchers(&mut self) {
+        self.asleep &= !self.host_watchers;
+        self.drowsy = 0;
+    }
+
+    /// If the slot may go on sleeping: for how many further frames, unless the state is changed.
+    #[inline]
+    pub fn still_asleep(&mut self, slot: SlotId, state: &State) -> Option<u32> {
+        if (self.asleep | self.drowsy) & slot.bit() == 0 {
+            return None;
+        }
+        let nap = &self.naps[usize::from(slot.0)];
+        let unchanged = |cell: &Cell| word(state, cell.index) & cell.mask == cell.seen;
+        let left = nap.clock_span.checked_sub(state.clock.wrapping_sub(nap.clock_from));
+        match left.filter(|_| nap.cells.iter().take(nap.count.into()).all(unchanged)) {
+            None => self.wake(slot),
+            Some(left) if self.asleep & slot.bit() != 0 => {
+                return Some(if state.clock_running { left } else { u32::MAX });
+            }
+            Some(_) => {}
+        }
+        None
+    }
+
+    /// Like `clone_from`, but copies only the naps in use.
+    pub fn copy_from(&mut self, source: &Sleepers) {
+        (self.enabled, self.asleep) = (source.enabled, source.asleep & !source.host_watchers);
+        (self.drowsy, self.host_watchers) = (0, 0);
+        for slot in SlotId::each(self.asleep) {
+            self.naps[usize::from(slot.0)] = source.naps[usize::from(slot.0)];
+        }
+    }
+}
+
+impl Script<'_> {
+    /// Puts the current slot to sleep, if it can be, after it went round its waiting loop.
+    ///
+    /// A loop with a command may have changed what it tests. It is only drowsy at first, and
+    /// sleeps once a whole turn has begun and ended with the same watched state.
+    #[inline(never)]
+    pub(super) fn doze(&mut self) {
+        let slot = self.cx.slot;
+        if !self.sleepers.enabled {
+            return;
+        }
+        let Some((nap, relies_on_host, issues_command)) = self.nap() else { return };
+        let sleepers = &mut *self.sleepers;
+        let kept = &mut sleepers.naps[usize::from(slot.0)];
+        if issues_command && (sleepers.drowsy & slot.bit() == 0 || *kept != nap) {
+            sleepers.drowsy |= slot.bit();
+        } else {
+            sleepers.asleep |= slot.bit();
+        }
+        *kept = nap;
+        sleepers.host_watchers =
+            sleepers.host_watchers & !slot.bit() | u64::from(relies_on_host) << slot.0;
+    }
+
+    fn nap(&self) -> Option<(Nap, bool, bool)> {
+        let mut nap = Nap::new(self.cx.slots[self.cx.slot].cursor);
+        let (mut relies_on_host, mut issues_command) = (false, false);
+        for &watch in self.watching {
+            match watch {
+                Watch::Answers if self.cx.policy.steady_answers => relies_on_host = true,
+                Watch::Command(opcode) if self.cx.policy.skips(opcode) => relies_on_host = true,
+                Watch::Command(opcode) => {
+                    (relies_on_host, issues_command) = (true, true);
+                    self.host
+                        .repeatable(opcode)?
+                        .iter()
+                        .try_for_each(|&watch| nap.add(self.cx.state, watch))?;
+                }
+                watch => nap.add(self.cx.state, watch)?,
+            }
+        }
+        Some((nap, relies_on_host, issues_command))
+    }
+}

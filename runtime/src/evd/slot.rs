@@ -1,0 +1,276 @@
+//! The 48 slots in which scripts run. A slot is plain data.
+
+use core::fmt;
+
+use super::{Character, ScriptId, StartMode, Trigger};
+use crate::Position;
+use crate::hash::StateHasher;
+
+/// One of the 48 slots. A frame visits them in rising order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SlotId(pub(super) u8);
+
+impl SlotId {
+    /// How many slots there are.
+    pub const COUNT: u8 = 48;
+    /// The record in which animation and schedule scripts run. No script can see it.
+    pub(super) const SCRATCH: SlotId = SlotId(Self::COUNT);
+
+    /// The slot with this number, if it is below 48.
+    pub const fn new(number: u8) -> Option<SlotId> {
+        if number < Self::COUNT { Some(SlotId(number)) } else { None }
+    }
+
+    /// The slot's number.
+    pub const fn number(self) -> u8 {
+        self.0
+    }
+
+    #[inline]
+    pub(super) const fn bit(self) -> u64 {
+        1 << self.0
+    }
+
+    /// The slots in a mask, lowest first.
+    #[inline]
+    pub(super) fn each(mut mask: u64) -> impl Iterator<Item = SlotId> {
+        core::iter::from_fn(move || {
+            let lowest = (mask != 0).then(|| SlotId(mask.trailing_zeros() as u8));
+            mask &= mask.wrapping_sub(1);
+            lowest
+        })
+    }
+}
+
+impl fmt::Display for SlotId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// A slot's two float vectors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Vector {
+    /// A position.
+    Position,
+    /// Angles, in radians.
+    Angle,
+}
+
+/// A trigger that the slot waits for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Wait {
+    /// What is left of a timer; 0 for other triggers.
+    pub frames: i32,
+    pub trigger: Trigger,
+}
+
+/// Up to eight waits, in the order in which they are polled.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub(super) struct Waits {
+    pub count: u8,
+    pub records: [Wait; 8],
+}
+
+impl Waits {
+    #[inline]
+    pub fn as_slice(&self) -> &[Wait] {
+        &self.records[..usize::from(self.count)]
+    }
+
+    /// Adds a wait; a ninth is dropped.
+    #[inline]
+    pub fn push(&mut self, wait: Wait) {
+        if let Some(record) = self.records.get_mut(usize::from(self.count)) {
+            *record = wait;
+            self.count += 1;
+        }
+    }
+
+    #[inline]
+    pub fn remove(&mut self, index: usize) {
+        self.count -= 1;
+        if index < usize::from(self.count) {
+            self.records.copy_within(index + 1..=usize::from(self.count), index);
+        }
+    }
+}
+
+impl PartialEq for Waits {
+    fn eq(&self, other: &Self) -> bool {
+        self.as_slice() == other.as_slice()
+    }
+}
+
+impl fmt::Debug for Waits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_slice().fmt(f)
+    }
+}
+
+/// A running script. The fields that every visit needs come first, to share a cache line.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct Slot {
+    pub(super) script: ScriptId,
+    /// Where to resume, in the terms of the script's engine; 0 is the start for both.
+    pub(super) cursor: u32,
+    /// Values 1000 to 1009.
+    pub locals: [i32; 10],
+    pub(super) waits: Waits,
+    /// The mode with which the script was started.
+    pub mode: StartMode,
+    /// The number with which the script was started.
+    pub number: u16,
+    /// The default character.
+    pub character: Character,
+    /// Value 1101: the result of the last trigger that was tested at once.
+    pub last_test: bool,
+    /// Whether the stop marker was passed, so that stopping runs no handler.
+    pub past_stop_marker: bool,
+    pub(super) name: [u8; Slot::NAME_BYTES],
+    /// Float bits, so that equal states compare equal.
+    pub(super) vectors: [[u32; 4]; 2],
+}
+
+impl Slot {
+    /// How much of a default object name is kept. The engine's own names have at most 16 bytes.
+    pub const NAME_BYTES: usize = 32;
+
+    /// The script in this slot.
+    pub fn script(&self) -> ScriptId {
+        self.script
+    }
+
+    /// The default object name.
+    pub fn object_name(&self) -> &[u8] {
+        self.name.split(|&byte| byte == 0).next().unwrap_or_default()
+    }
+
+    /// Sets the default object name, which ends at the first zero byte.
+    pub fn set_object_name(&mut self, name: impl IntoIterator<Item = u8>) {
+        self.name = [0; Self::NAME_BYTES];
+        let letters = name.into_iter().take_while(|&byte| byte != 0);
+        self.name.iter_mut().zip(letters).for_each(|(kept, byte)| *kept = byte);
+    }
+
+    /// One of the float vectors.
+    pub fn vector(&self, which: Vector) -> [f32; 4] {
+        self.vectors[which as usize].map(f32::from_bits)
+    }
+
+    /// Sets one of the float vectors.
+    pub fn set_vector(&mut self, which: Vector, components: [f32; 4]) {
+        self.vectors[which as usize] = components.map(f32::to_bits);
+    }
+
+    /// The triggers that the script waits for.
+    pub fn waits(&self) -> impl Iterator<Item = &Trigger> {
+        self.waits.as_slice().iter().map(|wait| &wait.trigger)
+    }
+
+    /// Makes the slot new for `script`, without touching the unused wait records.
+    pub(super) fn reset(
+        &mut self,
+        script: ScriptId,
+        mode: StartMode,
+        number: u16,
+        character: Character,
+    ) {
+        (self.script, self.cursor, self.mode, self.number, self.character) =
+            (script, 0, mode, number, character);
+        (self.waits.count, self.last_test, self.past_stop_marker) = (0, false, false);
+        (self.locals, self.name, self.vectors) = Default::default();
+    }
+
+    /// Hashes all but the script and cursor, whose numbers depend on the build.
+    pub(super) fn hash_into(&self, hasher: &mut StateHasher, identity: u64, position: Position) {
+        let bytes = [
+            self.mode.0,
+            self.character.variant,
+            self.last_test.into(),
+            self.past_stop_marker.into(),
+        ];
+        let mut words = [0; 20];
+        words[..10].copy_from_slice(&self.locals.map(|local| local as u32));
+        words[10..18].copy_from_slice(self.vectors.as_flattened());
+        words[18] = u32::from_le_bytes(bytes);
+        words[19] = u32::from(self.number) << 16 | u32::from(self.character.id);
+        hasher.pair(identity, position.to_bits());
+        hasher.words(&words);
+        hasher.bytes(&self.name);
+        for wait in self.waits.as_slice() {
+            wait.trigger.hash_into(hasher, wait.frames);
+        }
+    }
+}
+
+/// All slots, and one bit for each where a whole frame needs to see it at once.
+#[derive(Clone, Debug)]
+pub(super) struct Slots {
+    pub live: u64,
+    pub suspended: u64,
+    /// Value 1102: a duplicate of this slot's script was refused since its last visit.
+    pub refused: u64,
+    /// The 48 slots, then the scratch record. What a free one holds means nothing.
+    records: [Slot; SlotId::COUNT as usize + 1],
+}
+
+impl Default for Slots {
+    fn default() -> Self {
+        Self {
+            live: 0,
+            suspended: 0,
+            refused: 0,
+            records: core::array::from_fn(|_| Slot::default()),
+        }
+    }
+}
+
+impl Slots {
+    #[inline]
+    pub fn is_live(&self, slot: SlotId) -> bool {
+        self.live & slot.bit() != 0
+    }
+
+    pub fn lowest_free(&self) -> Option<SlotId> {
+        SlotId::new(self.live.trailing_ones() as u8)
+    }
+
+    #[inline]
+    pub fn free(&mut self, slot: SlotId) {
+        self.live &= !slot.bit();
+        self.suspended &= !slot.bit();
+        self.refused &= !slot.bit();
+    }
+
+    /// The lowest live slot outside `excluded` that `matches`.
+    pub fn find(&self, excluded: u64, matches: impl Fn(&Slot) -> bool) -> Option<SlotId> {
+        SlotId::each(self.live & !excluded).find(|&slot| matches(&self[slot]))
+    }
+
+    /// Like `clone_from`, but copies only the live slots.
+    pub fn copy_live(&mut self, source: &Slots) {
+        (self.live, self.suspended, self.refused) = (source.live, source.suspended, source.refused);
+        for slot in SlotId::each(source.live) {
+            self[slot].clone_from(&source[slot]);
+        }
+    }
+}
+
+impl core::ops::Index<SlotId> for Slots {
+    type Output = Slot;
+
+    #[inline]
+    fn index(&self, slot: SlotId) -> &Slot {
+        &self.records[usize::from(slot.0)]
+    }
+}
+
+impl core::ops::IndexMut<SlotId> for Slots {
+    #[inline]
+    fn index_mut(&mut self, slot: SlotId) -> &mut Slot {
+        &mut self.records[usize::from(slot.0)]
+    }
+}

@@ -1,0 +1,69 @@
+//! What generated code is made of. It changes with the recompiler, and only with it.
+
+pub use super::party::{Trait, Who};
+pub use super::{
+    Exit, FaultKind, Field, Item, Original, Outcome, RecordId, Request, Script, TextStyle, Variable,
+};
+pub use crate::{ContentHash, Resume};
+
+/// Runs a script from a resume point, 0 being its start, until it waits or ends.
+pub type Function = fn(&mut Script<'_>, u32) -> Outcome;
+
+/// The records of a recompiled game, or of one shard of it, by number.
+pub struct Scripts(#[doc(hidden)] pub &'static [(u8, &'static Record)]);
+
+pub struct Record {
+    pub hash: ContentHash,
+    pub overlay: bool,
+    /// Whether patches or hooks make this differ from its bytecode.
+    pub patched: bool,
+    /// `None` in an overlay, and in a map record that ends before its scripts begin.
+    pub triggers: Option<&'static Triggers>,
+    /// By script number: the function, and the offset of each of its resume points.
+    pub scripts: &'static [(Function, &'static [i32])],
+    /// Higher script numbers lead into the strings. These run finish; the others do nothing.
+    pub finishing: &'static [u8],
+    /// The first script number that leads out of the record.
+    pub past_end: u16,
+}
+
+/// What a scan finds on a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Found {
+    /// The cell has no trigger, so there is a random encounter.
+    Unlisted,
+    /// The cell has triggers, but none for this facing.
+    Nothing,
+    Script(u8),
+}
+
+/// A direct lookup on cell and facing.
+pub struct Triggers(pub(super) [[Found; 4]; 256]);
+
+impl Triggers {
+    /// Each row is x, y, the letters of the facings, and the script. No two rows share a facing.
+    pub const fn new(mut rows: &[(u8, u8, &str, u8)]) -> Triggers {
+        let mut cells = [[Found::Unlisted; 4]; 256];
+        // The game takes the end of the list for a trigger on cell 0.
+        cells[0] = [Found::Nothing; 4];
+        while let [(x, y, letters, script), later @ ..] = rows {
+            let cell = &mut cells[(*y << 4 | *x) as usize];
+            if let Found::Unlisted = cell[0] {
+                *cell = [Found::Nothing; 4];
+            }
+            let mut letters = letters.as_bytes();
+            while let [letter, rest @ ..] = letters {
+                let facing = match letter {
+                    b'N' => 0,
+                    b'E' => 1,
+                    b'S' => 2,
+                    _ => 3,
+                };
+                cell[facing] = Found::Script(*script);
+                letters = rest;
+            }
+            rows = later;
+        }
+        Triggers(cells)
+    }
+}

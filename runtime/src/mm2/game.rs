@@ -1,0 +1,216 @@
+//! The 71 records, each compiled or interpreted.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::fmt;
+
+use super::compiled::{Found, Record};
+#[cfg(feature = "interpreter")]
+use super::interpreter::Program;
+use super::{Exit, Facing, FaultKind, Outcome, RecordId, Script, Scripts};
+use crate::hash::StateHasher;
+use crate::{ContentHash, LoadError, Offset, Position, Resume};
+
+#[derive(Clone)]
+pub(super) enum Code {
+    Missing,
+    Compiled(&'static Record),
+    #[cfg(feature = "interpreter")]
+    Interpreted(Arc<Program>),
+}
+
+impl Code {
+    pub fn hash(&self) -> Option<ContentHash> {
+        match self {
+            Code::Missing => None,
+            Code::Compiled(record) => Some(record.hash),
+            #[cfg(feature = "interpreter")]
+            Code::Interpreted(program) => Some(program.hash),
+        }
+    }
+
+    #[inline]
+    pub fn find(&self, cell: u8, facing: Facing) -> Result<Found, FaultKind> {
+        match self {
+            Code::Missing => Err(FaultKind::Record),
+            Code::Compiled(record) => {
+                Ok(record.triggers.ok_or(FaultKind::PastEnd)?.0[usize::from(cell)][facing as usize])
+            }
+            #[cfg(feature = "interpreter")]
+            Code::Interpreted(program) => program.find(cell, facing).ok_or(FaultKind::PastEnd),
+        }
+    }
+
+    /// Runs `script` from a resume point, 0 being its start.
+    #[inline]
+    #[cfg_attr(not(feature = "interpreter"), expect(unused_variables))]
+    pub fn run(&self, script: &mut Script<'_>, cursor: u32, tracing: bool) -> Outcome {
+        match self {
+            Code::Missing => Err(script.fault(0, FaultKind::Record)),
+            Code::Compiled(record) => match record.scripts.get(usize::from(script.number)) {
+                Some((function, _)) => function(script, cursor),
+                None if u16::from(script.number) >= record.past_end => {
+                    Err(script.fault(0, FaultKind::PastEnd))
+                }
+                None if record.finishing.contains(&script.number) => script.finish(),
+                None => Ok(Exit::End),
+            },
+            #[cfg(feature = "interpreter")]
+            Code::Interpreted(program) => program.run(script, cursor, tracing),
+        }
+    }
+
+    pub fn position(&self, script: u8, cursor: u32) -> Position {
+        match self {
+            _ if Resume::is_step(cursor) => Position::Step(cursor as u16),
+            Code::Compiled(record) => {
+                Position::Offset(Offset(record.scripts[usize::from(script)].1[cursor as usize]))
+            }
+            _ => Position::Offset(Offset(cursor as i32)),
+        }
+    }
+
+    /// The cursor for `position`, if the script can be resumed there after a wait.
+    pub fn cursor(&self, script: u8, position: Position) -> Option<u32> {
+        match (self, position) {
+            (Code::Compiled(record), _) => {
+                let (_, points) = record.scripts.get(usize::from(script))?;
+                match position {
+                    Position::Offset(offset) => {
+                        points.binary_search(&offset.0).ok().filter(|&i| i != 0).map(|i| i as u32)
+                    }
+                    Position::Step(step) => record.patched.then_some(Resume::cursor_of_step(step)),
+                }
+            }
+            #[cfg(feature = "interpreter")]
+            (Code::Interpreted(program), Position::Offset(offset)) => program.cursor(offset),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone)]
+struct Library {
+    records: [Code; RecordId::COUNT as usize],
+    /// The compiled code that can stand in for any bytes with its hash.
+    unpatched: Vec<&'static Record>,
+}
+
+/// A game's records. Cloning one is cheap. The default has no records.
+#[derive(Clone)]
+pub struct Game(Arc<Library>);
+
+impl Default for Game {
+    fn default() -> Self {
+        Game::new(&[])
+    }
+}
+
+impl Game {
+    /// The game made of these compiled records: the `SCRIPTS` of a build, or of each of its shards.
+    pub fn new(shards: &[&Scripts]) -> Game {
+        let mut library = Library { records: [const { Code::Missing }; _], unpatched: Vec::new() };
+        for &(number, record) in shards.iter().flat_map(|shard| shard.0) {
+            if let Some(code) = library.records.get_mut(usize::from(number)) {
+                *code = Code::Compiled(record);
+            }
+            library.unpatched.extend((!record.patched).then_some(record));
+        }
+        Game(Arc::new(library))
+    }
+
+    /// Replaces a record, as a mod does. Machines made before do not see it.
+    ///
+    /// Bytes that were compiled, under any number of the same kind, run as compiled code. Others
+    /// run on the interpreter if the feature `interpreter` is on, and are refused if it is not.
+    pub fn load(&mut self, record: RecordId, bytes: &[u8]) -> Result<(), LoadError> {
+        let (hash, overlay) = (ContentHash::of(bytes), record.is_overlay());
+        if self.0.records.get(usize::from(record.0)).ok_or(LoadError::NoSuchRecord)?.hash()
+            == Some(hash)
+        {
+            return Ok(());
+        }
+        let code = match self
+            .0
+            .unpatched
+            .iter()
+            .find(|known| (known.hash, known.overlay) == (hash, overlay))
+        {
+            Some(known) => Code::Compiled(known),
+            #[cfg(feature = "interpreter")]
+            None => Code::Interpreted(Arc::new(Program::load(bytes, overlay))),
+            #[cfg(not(feature = "interpreter"))]
+            None => return Err(LoadError::NotCompiled),
+        };
+        Arc::make_mut(&mut self.0).records[usize::from(record.0)] = code;
+        Ok(())
+    }
+
+    /// [`load`](Self::load)s every record of an Amiga `event.dat`, or on failure none.
+    pub fn load_file(&mut self, file: &[u8]) -> Result<(), LoadError> {
+        let mut game = self.clone();
+        for record in RecordId::all() {
+            let entry = 6 * usize::from(record.0);
+            let bytes =
+                file.get(entry..).and_then(<[u8]>::first_chunk).and_then(|&[a, b, c, d, e, f]| {
+                    file.get(u32::from_be_bytes([a, b, c, d]) as usize..)?
+                        .get(..u16::from_be_bytes([e, f]).into())
+                });
+            let cause = "the record is not inside the file";
+            game.load(
+                record,
+                bytes.ok_or(LoadError::Malformed { offset: Offset(entry as i32), cause })?,
+            )?;
+        }
+        *self = game;
+        Ok(())
+    }
+
+    /// The records that run on the interpreter.
+    pub fn interpreted(&self) -> impl Iterator<Item = RecordId> + '_ {
+        RecordId::all()
+            .filter(|&record| !matches!(self.code(record), Code::Missing | Code::Compiled(_)))
+    }
+
+    /// The hash of a record's bytes, if the game has that record.
+    pub fn content_hash(&self, record: RecordId) -> Option<ContentHash> {
+        self.code(record).hash()
+    }
+
+    /// A hash of every record, whichever engine runs it.
+    pub fn hash(&self) -> ContentHash {
+        let mut hasher = StateHasher::new();
+        for code in &self.0.records {
+            hasher.pair(code.hash().map_or(0, |hash| hash.0), 0);
+        }
+        ContentHash(hasher.finish())
+    }
+
+    /// The script that a scan of this cell and facing enters, if there is one.
+    pub fn trigger(&self, map: u8, x: u8, y: u8, facing: Facing) -> Option<u8> {
+        match self.map(map).find(y << 4 | x & 15, facing) {
+            Ok(Found::Script(script)) => Some(script),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_same(&self, other: &Game) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    #[inline]
+    pub(super) fn code(&self, record: RecordId) -> &Code {
+        self.0.records.get(usize::from(record.0)).unwrap_or(&Code::Missing)
+    }
+
+    #[inline]
+    pub(super) fn map(&self, map: u8) -> &Code {
+        if map < RecordId::MAPS { self.code(RecordId(map)) } else { &Code::Missing }
+    }
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Game({})", self.hash())
+    }
+}

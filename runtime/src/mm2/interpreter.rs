@@ -1,0 +1,403 @@
+//! Runs MM2 scripts from a record's bytes. It is the reference for compiled code, so it shares no
+//! decoding with the recompiler; and it is the speed baseline, so it is tight.
+
+use alloc::boxed::Box;
+
+use super::compiled::{Found, Trait, Who};
+use super::*;
+use crate::{ContentHash, Offset};
+
+/// The size of the game's work buffer.
+const BUFFER: usize = 2220;
+
+/// The game's table of lengths for skipping. It is one short for opcodes 00 and 25.
+const SKIP_LENGTHS: [u8; 51] = [
+    0, 2, 2, 2, 2, 2, 2, 1, 1, 1, 1, 3, 3, 2, 2, 1, 2, 2, 13, 11, 1, 4, 3, 3, 5, 5, 3, 2, 2, 2, 2,
+    7, 7, 4, 3, 3, 3, 2, 1, 1, 3, 1, 15, 2, 2, 3, 3, 1, 11, 4, 2,
+];
+
+pub(super) struct Program {
+    pub hash: ContentHash,
+    bytes: Box<[u8]>,
+    /// The first script byte and the first string byte, unless the record ends too soon.
+    layout: Option<(usize, usize)>,
+}
+
+impl Program {
+    pub fn load(record: &[u8], overlay: bool) -> Program {
+        let bytes = &record[..record.len().min(BUFFER)];
+        let after_triggers =
+            || bytes.chunks_exact(3).position(|group| group == [0; 3]).map(|index| 3 * index + 3);
+        let layout = if overlay { Some(0) } else { after_triggers() }.and_then(|start| {
+            let distance = u16::from_le_bytes(*bytes[start..].first_chunk()?);
+            Some((start + 2, start + usize::from(distance)))
+        });
+        Program { hash: ContentHash::of(record), bytes: bytes.into(), layout }
+    }
+
+    /// A cursor is an offset; 0, where no instruction can be, stands for the script's start.
+    pub fn cursor(&self, offset: Offset) -> Option<u32> {
+        (1..=self.bytes.len() as i32).contains(&offset.0).then_some(offset.0 as u32)
+    }
+
+    pub fn find(&self, cell: u8, facing: Facing) -> Option<Found> {
+        let (pool, _) = self.layout?;
+        let mut found = Found::Unlisted;
+        for &[listed, script, mask] in self.bytes[..pool - 2].as_chunks().0 {
+            if listed == cell {
+                if mask & facing.bit() != 0 {
+                    return Some(Found::Script(script));
+                }
+                found = Found::Nothing;
+            }
+        }
+        Some(found)
+    }
+
+    /// The position after `count` FF bytes from `position`. Looks at eight bytes at a time.
+    fn pass_marks(&self, mut position: usize, count: u8) -> Option<usize> {
+        const LOW_BITS: u64 = 0x7F7F_7F7F_7F7F_7F7F;
+        let mut left = u32::from(count);
+        while let Some(&chunk) = self.bytes.get(position..)?.first_chunk()
+            && left > 0
+        {
+            let word = u64::from_le_bytes(chunk);
+            let mut marks = ((word & LOW_BITS) + u64::MAX / 255) & word & !LOW_BITS;
+            let found = ((marks >> 7).wrapping_mul(u64::MAX / 255) >> 56) as u32;
+            if found >= left {
+                (1..left).for_each(|_| marks &= marks - 1);
+                return Some(position + marks.trailing_zeros() as usize / 8 + 1);
+            }
+            (position, left) = (position + 8, left - found);
+        }
+        while left > 0 {
+            left -= u32::from(*self.bytes.get(position)? == 0xFF);
+            position += 1;
+        }
+        Some(position)
+    }
+
+    /// Shows a string, or gives `None` if it is not wholly inside the record.
+    fn show(&self, s: &mut Script<'_>, style: u8, index: u8) -> Option<()> {
+        use TextStyle::*;
+        let start = self.pass_marks(self.layout?.1, index)?;
+        let raw = &self.bytes[start..self.pass_marks(start, 1)? - 1];
+        let (mut short, mut long);
+        let text = if raw.len() <= 256 {
+            short = [0; 256];
+            &mut short[..raw.len()]
+        } else {
+            long = [0; BUFFER];
+            &mut long[..raw.len()]
+        };
+        let mut least = 0xFF;
+        for (shown, byte) in text.iter_mut().zip(raw) {
+            *shown = if byte & 0x7F == b'@' { b'\n' } else { byte & 0x7F };
+            least = least.min(*shown);
+        }
+        let text = if least == 0 { text.split(|&byte| byte == 0).next()? } else { text };
+        s.text(
+            [Line, Panel, TallPanel, Door, View, Sign][usize::from(style - 1)],
+            str::from_utf8(text).ok()?,
+        );
+        Some(())
+    }
+
+    #[inline]
+    pub fn run(&self, s: &mut Script<'_>, cursor: u32, tracing: bool) -> Outcome {
+        if tracing { self.enter::<true>(s, cursor) } else { self.enter::<false>(s, cursor) }
+    }
+
+    #[inline(never)]
+    fn enter<const TRACE: bool>(&self, s: &mut Script<'_>, cursor: u32) -> Outcome {
+        if cursor != 0 {
+            return self.interpret::<TRACE>(s, cursor as usize);
+        }
+        let found = self.layout.and_then(|(pool, anchor)| {
+            let start = self.pass_marks(pool, s.number)?;
+            Some((start, *self.bytes.get(start)?, anchor))
+        });
+        let (start, first, anchor) = found.ok_or_else(|| s.fault(0, FaultKind::PastEnd))?;
+        if start >= anchor {
+            return if first == 0xFF { s.finish() } else { Ok(Exit::End) };
+        }
+        if first != 0x22 && decide::<TRACE>(s, s.era != s.gate) {
+            return Ok(Exit::End);
+        }
+        if first == 0xFF {
+            // The first byte is not tested for the end mark, so it runs as an invalid opcode.
+            if TRACE {
+                s.trace(start as i32);
+            }
+            return Ok(Exit::End);
+        }
+        self.interpret::<TRACE>(s, start)
+    }
+
+    fn interpret<const TRACE: bool>(&self, s: &mut Script<'_>, mut pc: usize) -> Outcome {
+        loop {
+            let at = pc as i32;
+            macro_rules! take {
+                () => {
+                    match self.bytes.get(pc..).and_then(<[u8]>::first_chunk) {
+                        Some(&bytes) => {
+                            pc += size_of_val(&bytes);
+                            bytes
+                        }
+                        None => return Err(s.fault(at, FaultKind::PastEnd)),
+                    }
+                };
+            }
+            macro_rules! last {
+                () => {
+                    *self.bytes[pc..]
+                        .first_chunk()
+                        .ok_or_else(|| s.fault(at, FaultKind::PastEnd))?
+                };
+            }
+
+            if TRACE {
+                s.trace(at);
+            }
+            let [opcode] = take!();
+            match opcode {
+                0x01..=0x06 => {
+                    let [index] = take!();
+                    self.show(s, opcode, index).ok_or_else(|| s.fault(at, FaultKind::PastEnd))?;
+                }
+                0x07 | 0x08 => return s.wait(Request::Key { animate: opcode == 0x08 }, pc as u32),
+                0x09 | 0x0A => {
+                    return s.wait(Request::YesNo { animate: opcode == 0x0A }, pc as u32);
+                }
+                0x0B => {
+                    let [id, place] = take!();
+                    s.picture(id, place);
+                }
+                0x0C => {
+                    return match last!() {
+                        [map, _] if map & 0x40 != 0 => s.travel_to_random_map(),
+                        [map @ 0x80..=0xFF, _] => s.travel_to_random_cell(map & 0x3F),
+                        [map, cell] => s.travel(map, cell & 15, cell >> 4),
+                    };
+                }
+                0x0D => {
+                    let [sound] = take!();
+                    s.sound(sound);
+                }
+                0x0E => {
+                    let [selector] = last!();
+                    return select(s, at, selector);
+                }
+                0x0F | 0xFF => return s.finish(),
+                0x10 | 0x11 | 0x2B => {
+                    let [count] = take!();
+                    let skips =
+                        if opcode == 0x2B { s.won != 0 } else { (s.cond != 0) == (opcode == 0x10) };
+                    for _ in 0..if decide::<TRACE>(s, skips) { count } else { 0 } {
+                        let met =
+                            *self.bytes.get(pc).ok_or_else(|| s.fault(at, FaultKind::PastEnd))?;
+                        let length = SKIP_LENGTHS
+                            .get(usize::from(met))
+                            .ok_or_else(|| s.fault(at, FaultKind::Skip))?;
+                        pc += usize::from(*length);
+                    }
+                }
+                0x12 => return s.fight(0x80, last!()),
+                0x13 => {
+                    let [a, b, c, d, e, f, g, h, i, j] = last!();
+                    return s.fight(0, [a, b, c, d, e, f, g, h, i, j, 0, 0]);
+                }
+                0x14 => return s.finish_for_good(),
+                0x15 => {
+                    let [target, field, mask] = take!();
+                    let bits = match Field::from_number(field) {
+                        Some(field) => s.read_byte(at, who(target), field.byte)?,
+                        None if field & 1 == 0 => s.read_roster(at, who(target))?,
+                        None => s.read_hireling(at, who(target))?,
+                    };
+                    s.cond = if mask == 0 { bits } else { bits & mask };
+                }
+                0x16 => {
+                    let [_, item] = take!();
+                    s.cond = s.count_item(Item(item));
+                }
+                0x17 | 0x1A => {
+                    let [id, number] = take!();
+                    match Variable(id) {
+                        variable if !variable.exists() => {
+                            return Err(s.fault(at, FaultKind::Variable));
+                        }
+                        variable if opcode == 0x17 => s.cond = s.variable(variable),
+                        variable => s.set_variable(variable, number),
+                    }
+                }
+                0x18 => {
+                    let [target, field, keep, bits] = take!();
+                    let bits = if target >= 0x80 { s.cond } else { bits };
+                    s.cond = match Field::from_number(field) {
+                        Some(field) => s.write_byte(at, who(target), field.byte, keep, bits)?,
+                        None => s.write_byte(at, who(target), 0, 0xFF, 0)?,
+                    };
+                }
+                0x19 => {
+                    let [mode, item, charge, flag] = take!();
+                    s.cond =
+                        s.give_item(Item(if mode >= 0x80 { s.cond } else { item }), charge, flag);
+                }
+                0x1B => {
+                    let [least] = take!();
+                    s.cond = if s.cond < least { 0 } else { s.cond };
+                }
+                0x1C => {
+                    let [high] = take!();
+                    s.cond = s.roll(high) as u8;
+                }
+                0x1D => {
+                    let [n] = take!();
+                    return s.wait(Request::Delay { ticks: 7 * u16::from(n) + 1 }, pc as u32);
+                }
+                0x1E => {
+                    let [periods] = take!();
+                    return s.wait(Request::Pause { periods }, pc as u32);
+                }
+                0x1F | 0x20 => s.cond = adjust(s, at, opcode, take!())?,
+                0x21 => {
+                    let [cell, wall, flags] = take!();
+                    s.set_cell(cell & 15, cell >> 4, wall, flags);
+                }
+                0x22 => {
+                    let [first, last] = take!();
+                    s.cond = s.era_between(first, last);
+                }
+                0x23 => {
+                    s.cond = match take!() {
+                        [0xB5, _] => s.day(at)? & 1,
+                        [0xB6, _] => !s.day(at)? & 1,
+                        [first, last] => s.day_between(at, first, last)?,
+                    };
+                }
+                0x24 => s.cond = s.pay_gold(u16::from_le_bytes(take!())),
+                0x25 => s.cond = s.pay_gems(u16::from_be_bytes(take!())),
+                0x26 | 0x27 => {
+                    return s.wait(Request::Member { animate: opcode == 0x27 }, pc as u32);
+                }
+                0x28 => {
+                    let [_, item] = take!();
+                    s.cond = s.take_item(Item(item));
+                }
+                0x2A => {
+                    let bytes: [u8; 14] = take!();
+                    let item = |i: usize| (Item(bytes[i]), bytes[i + 1], bytes[i + 2]);
+                    let gold = u32::from_le_bytes([bytes[0], bytes[1], bytes[2], 0]);
+                    s.leave_loot(
+                        gold,
+                        u16::from_le_bytes([bytes[3], bytes[4]]),
+                        [item(5), item(8), item(11)],
+                    );
+                }
+                0x2C => {
+                    let [years] = take!();
+                    s.add_years(years);
+                }
+                0x2D => {
+                    let [a, b] = take!();
+                    let which =
+                        [Trait::Class, Trait::Sex, Trait::Race, Trait::Race][usize::from(a >> 6)];
+                    let values = [a & 15, if a & 0xE0 == 0 { b } else { a } & 15];
+                    s.cond = if a & 0x20 != 0 {
+                        s.any_member(which, &values)
+                    } else {
+                        s.every_member(which, &values)
+                    };
+                }
+                0x2E => {
+                    let [a, bits] = take!();
+                    s.teach(
+                        at,
+                        if a >= 0x80 { [3, 1] } else { [4, 2] },
+                        (a & 0x7F).wrapping_sub(0x6E),
+                        bits,
+                    )?;
+                }
+                0x2F => return s.wait(Request::Line, pc as u32),
+                0x30 => {
+                    let key: [u8; 10] = take!();
+                    let sum =
+                        |i: usize| u16::from(s.typed[i].to_ascii_uppercase()) + u16::from(key[i]);
+                    s.cond = (0..10).all(|i| sum(i) == 0x11A).into();
+                }
+                0x31 => {
+                    let [target, low, high] = take!();
+                    s.hurt(
+                        at,
+                        who(target),
+                        if target >= 0x80 {
+                            s.cond.into()
+                        } else {
+                            u16::from_le_bytes([low, high])
+                        },
+                    )?;
+                    if decide::<TRACE>(s, !s.anyone_able()) {
+                        return Ok(Exit::End);
+                    }
+                }
+                0x32 => {
+                    let [skill] = take!();
+                    s.cond = s.count_skill(skill);
+                }
+                0x00 | 0x29 | 0x33.. => return Ok(Exit::End),
+            }
+        }
+    }
+}
+
+#[inline]
+fn decide<const TRACE: bool>(s: &mut Script<'_>, holds: bool) -> bool {
+    if TRACE {
+        s.host.decided(holds);
+    }
+    holds
+}
+
+fn who(operand: u8) -> Who {
+    match operand & 0x7F {
+        0 => Who::Everyone,
+        9 => Who::Selected,
+        number => Who::Member(number),
+    }
+}
+
+fn select(s: &mut Script<'_>, at: i32, selector: u8) -> Outcome {
+    let (overlay, first) = match selector {
+        0x09..=0x10 => (60, 0x09),
+        0x11..=0x37 => (61, 0x11),
+        0x38..=0x4B => (62, 0x38),
+        0x4C..=0x54 => (63, 0x4C),
+        0x56..=0x5B => (64, 0x56),
+        0x5C..=0x5E => (65, 0x5C),
+        0x65..=0x69 => (66, 0x65),
+        0x6A..=0x7C => (67, 0x6A),
+        0x97..=0x98 => (68, 0x97),
+        0xE3..=0xF3 => (69, 0xE3),
+        0xF4..=0xFB => (70, 0xF4),
+        _ if Request::service_name(selector).is_some() => return s.service(selector),
+        _ => return Err(s.fault(at, FaultKind::Selector)),
+    };
+    Ok(Exit::Overlay(RecordId(overlay), selector - first + 1))
+}
+
+fn adjust(
+    s: &mut Script<'_>,
+    at: i32,
+    opcode: u8,
+    [target, number, count, a, b, c]: [u8; 6],
+) -> Result<u8, Fault> {
+    let Some(field) = Field::from_number(number) else { return s.adjust_roster(at, who(target)) };
+    let field = if number >= 0x80 { Field::at(field.byte, 1) } else { field };
+    let amount = u32::from_le_bytes([a, b, c, 0]);
+    let amount = if target >= 0x80 { s.cond_or(amount) } else { amount };
+    match opcode {
+        0x1F => s.add(at, who(target), field, count, amount),
+        _ => s.subtract(at, who(target), field, count, amount),
+    }
+}
