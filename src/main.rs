@@ -1,6 +1,7 @@
 //! The `evrecomp` command.
 
 mod commands;
+mod input;
 mod terminal;
 
 use std::process::ExitCode;

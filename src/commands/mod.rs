@@ -1,17 +1,20 @@
 //! One module for each subcommand.
 
 mod completions;
+mod list;
 
 use std::process::ExitCode;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    List(list::Args),
     Completions(completions::Args),
 }
 
 impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
+            Command::List(args) => args.run(),
             Command::Completions(args) => args.run(),
         }
     }

@@ -1,0 +1,54 @@
+//! Collects diagnostics, and decides whether reading goes on.
+
+use std::{io, mem, path::Path};
+
+use crate::{Diagnostic, Error, Severity};
+
+pub struct Log {
+    strict: bool,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Log {
+    pub fn new(strict: bool) -> Self {
+        Log { strict, diagnostics: Vec::new() }
+    }
+
+    /// Records a finding. In a strict run, an error ends the reading.
+    pub fn add(&mut self, diagnostic: Diagnostic) -> Result<(), Error> {
+        if self.strict && diagnostic.severity == Severity::Error {
+            return Err(self.fail(diagnostic));
+        }
+        self.diagnostics.push(diagnostic);
+        Ok(())
+    }
+
+    /// The value, or `None` after recording why there is none.
+    pub fn accept<T>(&mut self, result: Result<T, Diagnostic>) -> Result<Option<T>, Error> {
+        result.map(Some).or_else(|diagnostic| self.add(diagnostic).map(|()| None))
+    }
+
+    /// Ends the reading with everything found so far, and this last.
+    pub fn fail(&mut self, diagnostic: Diagnostic) -> Error {
+        self.diagnostics.push(diagnostic);
+        Error::Input(mem::take(&mut self.diagnostics))
+    }
+
+    /// Ends the reading, with this as the reason if no earlier error is.
+    pub fn fail_unless_explained(mut self, diagnostic: Diagnostic) -> Error {
+        match self.diagnostics.iter().any(|earlier| earlier.severity == Severity::Error) {
+            true => Error::Input(self.diagnostics),
+            false => self.fail(diagnostic),
+        }
+    }
+
+    pub fn finish(self) -> Vec<Diagnostic> {
+        self.diagnostics
+    }
+}
+
+pub fn unreadable(path: &Path, cause: &io::Error) -> Diagnostic {
+    Diagnostic::error("unreadable", format!("it cannot be read: {cause}"))
+        .in_file(path.display())
+        .help("check that it is there and that you may read it")
+}

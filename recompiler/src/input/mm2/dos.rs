@@ -1,0 +1,98 @@
+//! The DOS `EVENTSI.DAT` and `EVENTSO.DAT`: a table of 71 offsets, then records packed with LZW.
+
+use evrecomp_runtime::mm2::RecordId;
+use weezl::{BitOrder, LzwStatus, decode::Decoder};
+
+use super::{Record, damaged};
+use crate::Diagnostic;
+
+const HEADER_BYTES: usize = 4 * RecordId::COUNT as usize;
+
+/// One file of the pair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Half {
+    Indoor,
+    Outdoor,
+}
+
+impl Half {
+    pub const BOTH: [Half; 2] = [Half::Indoor, Half::Outdoor];
+
+    pub fn file_name(self) -> &'static str {
+        match self {
+            Half::Indoor => "EVENTSI.DAT",
+            Half::Outdoor => "EVENTSO.DAT",
+        }
+    }
+
+    pub fn of_record(id: RecordId) -> Half {
+        match id.0 {
+            5..=16 | 33..=44 | 64 | 65 | 68 => Half::Outdoor,
+            _ => Half::Indoor,
+        }
+    }
+
+    /// The format has no magic, so look for a table that lists one half's records, bar damage.
+    pub fn of_header(head: &[u8]) -> Option<Half> {
+        let fits = |half| {
+            let agrees =
+                |&(id, offset): &(RecordId, usize)| (offset != 0) == (Half::of_record(id) == half);
+            offsets(head).filter(agrees).count() >= usize::from(RecordId::COUNT) - 4
+        };
+        let after_table = offsets(head).any(|(_, offset)| offset == HEADER_BYTES);
+        Half::BOTH.into_iter().find(|&half| after_table && fits(half))
+    }
+}
+
+fn offsets(bytes: &[u8]) -> impl Iterator<Item = (RecordId, usize)> {
+    RecordId::all().zip(bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word) as usize))
+}
+
+/// The 71 records, `None` for those in the other file. The caller adds the file's name to errors.
+pub fn parse(bytes: &[u8]) -> Result<Vec<Option<Record>>, Diagnostic> {
+    if bytes.len() < HEADER_BYTES {
+        let cause = format!("the file ends inside its {HEADER_BYTES}-byte table of records");
+        return Err(damaged("truncated", bytes.len(), cause));
+    }
+    if !offsets(bytes).any(|(_, offset)| (HEADER_BYTES..=bytes.len()).contains(&offset)) {
+        return Err(damaged("unrecognised", 0, "this is no Might and Magic II event file"));
+    }
+    Ok(offsets(bytes)
+        .map(|(id, offset)| (offset != 0).then(|| record(bytes, id, offset)))
+        .collect())
+}
+
+fn record(bytes: &[u8], id: RecordId, offset: usize) -> Record {
+    let entry = 4 * usize::from(id.0);
+    if offset < HEADER_BYTES {
+        return Err(damaged("record-table", entry, format!("{id} starts inside the table")));
+    }
+    let Some(&[low, high, 0, 0, ref stream @ ..]) = bytes.get(offset..) else {
+        return Err(if offset.saturating_add(4) > bytes.len() {
+            let cause =
+                format!("{id} starts at {offset:#x}, but the file ends at {:#x}", bytes.len());
+            damaged("truncated", entry, cause)
+        } else {
+            damaged("record-table", offset, format!("{id} does not begin with its length"))
+        });
+    };
+    let mut record = vec![0; u16::from_le_bytes([low, high]).into()];
+    // The packing is GIF's. The decoder stops when `record` is full, so no end code is needed.
+    let mut decoder = Decoder::new(BitOrder::Lsb, 8);
+    let (mut read, mut written) = (0, 0);
+    while written < record.len() {
+        let step = decoder.decode_bytes(&stream[read..], &mut record[written..]);
+        read += step.consumed_in;
+        written += step.consumed_out;
+        let (code, cause) = match step.status {
+            _ if written == record.len() => break,
+            Ok(LzwStatus::Ok) => continue,
+            Ok(LzwStatus::NoProgress) => ("truncated", "the file ends"),
+            Ok(LzwStatus::Done) => ("lzw", "the packed data ends"),
+            Err(_) => ("lzw", "the packed data has an impossible code"),
+        };
+        let cause = format!("{cause} after {written} of the {} bytes of {id}", record.len());
+        return Err(damaged(code, offset + 4 + read, cause));
+    }
+    Ok(record)
+}
