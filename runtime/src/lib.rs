@@ -19,11 +19,17 @@ mod load_error;
 pub mod mm2;
 mod offset;
 mod resume;
+#[cfg(feature = "save")]
+#[doc(hidden)]
+pub mod save;
 
 pub use hash::ContentHash;
 pub use load_error::LoadError;
 pub use offset::Offset;
 pub use resume::{Hook, Position, Resume, ResumePoint};
+#[cfg(feature = "save")]
+#[doc(inline)]
+pub use save::SaveError;
 
 /// This crate's `src` folder, which `evrecomp build` copies beside the code that it generates.
 #[cfg(feature = "source")]

@@ -26,6 +26,7 @@ pub struct Context<'a> {
     pub(super) slot: SlotId,
     pub(super) offset: Offset,
     pub(super) policy: Policy,
+    pub(super) interrupted: bool,
 }
 
 impl Deref for Context<'_> {
@@ -54,6 +55,14 @@ impl<'a> Context<'a> {
     /// The running script's name.
     pub fn script_name(&self) -> &'a str {
         self.game.name(self.origin().script)
+    }
+
+    /// Ends [`Machine::run`](super::Machine::run) after this frame, and with it the promises that
+    /// the host made for that call. For a command that changes the host's answers, or that leaves
+    /// it something to do between frames. [`Activity::frames`](super::Activity::frames) tells how
+    /// far the run came.
+    pub fn interrupt(&mut self) {
+        self.interrupted = true;
     }
 
     /// The game being run.

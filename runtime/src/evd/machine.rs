@@ -319,6 +319,7 @@ impl Machine {
             slot: SlotId::SCRATCH,
             offset: Offset(0),
             policy: host.policy(),
+            interrupted: false,
         };
         Script {
             cx,

@@ -13,6 +13,10 @@ impl Script<'_> {
         activity.frames += frames;
         while frames > 0 {
             let quiet = self.frame(activity);
+            if self.cx.interrupted {
+                activity.frames -= frames - 1;
+                return;
+            }
             let skipped = u64::from(quiet).min(frames - 1) as u32;
             if skipped > 0 {
                 self.skip(skipped, activity);
@@ -60,6 +64,9 @@ impl Script<'_> {
         self.budget = BUDGET;
         if self.slice() {
             self.doze();
+        }
+        if self.cx.interrupted {
+            self.sleepers.wake_host_watchers();
         }
         0
     }

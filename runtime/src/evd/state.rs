@@ -38,7 +38,7 @@ pub(super) const DAY: u32 = 24 * HOUR;
 pub(super) const VALUES: usize = 256;
 
 /// Everything outside the slots. The host keeps the public fields current.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct State {
     /// The flags, 32 to a word, then the values. One array, so that a sleeper watches both alike.
@@ -65,6 +65,19 @@ pub struct State {
     pub random: Random,
     /// Character id and list, sorted by id, for the lists that are not 0.
     lists: Vec<(u16, u16)>,
+}
+
+impl Clone for State {
+    fn clone(&self) -> Self {
+        Self { lists: self.lists.clone(), ..*self }
+    }
+
+    /// Reuses the allocation, since a search does this for every move.
+    fn clone_from(&mut self, source: &Self) {
+        let mut lists = core::mem::take(&mut self.lists);
+        lists.clone_from(&source.lists);
+        *self = Self { lists, ..*source };
+    }
 }
 
 impl Default for State {

@@ -16,6 +16,8 @@ mod interpreter;
 mod machine;
 mod party;
 mod request;
+#[cfg(feature = "save")]
+mod save;
 mod script;
 mod state;
 

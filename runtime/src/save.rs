@@ -1,0 +1,123 @@
+//! The envelope around a save state: a tag, a version, the postcard data and a checksum.
+//!
+//! Users keep these files. A version's types never change; a new layout is a new version.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::{ContentHash, Offset, Position};
+
+/// Why a save state was refused.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SaveError {
+    /// The bytes are something else.
+    NotASave,
+    /// It was saved from the other game, or by another tool.
+    OtherKind,
+    /// A later release wrote it, in this version of the format.
+    Version(u8),
+    /// It was cut short or altered.
+    Damaged,
+    /// The script with this name was running, and the game lacks it or has other bytecode for it.
+    ScriptChanged(String),
+    /// The script with this name cannot go on from there, as when the patch it waited in is gone.
+    NoResumePoint(String, Position),
+}
+
+impl fmt::Display for SaveError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            SaveError::NotASave => f.write_str("this is not a save state"),
+            SaveError::OtherKind => f.write_str("this save state is for another game or tool"),
+            SaveError::Version(version) => write!(
+                f,
+                "this save state has format version {version}, which needs a later evrecomp"
+            ),
+            SaveError::Damaged => {
+                f.write_str("this save state is damaged: it was cut short or altered")
+            }
+            SaveError::ScriptChanged(name) => write!(
+                f,
+                "script {} has changed or gone since this state was saved; \
+                 use the game data that it was saved with",
+                name.escape_debug()
+            ),
+            SaveError::NoResumePoint(name, position) => write!(
+                f,
+                "script {} cannot resume at {position} in this build; \
+                 use the patches that it was saved with",
+                name.escape_debug()
+            ),
+        }
+    }
+}
+
+impl core::error::Error for SaveError {}
+
+/// The first bytes of every save state.
+#[doc(hidden)]
+pub const MAGIC: &[u8; 4] = b"\x89EVS";
+
+/// Wraps `data`. `kind` says whose it is.
+#[doc(hidden)]
+pub fn seal(kind: u8, version: u8, data: &impl Serialize) -> Vec<u8> {
+    let header = [&MAGIC[..], &[kind, version]].concat();
+    let mut bytes = postcard::to_extend(data, header).expect("plain data always serialises");
+    bytes.extend(ContentHash::of(&bytes).0.to_le_bytes());
+    bytes
+}
+
+/// Undoes [`seal`].
+#[doc(hidden)]
+pub fn open<T: DeserializeOwned>(kind: u8, version: u8, bytes: &[u8]) -> Result<T, SaveError> {
+    if !bytes.starts_with(MAGIC) {
+        return Err(SaveError::NotASave);
+    }
+    let (body, checksum) = bytes.split_last_chunk().ok_or(SaveError::Damaged)?;
+    if ContentHash::of(body).0 != u64::from_le_bytes(*checksum) {
+        return Err(SaveError::Damaged);
+    }
+    match body.get(MAGIC.len()..) {
+        Some(&[found, _, ..]) if found != kind => Err(SaveError::OtherKind),
+        Some(&[_, found, ..]) if found != version => Err(SaveError::Version(found)),
+        Some([_, _, data @ ..]) => match postcard::take_from_bytes(data) {
+            Ok((value, [])) => Ok(value),
+            _ => Err(SaveError::Damaged),
+        },
+        _ => Err(SaveError::Damaged),
+    }
+}
+
+/// A saved list that must have a fixed length.
+pub(crate) fn exactly<T, const N: usize>(items: Vec<T>) -> Result<[T; N], SaveError> {
+    items.try_into().map_err(|_| SaveError::Damaged)
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) enum PositionV1 {
+    Offset(i32),
+    Step(u16),
+}
+
+impl From<Position> for PositionV1 {
+    fn from(position: Position) -> Self {
+        match position {
+            Position::Offset(offset) => PositionV1::Offset(offset.0),
+            Position::Step(step) => PositionV1::Step(step),
+        }
+    }
+}
+
+impl From<PositionV1> for Position {
+    fn from(position: PositionV1) -> Self {
+        match position {
+            PositionV1::Offset(offset) => Position::Offset(Offset(offset)),
+            PositionV1::Step(step) => Position::Step(step),
+        }
+    }
+}
