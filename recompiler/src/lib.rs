@@ -1,5 +1,6 @@
 //! Recompiles game script bytecode to Rust.
 
+pub mod asm;
 mod diagnostic;
 mod error;
 mod game;

@@ -1,5 +1,6 @@
 //! One module for each subcommand.
 
+mod asm;
 mod completions;
 mod list;
 
@@ -8,6 +9,7 @@ use std::process::ExitCode;
 #[derive(clap::Subcommand)]
 pub enum Command {
     List(list::Args),
+    Asm(asm::Args),
     Completions(completions::Args),
 }
 
@@ -15,6 +17,7 @@ impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Command::List(args) => args.run(),
+            Command::Asm(args) => args.run(),
             Command::Completions(args) => args.run(),
         }
     }

@@ -1,0 +1,32 @@
+//! The assembly of Might and Magic II's `event.dat`.
+
+mod assemble;
+mod grammar;
+mod record;
+
+pub use assemble::File;
+pub use grammar::GRAMMAR;
+
+use evrecomp_runtime::mm2::RecordId;
+
+/// The size of the directory at the start of the file.
+const DIRECTORY_BYTES: usize = 6 * RecordId::COUNT as usize;
+
+/// Ends a script or a string.
+const END_MARK: u8 = 0xFF;
+
+/// What `\n` stands for in a string.
+const LINE_BREAK: u8 = b'@';
+
+/// Each byte of a password is this less the letter.
+const PASSWORD_KEY: u16 = 0x11A;
+
+/// What a record holds if the text leaves it out: no trigger, one empty script and no string.
+fn empty_record(id: RecordId) -> &'static [u8] {
+    if id.is_overlay() { &[3, 0, END_MARK] } else { &[0, 0, 0, 3, 0, END_MARK] }
+}
+
+/// Whether the game's table of lengths is right for this opcode, so that a skip can pass it.
+fn can_be_skipped(opcode: u8) -> bool {
+    matches!(opcode, 0x01..=0x24 | 0x26..=0x32)
+}

@@ -1,0 +1,17 @@
+//! The assembly text of both games (`.evasm`), which `docs/assembly.md` describes.
+//!
+//! ```
+//! let source = "evasm 1 evd\nflag lit = 7\nwait 30 frames\nset lit\nend";
+//! assert_eq!(evrecomp::asm::assemble(source).unwrap().bytes.len(), 36);
+//! ```
+
+mod assemble;
+mod evd;
+mod labels;
+mod mm2;
+mod syntax;
+
+pub use assemble::{Assembled, MAX_SOURCE_BYTES, assemble};
+
+/// The version of the text format that is written, and the latest that is read.
+pub const VERSION: u32 = 1;

@@ -1,0 +1,72 @@
+//! The names that a text defines for flags, values, variables, characters and items.
+
+use std::collections::HashMap;
+
+use super::{Grammar, Parser, Result, Token, TokenKind};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Kind {
+    Flag,
+    Value,
+    Variable,
+    Character,
+    Item,
+}
+
+impl Kind {
+    pub const ALL: [Kind; 5] =
+        [Kind::Flag, Kind::Value, Kind::Variable, Kind::Character, Kind::Item];
+
+    pub fn keyword(self) -> &'static str {
+        ["flag", "value", "variable", "character", "item"][self as usize]
+    }
+
+    /// The kind that this line defines a name for, if it is a definition.
+    pub fn defined_by(line: &[Token<'_>]) -> Option<Kind> {
+        let named = line.get(1)?.kind == TokenKind::Word;
+        Kind::ALL.into_iter().find(|kind| named && line[0].is(kind.keyword()))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Definition<'a> {
+    pub name: Token<'a>,
+    pub kind: Kind,
+    pub id: u32,
+}
+
+#[derive(Default)]
+pub struct Names<'a>(HashMap<String, Definition<'a>>);
+
+impl<'a> Names<'a> {
+    /// Reads `KIND NAME = NUMBER`.
+    pub fn define(&mut self, kind: Kind, line: &[Token<'a>], grammar: &Grammar) -> Result<()> {
+        let name = line[1];
+        if grammar.is_keyword(name.text) {
+            let error = name.error(format!("`{}` is a keyword", name.text));
+            return Err(error.help("choose another name, or put this one in backticks everywhere"));
+        }
+        let mut parser = Parser::new(&line[2..], grammar, self);
+        parser.expect("=")?;
+        let id = parser.number(u32::MAX)?;
+        parser.finish()?;
+        match self.0.insert(name.key(), Definition { name, kind, id }) {
+            Some(first) => Err(name.defined_twice(first.name)),
+            None => Ok(()),
+        }
+    }
+
+    pub fn get(&self, token: Token<'_>) -> Option<&Definition<'a>> {
+        (token.kind == TokenKind::Word).then(|| self.0.get(&token.key()))?
+    }
+
+    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &'a str> + '_ {
+        self.0.values().filter(move |known| known.kind == kind).map(|known| known.name.text)
+    }
+}
+
+impl Token<'_> {
+    pub fn defined_twice(&self, first: Token<'_>) -> crate::Diagnostic {
+        self.error(format!("`{}` is already defined on line {}", self.excerpt(), first.line()))
+    }
+}

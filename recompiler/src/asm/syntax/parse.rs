@@ -1,0 +1,261 @@
+//! Reads one line by a grammar. An error names what could have stood at the furthest token reached.
+
+use super::grammar::{Field, Node, ones};
+use super::{Grammar, Kind, Names, Result, Token, TokenKind};
+use crate::Diagnostic;
+
+/// What a rule made of some tokens.
+#[derive(Clone, Copy, Default)]
+pub struct Match<'a> {
+    pub bits: u128,
+    /// The label or string, if the form has one.
+    pub link: Option<Token<'a>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Expected<'p> {
+    Token(&'p str),
+    Name(Kind),
+    Range(i128, i128),
+    Other(&'static str),
+}
+
+pub struct Parser<'p, 'a> {
+    tokens: &'p [Token<'a>],
+    grammar: &'p Grammar,
+    names: &'p Names<'a>,
+    at: usize,
+    furthest: usize,
+    expected: Vec<Expected<'p>>,
+}
+
+impl<'p, 'a> Parser<'p, 'a> {
+    pub fn new(tokens: &'p [Token<'a>], grammar: &'p Grammar, names: &'p Names<'a>) -> Self {
+        Parser { tokens, grammar, names, at: 0, furthest: 0, expected: Vec::new() }
+    }
+
+    pub fn peek(&self) -> Token<'a> {
+        self.tokens[self.at]
+    }
+
+    pub fn at_end(&self) -> bool {
+        self.peek().kind == TokenKind::End
+    }
+
+    /// Takes the next token if `read` accepts it.
+    fn take<T>(
+        &mut self,
+        expected: Expected<'p>,
+        read: impl FnOnce(Token<'a>) -> Option<T>,
+    ) -> Option<T> {
+        let found = read(self.peek());
+        match found {
+            Some(_) => self.at += 1,
+            None => self.note(expected),
+        }
+        found
+    }
+
+    fn note(&mut self, expected: Expected<'p>) {
+        if self.at > self.furthest {
+            self.furthest = self.at;
+            self.expected.clear();
+        }
+        if self.at == self.furthest {
+            self.expected.push(expected);
+        }
+    }
+
+    pub fn eat(&mut self, keyword: &'p str) -> bool {
+        self.take(Expected::Token(keyword), |token| token.is(keyword).then_some(())).is_some()
+    }
+
+    pub fn expect(&mut self, keyword: &'p str) -> Result<()> {
+        if self.eat(keyword) { Ok(()) } else { Err(self.error()) }
+    }
+
+    pub fn word(&mut self) -> Option<Token<'a>> {
+        self.take(Expected::Other("a name"), |t| (t.kind == TokenKind::Word).then_some(t))
+    }
+
+    pub fn string(&mut self) -> Option<Token<'a>> {
+        self.take(Expected::Other("a string"), |t| (t.kind == TokenKind::String).then_some(t))
+    }
+
+    pub fn is_at_label(&self) -> bool {
+        self.peek().kind == TokenKind::Word && self.tokens[self.at + 1].is(":")
+    }
+
+    /// Takes `NAME:` from the start of a line.
+    pub fn label(&mut self) -> Option<Token<'a>> {
+        let name = self.is_at_label().then(|| self.peek())?;
+        self.at += 2;
+        Some(name)
+    }
+
+    pub fn integer(&mut self, low: i128, high: i128) -> Option<i128> {
+        self.take(Expected::Range(low, high), |t| t.integer().filter(|n| (low..=high).contains(n)))
+    }
+
+    pub fn number(&mut self, max: u32) -> Result<u32> {
+        self.integer(0, max.into()).map(|number| number as u32).ok_or_else(|| self.error())
+    }
+
+    /// Numbers and strings between commas.
+    pub fn bytes(&mut self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        loop {
+            match self.string() {
+                Some(string) => bytes.extend(string.bytes(b'\n')?),
+                None => bytes.push(self.number(0xFF)? as u8),
+            }
+            if !self.eat(",") {
+                return Ok(bytes);
+            }
+        }
+    }
+
+    pub fn try_rule(&mut self, name: &str) -> Option<Match<'a>> {
+        self.longest(self.grammar.rule(name), 128)
+    }
+
+    pub fn rule(&mut self, name: &str) -> Result<Match<'a>> {
+        self.try_rule(name).ok_or_else(|| self.error())
+    }
+
+    pub fn finish(&mut self) -> Result<()> {
+        if self.at_end() {
+            return Ok(());
+        }
+        self.note(Expected::Other("the end of the line"));
+        Err(self.error())
+    }
+
+    fn longest(&mut self, rule: usize, width: u32) -> Option<Match<'a>> {
+        let start = self.at;
+        let mut best: Option<(usize, Match<'a>)> = None;
+        for form in self.grammar.forms(rule) {
+            self.at = start;
+            let Some(found) = self.sequence(&form.nodes, Match { bits: form.fixed, link: None })
+            else {
+                continue;
+            };
+            if found.bits > ones(width) {
+                // The last token is at fault, whatever could have followed it.
+                (self.furthest, self.at) = (self.at - 1, self.at - 1);
+                self.expected = vec![Expected::Other("something with a smaller number")];
+                self.at = start;
+                return None;
+            }
+            if best.is_none_or(|(end, _)| self.at > end) {
+                best = Some((self.at, found));
+            }
+        }
+        self.at = best.map_or(start, |(end, _)| end);
+        best.map(|(_, found)| found)
+    }
+
+    fn sequence(&mut self, nodes: &'p [Node], mut found: Match<'a>) -> Option<Match<'a>> {
+        for node in nodes {
+            match node {
+                Node::Text(_, tokens) => tokens.iter().all(|token| self.eat(token)).then_some(())?,
+                Node::Fixed(number, bits) => found.bits |= bits.scatter(*number),
+                Node::Field(Field::Label, _) => found.link = Some(self.word()?),
+                Node::Field(Field::String, _) => found.link = Some(self.string()?),
+                Node::Field(field, bits) => {
+                    found.bits |= bits.scatter(self.field(*field, bits.width())?);
+                }
+                Node::Rule(rule, bits) => {
+                    found.bits |= bits.scatter(self.longest(*rule, bits.width())?.bits);
+                }
+                Node::Optional(nodes) => {
+                    let start = self.at;
+                    match self.sequence(nodes, found) {
+                        Some(more) => found = more,
+                        None => self.at = start,
+                    }
+                }
+            }
+        }
+        Some(found)
+    }
+
+    fn field(&mut self, field: Field, width: u32) -> Option<u128> {
+        let max = ones(width) as i128;
+        let number = match field {
+            Field::Count => self.integer(1, max + 1)? - 1,
+            // A whole word may be written as a mask too.
+            Field::Signed => self.integer(-max / 2 - 1, if width == 32 { max } else { max / 2 })?,
+            Field::Float | Field::Point => self.take(Expected::Other("a float"), |token| {
+                let fits = field == Field::Float || token.text.contains('.');
+                let float = token.text.parse::<f32>().ok().filter(|f| fits && f.is_finite())?;
+                Some(float.to_bits().into())
+            })?,
+            Field::List => {
+                let mut bytes = self.integer(0, 0xFF)?;
+                for shift in (8..width).step_by(8) {
+                    if self.eat(",") {
+                        bytes |= self.integer(0, 0xFF)? << shift;
+                    }
+                }
+                bytes
+            }
+            Field::Name(kind) => {
+                let known = self.names.get(self.peek());
+                let id = known.filter(|known| known.kind == kind).map(|known| known.id.into());
+                let bare_keyword = id.is_some() && self.grammar.is_keyword(self.peek().text);
+                self.take(Expected::Name(kind), |_| id.filter(|&id| id <= max && !bare_keyword))?
+            }
+            _ => self.integer(0, max)?,
+        };
+        Some((number & max) as u128)
+    }
+
+    /// Why the line could not be read any further.
+    pub fn error(&self) -> Diagnostic {
+        self.error_among([])
+    }
+
+    /// As [`error`](Self::error), with more words to suggest for the next token.
+    pub fn error_among(&self, more: impl IntoIterator<Item = &'static str>) -> Diagnostic {
+        let token = self.tokens[self.furthest];
+        let mut candidates: Vec<&str> = Vec::new();
+        for word in more.into_iter().filter(|_| self.furthest == self.at) {
+            candidates.push(word);
+        }
+        let mut wanted = Vec::new();
+        for (i, &expected) in self.expected.iter().enumerate() {
+            if self.expected[..i].contains(&expected) {
+                continue;
+            }
+            wanted.push(match expected {
+                Expected::Token(text) => {
+                    candidates.push(text);
+                    format!("`{text}`")
+                }
+                Expected::Name(kind) => {
+                    candidates.extend(self.names.of_kind(kind));
+                    format!("a defined {}", kind.keyword())
+                }
+                Expected::Range(low, high) => format!("a number from {low} to {high}"),
+                Expected::Other(what) => what.to_owned(),
+            });
+        }
+        let found = match (token.kind, self.names.get(token)) {
+            (TokenKind::End, _) => "the end of the line".to_owned(),
+            (_, Some(known)) => {
+                candidates.clear();
+                format!("`{}`, which is {} {}", token.excerpt(), known.kind.keyword(), known.id)
+            }
+            _ => format!("`{}`", token.excerpt()),
+        };
+        if wanted.len() > 8 {
+            wanted.retain(|what| !what.starts_with('`') && self.furthest > 0);
+            wanted.push(if self.furthest > 0 { "a keyword" } else { "a statement" }.to_owned());
+        }
+        let last = wanted.pop().unwrap_or_default();
+        let wanted = if wanted.is_empty() { last } else { wanted.join(", ") + " or " + &last };
+        candidates.retain(|_| token.kind == TokenKind::Word);
+        token.misspelt(format!("expected {wanted}, found {found}"), candidates)
+    }
+}

@@ -1,0 +1,173 @@
+//! Splits a line into tokens, and reads numbers and strings.
+
+use super::Result;
+use crate::text::suggestions;
+use crate::{Diagnostic, Place};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TokenKind {
+    /// A keyword or a name. In backticks it is never a keyword.
+    Word,
+    Number,
+    String,
+    Punctuation,
+    /// Closes every line.
+    End,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'a> {
+    pub kind: TokenKind,
+    /// As written, with any quotes.
+    pub text: &'a str,
+    line: u32,
+    column: u32,
+}
+
+const PAIRS: [&str; 12] = ["==", "!=", ">=", "<=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", ".."];
+
+/// The tokens of a line up to its comment, followed by [`TokenKind::End`].
+pub fn tokenize(text: &str, line: u32) -> Result<Vec<Token<'_>>> {
+    let mut tokens = Vec::new();
+    let (mut rest, mut column) = (text, 1);
+    loop {
+        let trimmed = rest.trim_start();
+        let end = Token { kind: TokenKind::End, text: "", line, column };
+        column += rest[..rest.len() - trimmed.len()].chars().count() as u32;
+        rest = trimmed;
+        let unclosed = |quote| {
+            let cause = format!("the closing {quote} is missing from this line");
+            Token { column, ..end }.error(cause)
+        };
+        let (kind, length) = match rest.chars().next() {
+            None | Some('#') => {
+                tokens.push(end);
+                return Ok(tokens);
+            }
+            Some('"') => (TokenKind::String, string_length(rest).ok_or_else(|| unclosed('"'))?),
+            Some('`') => (TokenKind::Word, 2 + rest[1..].find('`').ok_or_else(|| unclosed('`'))?),
+            Some(_) if begins_with_digit(rest.strip_prefix('-').unwrap_or(rest)) => {
+                (TokenKind::Number, number_length(rest))
+            }
+            Some(c) if is_word(c) => (TokenKind::Word, word_length(rest)),
+            Some(_) if PAIRS.iter().any(|pair| rest.starts_with(pair)) => {
+                (TokenKind::Punctuation, 2)
+            }
+            Some(c) => (TokenKind::Punctuation, c.len_utf8()),
+        };
+        let (text, after) = rest.split_at(length);
+        tokens.push(Token { kind, text, line, column });
+        column += text.chars().count() as u32;
+        rest = after;
+    }
+}
+
+fn is_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+fn begins_with_digit(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_digit())
+}
+
+fn word_length(text: &str) -> usize {
+    text.find(|c| !is_word(c)).unwrap_or(text.len())
+}
+
+fn number_length(text: &str) -> usize {
+    let whole = 1 + word_length(&text[1..]);
+    match text[whole..].strip_prefix('.') {
+        Some(fraction) if begins_with_digit(fraction) => whole + 1 + word_length(fraction),
+        _ => whole,
+    }
+}
+
+fn string_length(text: &str) -> Option<usize> {
+    let mut escaped = false;
+    let closing = text.bytes().skip(1).position(|byte| {
+        let closes = byte == b'"' && !escaped;
+        escaped = byte == b'\\' && !escaped;
+        closes
+    })?;
+    Some(closing + 2)
+}
+
+impl Token<'_> {
+    pub fn is(&self, keyword: &str) -> bool {
+        self.text.eq_ignore_ascii_case(keyword)
+    }
+
+    /// What identifies a name: neither letter case nor backticks count.
+    pub fn key(&self) -> String {
+        self.text.trim_matches('`').to_lowercase()
+    }
+
+    pub fn line(&self) -> u32 {
+        self.line
+    }
+
+    pub fn integer(&self) -> Option<i128> {
+        let text = (self.kind == TokenKind::Number).then_some(self.text)?;
+        let digits = text.trim_start_matches('-').replace('_', "");
+        let magnitude = match digits.split_at_checked(2) {
+            Some(("0x" | "0X", hex)) => i128::from_str_radix(hex, 16),
+            Some(("0b" | "0B", binary)) => i128::from_str_radix(binary, 2),
+            _ => digits.parse(),
+        };
+        magnitude.ok().map(|number| if text.starts_with('-') { -number } else { number })
+    }
+
+    /// The bytes of a string, with `line_break` for each `\n`.
+    pub fn bytes(&self, line_break: u8) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let mut letters = self.text[1..self.text.len() - 1].chars().zip(self.column + 1..);
+        while let Some((letter, column)) = letters.next() {
+            let here = Token { column, ..*self };
+            let mut next = || letters.next().map(|(letter, _)| letter);
+            let byte = match letter {
+                '\\' => match next() {
+                    Some('n') => Some(line_break),
+                    Some(quoted @ ('"' | '\\')) => Some(quoted as u8),
+                    Some('x') => {
+                        let mut digit = || next()?.to_digit(16);
+                        digit().zip(digit()).map(|(high, low)| (high << 4 | low) as u8)
+                    }
+                    _ => None,
+                },
+                _ if letter.is_ascii() => Some(letter as u8),
+                _ => {
+                    let error = here.error(format!("`{letter}` is not ASCII"));
+                    return Err(error.help(r"write the game's own bytes as \x82\xa0"));
+                }
+            };
+            bytes.push(byte.ok_or_else(|| {
+                here.error("unknown escape").help(r#"the escapes are \n, \", \\ and \x1f"#)
+            })?);
+        }
+        Ok(bytes)
+    }
+
+    pub fn error(&self, cause: impl Into<String>) -> Diagnostic {
+        let place = Place::Text { line: self.line, column: self.column };
+        Diagnostic::error("assembly", cause).at(place)
+    }
+
+    /// An error that suggests the candidates which this token could be a misspelling of.
+    pub fn misspelt<'c>(
+        &self,
+        cause: impl Into<String>,
+        candidates: impl IntoIterator<Item = &'c str>,
+    ) -> Diagnostic {
+        let mut close = suggestions(&self.excerpt(), candidates);
+        close.dedup();
+        match close.as_slice() {
+            [] => self.error(cause),
+            _ => self.error(cause).help(format!("did you mean `{}`?", close.join("` or `"))),
+        }
+    }
+
+    /// The text, cut to a length that suits a message.
+    pub fn excerpt(&self) -> String {
+        self.text.trim_matches('`').chars().take(60).collect()
+    }
+}
