@@ -24,3 +24,12 @@ pub fn suggestions<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str
     close.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
     close.into_iter().take(3).map(|(_, name)| name).collect()
 }
+
+/// "did you mean `a` or `b`?", if any candidate is close.
+pub fn did_you_mean<'a>(
+    wrong: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<String> {
+    let close = suggestions(wrong, candidates);
+    (!close.is_empty()).then(|| format!("did you mean `{}`?", close.join("` or `")))
+}
