@@ -18,7 +18,8 @@ faults! {
     Evd:
         ConditionalBranchBase PlainBranchBase GreaterForAtLeast LessForAtMost DoubleInversion
         InversionIgnored ShortFlagRun ValueOperandAsLiteral SwappedDomains EndIfAlways
-        SeekModeIgnored ExactAsBand CharacterWordIgnored EventFileBankDropped;
+        SeekModeIgnored ExactAsBand CharacterWordIgnored EventFileBankDropped
+        ConstantFoldedTrue IdleQuestionDropped BlocksMergedBackwards OrForAnd NegationLost;
     Mm2:
         SkipLength SkipSenseSwapped GemsLittleEndian GoldBigEndian StringIndexShifted
         LineFeedKept OverlayNumberShifted;

@@ -1,0 +1,224 @@
+//! Writes one part as a tree, with a label only where falling through will not do.
+//!
+//! The recursion is as deep as the part is long, which the split has bounded.
+
+use std::collections::BTreeSet;
+
+use petgraph::graph::NodeIndex;
+use petgraph::unionfind::UnionFind;
+use petgraph::visit::EdgeRef;
+
+use super::{Analysis, Label, Node};
+use crate::cfg;
+use crate::ir::{Arm, BlockId, Dialect, Function, Terminator};
+use crate::planted::{Fault, planted};
+
+pub fn translate<D: Dialect>(
+    function: &Function<D>,
+    analysis: &Analysis<'_>,
+    cut: &BTreeSet<BlockId>,
+) -> Vec<Node> {
+    let (graph, region) = (&analysis.cfg.graph, &analysis.region);
+    let regions: Vec<_> =
+        analysis.order[1..].iter().copied().filter(|&node| region[node.index()] == node).collect();
+    let links: Vec<_> = graph
+        .edge_references()
+        .map(|edge| (region[edge.source().index()], region[edge.target().index()]))
+        .filter(|&(from, to)| from != to && from != analysis.cfg.dispatch())
+        .collect();
+    let mut translator =
+        Translator { function, analysis, cut, loops: Vec::new(), broken: BTreeSet::new() };
+    translator.regions(&regions, &links, None).nodes
+}
+
+#[derive(Default)]
+struct Code {
+    nodes: Vec<Node>,
+    /// Whether control can run off the end.
+    falls: bool,
+}
+
+impl Code {
+    fn jump(node: Node) -> Code {
+        Code { nodes: vec![node], falls: false }
+    }
+
+    fn then(mut self, rest: Code) -> Code {
+        self.nodes.extend(rest.nodes);
+        Code { nodes: self.nodes, falls: rest.falls }
+    }
+}
+
+/// In each method, `next` is the block that running off the end of the result leads to.
+struct Translator<'a, D: Dialect> {
+    function: &'a Function<D>,
+    analysis: &'a Analysis<'a>,
+    cut: &'a BTreeSet<BlockId>,
+    /// The enclosing loops: the header, what follows the loop, and whether a break leaves it.
+    loops: Vec<(BlockId, Option<BlockId>, bool)>,
+    /// The followers of the scopes that a break leaves.
+    broken: BTreeSet<BlockId>,
+}
+
+impl<D: Dialect> Translator<'_, D> {
+    /// The code of entries and of the joins that they share; `links` are the edges between them.
+    fn regions(
+        &mut self,
+        regions: &[NodeIndex],
+        links: &[(NodeIndex, NodeIndex)],
+        next: Option<BlockId>,
+    ) -> Code {
+        let graph = &self.analysis.cfg.graph;
+        let mut connected = UnionFind::new(graph.node_count());
+        links.iter().for_each(|&(from, to)| _ = connected.union(from.index(), to.index()));
+        let mut groups: Vec<(usize, Vec<NodeIndex>)> = Vec::new();
+        for &region in regions {
+            let root = connected.find_mut(region.index());
+            match groups.iter_mut().rfind(|group| group.0 == root) {
+                Some(group) => group.1.push(region),
+                None => groups.push((root, vec![region])),
+            }
+        }
+
+        let (mut cases, mut falls) = (Vec::new(), false);
+        for (root, group) in groups {
+            let (&last, earlier) = group.split_last().expect("a group has a member");
+            let code = if earlier.is_empty() {
+                self.tree(last, next)
+            } else {
+                let inner = |link: &&(NodeIndex, NodeIndex)| {
+                    link.1 != last && connected.find(link.1.index()) == root
+                };
+                let links: Vec<_> = links.iter().filter(inner).copied().collect();
+                self.followed(&[last], next, |this, next| this.regions(earlier, &links, next))
+            };
+            let mut arms: Vec<Arm> = group.iter().filter_map(|&node| graph[node].arm()).collect();
+            arms.sort();
+            falls |= code.falls;
+            cases.push((arms, code.nodes));
+        }
+        // The entries that go straight on need no case of their own.
+        let (empty, mut cases): (Vec<_>, Vec<_>) =
+            cases.into_iter().partition(|case| case.1.is_empty());
+        cases.sort_by_key(|case| case.0[0]);
+        if !empty.is_empty() {
+            cases.push((empty.into_iter().flat_map(|case| case.0).collect(), Vec::new()));
+        }
+        let nodes = if cases.len() == 1 { cases.remove(0).1 } else { vec![Node::Dispatch(cases)] };
+        Code { nodes, falls }
+    }
+
+    /// The code of a node and of all that it dominates.
+    fn tree(&mut self, node: NodeIndex, next: Option<BlockId>) -> Code {
+        let analysis = self.analysis;
+        let joins = &analysis.joins[node.index()];
+        let Some(header) = analysis.cfg.block(node).filter(|_| analysis.is_loop[node.index()])
+        else {
+            return self.followed(joins, next, |this, next| this.own_code(node, next));
+        };
+        self.followed(&analysis.exits[node.index()], next, |this, after| {
+            this.loops.push((header, after, false));
+            let body =
+                this.followed(joins, Some(header), |this, next| this.own_code(node, next)).nodes;
+            let falls = this.loops.pop().is_some_and(|(_, _, broken)| broken);
+            Code { nodes: vec![Node::Loop { header, body }], falls }
+        })
+    }
+
+    /// `first`, then each follower, which all the code before it can break to.
+    fn followed(
+        &mut self,
+        followers: &[NodeIndex],
+        next: Option<BlockId>,
+        first: impl FnOnce(&mut Self, Option<BlockId>) -> Code,
+    ) -> Code {
+        let cfg = self.analysis.cfg;
+        let before = |index: usize| followers.get(index).map_or(next, |&node| cfg.block(node));
+        let mut code = first(self, before(0));
+        for (index, &node) in followers.iter().enumerate() {
+            if let Some(follower) = cfg.block(node).filter(|follower| self.broken.remove(follower))
+            {
+                code.nodes = vec![Node::Scope { follower, body: code.nodes }];
+            }
+            code = code.then(self.tree(node, before(index + 1)));
+        }
+        code
+    }
+
+    fn own_code(&mut self, node: NodeIndex, next: Option<BlockId>) -> Code {
+        let cfg = self.analysis.cfg;
+        let cfg::Node::Block(id) = cfg.graph[node] else {
+            let entered = cfg.graph.neighbors(node).find_map(|node| cfg.block(node));
+            return self.enter(entered.expect("an entry leads to a block"), next);
+        };
+        let block = &self.function[id];
+        let statements = (!block.statements.is_empty()).then_some(Node::Statements(id));
+        Code { nodes: statements.into_iter().collect(), falls: true }.then(match block.terminator {
+            Terminator::Goto(target) => self.edge(target, next),
+            Terminator::Branch { then, otherwise, .. } => self.branch(id, then, otherwise, next),
+            Terminator::Switch { .. } => {
+                let bodies: Vec<_> =
+                    block.terminator.successors().map(|target| self.edge(target, next)).collect();
+                let falls = bodies.iter().any(|body| body.falls);
+                let bodies = bodies.into_iter().map(|body| body.nodes).collect();
+                Code { nodes: vec![Node::Switch { block: id, bodies }], falls }
+            }
+            Terminator::Yield { .. } | Terminator::Return(_) => Code::jump(Node::Leave(id)),
+        })
+    }
+
+    fn branch(
+        &mut self,
+        block: BlockId,
+        then: BlockId,
+        otherwise: BlockId,
+        next: Option<BlockId>,
+    ) -> Code {
+        let sides = [(then, false), (otherwise, true)];
+        let mut sides = sides.map(|(target, negated)| (self.edge(target, next), target, negated));
+        // First comes a side that leaves, as a guard, or else the earlier one in the script.
+        sides.sort_by_key(|(code, target, _)| {
+            let one_jump =
+                !code.falls && code.nodes.len() == 1 && code.nodes[0].bodies().is_empty();
+            (code.nodes.is_empty(), code.falls, !one_jump, *target)
+        });
+        let [(first, _, negated), (second, ..)] = sides;
+        let negated = negated && !planted(Fault::NegationLost);
+        let test = |otherwise| Code {
+            nodes: vec![Node::If { block, negated, then: first.nodes, otherwise }],
+            falls: true,
+        };
+        if first.falls { test(second.nodes) } else { test(Vec::new()).then(second) }
+    }
+
+    fn edge(&mut self, target: BlockId, next: Option<BlockId>) -> Code {
+        match self.analysis.cfg.node(target) {
+            None => Code::jump(Node::Transfer(target)),
+            Some(_) if self.cut.contains(&target) => Code::jump(Node::Redispatch(target)),
+            Some(_) => self.enter(target, next),
+        }
+    }
+
+    fn enter(&mut self, target: BlockId, next: Option<BlockId>) -> Code {
+        if let Some(node) =
+            self.analysis.cfg.node(target).filter(|node| self.analysis.is_inline[node.index()])
+            && self.loops.iter().all(|&(header, ..)| header != target)
+        {
+            return self.tree(node, next);
+        }
+        if next == Some(target) {
+            return Code { nodes: Vec::new(), falls: true };
+        }
+        for (header, after, broken) in self.loops.iter_mut().rev() {
+            if *header == target {
+                return Code::jump(Node::Continue(target));
+            }
+            if *after == Some(target) {
+                *broken = true;
+                return Code::jump(Node::Break(Label::Loop(*header)));
+            }
+        }
+        self.broken.insert(target);
+        Code::jump(Node::Break(Label::Before(target)))
+    }
+}
