@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use evrecomp::input::evd::Census;
 use evrecomp::input::{LoadOptions, Loaded};
 use evrecomp::{Error, Game};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -21,6 +22,15 @@ pub struct InputArgs {
 impl InputArgs {
     /// Reads the game and reports what was wrong. Exit with 1 in the end if it `has_errors`.
     pub fn load(&self, inputs: &[PathBuf]) -> anyhow::Result<Loaded> {
+        let loaded = self.load_without_census(inputs)?;
+        if let Some(census) = &loaded.census {
+            eprint!("{}", census_table(census));
+        }
+        Ok(loaded)
+    }
+
+    /// For a command that shows a disc's counts itself.
+    pub fn load_without_census(&self, inputs: &[PathBuf]) -> anyhow::Result<Loaded> {
         let style = ProgressStyle::with_template("Reading {wide_bar} {bytes}/{total_bytes}")?;
         let bar = ProgressBar::no_length().with_style(style);
         let options = LoadOptions { game: self.game, strict: self.strict };
@@ -32,6 +42,9 @@ impl InputArgs {
         match result {
             Ok(loaded) => {
                 terminal::report(&loaded.diagnostics);
+                if loaded.dos {
+                    eprintln!("note: DOS data runs with the Amiga engine's behaviour");
+                }
                 Ok(loaded)
             }
             Err(Error::Input(diagnostics)) if diagnostics.len() > 1 => {
@@ -41,4 +54,19 @@ impl InputArgs {
             Err(error) => Err(error.into()),
         }
     }
+}
+
+/// A disc's scripts by kind of container, beside the published counts.
+pub fn census_table(census: &Census) -> String {
+    let row = |kind: &str, entries: &str, found: &str, published: &str| {
+        format!("{kind:<10}  {entries:<20}  {found:>6}  {published:>9}\n")
+    };
+    let mut table = row("container", "entries", "found", "published");
+    for (kind, found) in census {
+        let published = kind.published().map_or("-".into(), |count| count.to_string());
+        table += &row(kind.id(), kind.entries(), &found.to_string(), &published);
+    }
+    let found: usize = census.values().sum();
+    let published: usize = census.keys().filter_map(|kind| kind.published()).sum();
+    table + &row("total", "", &found.to_string(), &published.to_string())
 }

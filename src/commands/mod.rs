@@ -2,6 +2,7 @@
 
 mod asm;
 mod completions;
+mod extract;
 mod list;
 
 use std::process::ExitCode;
@@ -10,6 +11,7 @@ use std::process::ExitCode;
 pub enum Command {
     List(list::Args),
     Asm(asm::Args),
+    Extract(extract::Args),
     Completions(completions::Args),
 }
 
@@ -18,6 +20,7 @@ impl Command {
         match self {
             Command::List(args) => args.run(),
             Command::Asm(args) => args.run(),
+            Command::Extract(args) => args.run(),
             Command::Completions(args) => args.run(),
         }
     }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::format::{self, Format};
+use super::format::{self, Format, Verdict};
 use super::log::{Log, unreadable};
 use super::{assembly, limits};
 use crate::{Diagnostic, Error};
@@ -27,6 +27,10 @@ impl Candidate {
     /// The whole content, unless the file has more than `limit` bytes.
     pub fn bytes(&self, limit: u64) -> Result<Vec<u8>, Diagnostic> {
         self.assembled.clone().map_or_else(|| read(&self.path, limit), Ok)
+    }
+
+    pub fn is_assembly(&self) -> bool {
+        self.assembled.is_some()
     }
 
     pub fn stem(&self) -> String {
@@ -51,19 +55,21 @@ pub fn head(path: &Path, count: usize) -> io::Result<Vec<u8>> {
     Ok(head)
 }
 
-/// The file in the same folder that has this name, in any letter case.
-pub fn beside(path: &Path, name: &str) -> Option<PathBuf> {
+/// The first file in the same folder whose name is `wanted`.
+pub fn beside(path: &Path, wanted: impl Fn(&Path) -> bool) -> Option<PathBuf> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     let entries = fs::read_dir(folder.unwrap_or(Path::new("."))).ok()?;
     let names = entries.flatten().map(|entry| entry.file_name());
-    let found = names.filter(|found| found.eq_ignore_ascii_case(name)).min()?;
-    Some(path.with_file_name(found)).filter(|path| path.is_file())
+    let paths = names.map(|name| path.with_file_name(name));
+    paths.filter(|path| wanted(path) && path.is_file()).min()
 }
 
 #[derive(Default)]
 pub struct Found {
     pub files: Vec<Candidate>,
     pub read: Vec<PathBuf>,
+    /// Why files in folders were passed over, in case there is nothing else.
+    pub hints: Vec<Diagnostic>,
     /// Real paths, so that what is given twice, or linked to, is read once.
     seen: HashSet<PathBuf>,
 }
@@ -90,6 +96,7 @@ pub fn discover(inputs: &[PathBuf], log: &mut Log) -> Result<Found, Error> {
         found.add_folder(folder, log)?;
     }
     found.files.sort_by(|a, b| a.path.cmp(&b.path));
+    super::evd::folder::mark_entries(&mut found.files);
     Ok(found)
 }
 
@@ -160,7 +167,15 @@ impl Found {
             let Some((format, bytes)) = assembly::assemble(path, log)? else { return Ok(()) };
             (format, Some(bytes))
         } else {
-            let Some(format) = format::recognise(path, named).transpose() else { return Ok(()) };
+            let format = match format::recognise(path, named) {
+                Verdict::Data(format) => Ok(format),
+                Verdict::Bad(diagnostic) => Err(diagnostic),
+                Verdict::Hint(hint) => {
+                    self.hints.push(hint);
+                    return Ok(());
+                }
+                Verdict::Unrelated => return Ok(()),
+            };
             self.read.push(path.into());
             let Some(format) = log.accept(format)? else { return Ok(()) };
             (format, None)

@@ -2,6 +2,7 @@
 
 use std::{io, mem, path::Path};
 
+use super::limits;
 use crate::{Diagnostic, Error, Severity};
 
 pub struct Log {
@@ -18,6 +19,10 @@ impl Log {
     pub fn add(&mut self, diagnostic: Diagnostic) -> Result<(), Error> {
         if self.strict && diagnostic.severity == Severity::Error {
             return Err(self.fail(diagnostic));
+        }
+        if self.diagnostics.len() == limits::DIAGNOSTICS {
+            let cause = format!("reading stopped after {} findings", limits::DIAGNOSTICS);
+            return Err(self.fail(Diagnostic::error("too-many", cause)));
         }
         self.diagnostics.push(diagnostic);
         Ok(())

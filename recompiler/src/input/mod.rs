@@ -6,6 +6,7 @@
 mod assembly;
 mod discover;
 pub mod evd;
+mod foreign;
 mod format;
 mod game_data;
 pub mod limits;
@@ -42,6 +43,10 @@ pub struct Loaded {
     pub gates: Option<[u8; 60]>,
     /// From a further address of a script to its name. Both are in `data`, with the same bytes.
     pub aliases: BTreeMap<String, String>,
+    /// The scripts that came out of containers, in the order of the walk.
+    pub contained: Vec<evd::Contained>,
+    /// The counts, if scripts came from the entries of a disc.
+    pub census: Option<evd::Census>,
     /// Whether the records came from the DOS release.
     pub dos: bool,
 }
@@ -54,6 +59,8 @@ impl Loaded {
             read: Vec::new(),
             gates: None,
             aliases: BTreeMap::new(),
+            contained: Vec::new(),
+            census: None,
             dos: false,
         }
     }
@@ -81,6 +88,7 @@ pub fn load(
         None => None,
     };
     let Some(mut loaded) = loaded else {
+        found.hints.into_iter().try_for_each(|hint| log.add(hint))?;
         return Err(log.fail_unless_explained(nothing_found(inputs, options.game)));
     };
     loaded.diagnostics = log.finish();

@@ -1,27 +1,70 @@
 //! Radiata Stories: loose scripts, and the containers that hold them on the disc.
+//!
+//! `reader` opens images, extraction folders and single files; `walk` descends through `kods` and
+//! `slz`; `library` checks each script and files it under what `names` calls it.
 
+mod census;
+pub(super) mod disc;
+pub(super) mod extent;
+pub(super) mod folder;
+mod index;
+pub(super) mod kods;
 mod library;
+mod memory;
+mod names;
+mod reader;
+mod slz;
+mod trail;
+mod walk;
 
-use library::Library;
+use std::cell::Cell;
+use std::collections::HashSet;
+
+pub use census::{Census, Kind};
+pub use library::Contained;
+pub use memory::{Leaf, load_entries, start_name, unpack};
+use reader::Reader;
 
 use super::discover::Candidate;
+use super::format::Format;
 use super::{Loaded, Log};
-use crate::Error;
-use crate::frontend::evd::MAX_FILE_BYTES;
+use crate::{Diagnostic, Error};
 
 pub(super) fn load(
     files: &[Candidate],
     log: &mut Log,
     progress: &dyn Fn(u64, u64),
 ) -> Result<Option<Loaded>, Error> {
-    let mut library = Library::default();
-    let (mut done, total) = (0, files.iter().map(|file| file.size).sum());
+    report_lone_headers(files, log)?;
+    let entries = folder::entries(files, log)?;
+    let (done, total) = (Cell::new(0), files.iter().map(|file| file.size).sum());
+    let advance = |file: &Candidate| {
+        done.set(done.get() + file.size);
+        progress(done.get(), total);
+    };
+    let mut reader = Reader::new(log);
+    reader.folder(&entries, &advance)?;
     for file in files {
-        if let Some(bytes) = log.accept(file.bytes(MAX_FILE_BYTES as u64))? {
-            library.add(file.stem(), file.path.display().to_string(), &bytes, log)?;
+        match file.format {
+            Format::Script => reader.script(file)?,
+            Format::Container => reader.container(file)?,
+            Format::Payload => reader.payload(file)?,
+            Format::Image => reader.image(file, &|part| progress(done.get() + part, total))?,
+            Format::Entry(_) | Format::Header | Format::Amiga | Format::Dos(_) => continue,
         }
-        done += file.size;
-        progress(done, total);
+        advance(file);
     }
-    Ok(library.finish())
+    progress(total, total);
+    Ok(reader.finish())
+}
+
+fn report_lone_headers(files: &[Candidate], log: &mut Log) -> Result<(), Error> {
+    let of = |format| files.iter().filter(move |file| file.format == format).map(|file| &file.path);
+    let payloads: HashSet<_> = of(Format::Payload).map(|path| path.with_extension("")).collect();
+    for path in of(Format::Header).filter(|path| !payloads.contains(&path.with_extension(""))) {
+        let help = "name the pair NAME.header and NAME.bin, in one folder, and give NAME.bin";
+        let lone = Diagnostic::error("no-payload", "this is a Kods header without its payload");
+        log.add(lone.in_file(path.display()).help(help))?;
+    }
+    Ok(())
 }

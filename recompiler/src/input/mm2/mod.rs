@@ -8,7 +8,7 @@ use std::path::Path;
 use evrecomp_runtime::mm2::RecordId;
 
 use super::discover::{self, Candidate};
-use super::format::Format;
+use super::format::{Format, has_name};
 use super::{Loaded, Log, Source, limits};
 use crate::{Diagnostic, Error, Game, Place};
 
@@ -53,7 +53,7 @@ pub(super) fn load(files: &[Candidate], log: &mut Log) -> Result<Option<Loaded>,
     }
     let mut loaded = Loaded::new(Game::Mm2, sources);
     loaded.dos = file.format != Format::Amiga;
-    if let Some(path) = discover::beside(&file.path, "attrib.dat") {
+    if let Some(path) = discover::beside(&file.path, |path| has_name(path, "attrib.dat")) {
         loaded.gates = log.accept(read_gates(&path))?;
         loaded.read.push(path);
     }

@@ -1,0 +1,64 @@
+//! Tells the community tool's extraction folder, one file for each disc entry, from loose files.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::disc::{EntryId, SECTOR};
+use super::names::is_script_name;
+use crate::input::Log;
+use crate::input::discover::Candidate;
+use crate::input::format::Format;
+use crate::{Diagnostic, Error};
+
+/// Settles which files are entries. A name such as `2024_notes.evd` proves nothing alone, so a file
+/// that is no container counts only if a container that is an entry lies beside it.
+pub fn mark_entries(files: &mut Vec<Candidate>) {
+    let numbered = |file: &&Candidate| EntryId::of_file(&file.path).is_some();
+    let containers = files.iter().filter(|file| file.format == Format::Container).filter(numbered);
+    let folders: HashSet<_> = containers.map(|file| file.path.with_file_name("")).collect();
+    files.retain_mut(|file| {
+        let Some(entry) = EntryId::of_file(&file.path) else { return true };
+        let among_entries = folders.contains(&file.path.with_file_name(""));
+        let is_entry = match file.format {
+            Format::Container => true,
+            Format::Script => among_entries && !file.is_assembly() && !is_script_name(&file.stem()),
+            Format::Entry(_) => return among_entries || file.named,
+            _ => false,
+        };
+        if is_entry {
+            file.format = Format::Entry(entry);
+        }
+        true
+    });
+}
+
+/// The one file to read for each entry.
+pub fn entries<'a>(
+    files: &'a [Candidate],
+    log: &mut Log,
+) -> Result<BTreeMap<EntryId, &'a Candidate>, Error> {
+    let mut claims: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for file in files {
+        if let Format::Entry(entry) = file.format {
+            claims.entry(entry).or_default().push(file);
+        }
+    }
+    // The tool writes whole sectors for an entry, and names what it unpacks from one after it.
+    let rank = |file: &Candidate| (file.size % SECTOR != 0, file.stem().len());
+    let mut entries = BTreeMap::new();
+    for (entry, mut files) in claims {
+        files.sort_by_key(|file| rank(file));
+        let used = files[0];
+        for other in &files[1..] {
+            let path = used.path.display();
+            let cause =
+                format!("two files claim entry {}: {path} is used, and this one is not", entry.0);
+            let derived = rank(used) < rank(other) && other.stem().starts_with(&used.stem());
+            let report = if derived { Diagnostic::warning } else { Diagnostic::error };
+            let help =
+                "keep only what the tool wrote from the disc in the folder, or give the image";
+            log.add(report("duplicate-entry", cause).in_file(other.path.display()).help(help))?;
+        }
+        entries.insert(entry, used);
+    }
+    Ok(entries)
+}

@@ -1,0 +1,104 @@
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{bail, ensure};
+use evrecomp::input::Source;
+use evrecomp::text::printable;
+use evrecomp::{Diagnostic, Error, Game};
+
+use crate::input::InputArgs;
+use crate::terminal;
+
+/// Write each EVD script of a game as NAME.evd
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  evrecomp extract radiata.iso -o scripts")]
+pub struct Args {
+    /// A disc image, its extraction folder, or single files
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// The folder to write to; no file in it is ever replaced
+    #[arg(short, long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        let loaded = self.input.load(&self.inputs)?;
+        let (game, sources) = (loaded.data.game, &loaded.data.sources);
+        ensure!(
+            game == Game::Evd,
+            "{game} has no script files to extract\n  help: the other commands read its files as they are"
+        );
+        let files: Vec<_> = sources.iter().map(|source| (self.path(source), source)).collect();
+        let new = unwritten(&files)?;
+        fs::create_dir_all(&self.out).map_err(Error::io(&self.out))?;
+        for (path, source) in &new {
+            self.write(path, &source.bytes).map_err(Error::io(path))?;
+        }
+        self.warn_of_strangers(&files).map_err(Error::io(&self.out))?;
+        let (count, folder) = (new.len(), printable(&self.out.to_string_lossy()));
+        let kept = files.len() - count;
+        writeln!(io::stdout(), "Scripts in {folder}: {count} written, {kept} already there")?;
+        Ok(ExitCode::from(u8::from(loaded.has_errors())))
+    }
+
+    fn path(&self, source: &Source) -> PathBuf {
+        self.out.join(format!("{}.evd", source.name))
+    }
+
+    /// Goes through a hidden file, so that an interruption leaves no half of a script.
+    fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        let mut file =
+            tempfile::Builder::new().make_in(&self.out, |path| File::create_new(path))?;
+        file.write_all(bytes)?;
+        file.persist_noclobber(path)?;
+        Ok(())
+    }
+
+    /// Scripts that were in the folder before would become part of the game when it is read back.
+    fn warn_of_strangers(&self, files: &[(PathBuf, &Source)]) -> io::Result<()> {
+        let ours: HashSet<_> = files.iter().map(|(path, _)| path).collect();
+        let entries = fs::read_dir(&self.out)?.map(|entry| Ok(entry?.path()));
+        let mut paths = entries.collect::<io::Result<Vec<_>>>()?;
+        paths
+            .retain(|path| path.extension().is_some_and(|found| found.eq_ignore_ascii_case("evd")));
+        paths.sort();
+        let warnings = paths.iter().filter(|path| !ours.contains(path)).map(|path| {
+            Diagnostic::warning("other-script", "this script is not from the input")
+                .in_file(path.display())
+                .help("remove it, unless it should be built with the others")
+        });
+        terminal::report(&warnings.collect::<Vec<_>>());
+        Ok(())
+    }
+}
+
+/// The files that are not there yet. Fails if something else is in the place of any.
+fn unwritten<'a, 'b>(
+    files: &'a [(PathBuf, &'b Source)],
+) -> anyhow::Result<Vec<&'a (PathBuf, &'b Source)>> {
+    let (present, new): (Vec<_>, Vec<_>) =
+        files.iter().partition(|(path, _)| path.symlink_metadata().is_ok());
+    let is_same = |path: &Path, bytes: &[u8]| {
+        path.metadata().is_ok_and(|found| found.is_file() && found.len() == bytes.len() as u64)
+            && fs::read(path).is_ok_and(|found| found == bytes)
+    };
+    let differing = present.iter().filter(|(path, source)| !is_same(path, &source.bytes));
+    let errors: Vec<_> = differing
+        .map(|(path, _)| {
+            Diagnostic::error("in-the-way", "this exists, with other content")
+                .in_file(path.display())
+                .help("move it away, or extract to another folder")
+        })
+        .collect();
+    if !errors.is_empty() {
+        terminal::report(&errors);
+        bail!("nothing was written");
+    }
+    Ok(new)
+}
