@@ -113,7 +113,7 @@ pub fn recognise(path: &Path, named: bool) -> Verdict {
         }
         Err(error) => return Verdict::Hint(error),
     };
-    let whole_sectors = file.size > 0 && file.size % disc::SECTOR == 0;
+    let whole_sectors = file.size > 0 && file.size.is_multiple_of(disc::SECTOR);
     let entry = entry.filter(|_| has_entry_name || whole_sectors).map(Format::Entry);
     if let Some(format) = by_content(path, &file, &head, named) {
         // An entry's first bytes may be anything, even what looks like an event file's table.

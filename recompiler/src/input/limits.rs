@@ -8,8 +8,6 @@ pub const SCRIPTS: usize = 500_000;
 pub const GAME_BYTES: u64 = 256 << 20;
 /// An MM2 event file. The Amiga's has 96 KB.
 pub const EVENT_FILE_BYTES: u64 = 8 << 20;
-/// An assembly file.
-pub const ASSEMBLY_BYTES: u64 = 64 << 20;
 /// Errors and warnings in one run.
 pub const DIAGNOSTICS: usize = 200_000;
 /// Containers around a script. The deepest known path has 6.

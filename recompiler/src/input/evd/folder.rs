@@ -43,7 +43,7 @@ pub fn entries<'a>(
         }
     }
     // The tool writes whole sectors for an entry, and names what it unpacks from one after it.
-    let rank = |file: &Candidate| (file.size % SECTOR != 0, file.stem().len());
+    let rank = |file: &Candidate| (!file.size.is_multiple_of(SECTOR), file.stem().len());
     let mut entries = BTreeMap::new();
     for (entry, mut files) in claims {
         files.sort_by_key(|file| rank(file));
