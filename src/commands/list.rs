@@ -31,9 +31,9 @@ impl Args {
         let loaded = self.input.load_without_census(&self.inputs)?;
         let mut out = BufWriter::new(io::stdout().lock());
         match (loaded.data.game, self.json) {
-            (Game::Mm2, true) => writeln!(out, "{:#}", records_json(&loaded))?,
+            (Game::Mm2, true) => write_records_json(&mut out, &loaded)?,
             (Game::Mm2, false) => write_records(&mut out, &loaded)?,
-            (_, true) => writeln!(out, "{:#}", scripts_json(&loaded))?,
+            (_, true) => write_scripts_json(&mut out, &loaded)?,
             (_, false) => write_scripts(&mut out, &loaded)?,
         }
         out.flush()?;
@@ -70,7 +70,7 @@ fn write_scripts(out: &mut impl Write, loaded: &Loaded) -> io::Result<()> {
     writeln!(out, "\n{}: {} script{plural}", loaded.data.game, scripts.len())
 }
 
-fn scripts_json(loaded: &Loaded) -> Value {
+fn write_scripts_json(out: &mut impl Write, loaded: &Loaded) -> io::Result<()> {
     let places: HashMap<_, _> =
         loaded.contained.iter().map(|place| (place.name(), place)).collect();
     let scripts = scripts(loaded).into_iter().map(|(source, aliases)| {
@@ -88,11 +88,10 @@ fn scripts_json(loaded: &Loaded) -> Value {
     let counts = loaded.census.iter().flatten().map(|(kind, found)| {
         json!({ "container": kind.id(), "found": found, "published": kind.published() })
     });
-    json!({
-        "game": loaded.data.game.id(),
-        "scripts": scripts.collect::<Value>(),
-        "counts": counts.collect::<Value>(),
-    })
+    write!(out, "{{\n  \"game\": {}", json!(loaded.data.game.id()))?;
+    write_array(out, "scripts", scripts)?;
+    write_array(out, "counts", counts)?;
+    writeln!(out, "\n}}")
 }
 
 /// Each record, with how many triggers and non-empty scripts it has.
@@ -115,7 +114,7 @@ fn write_records(out: &mut impl Write, loaded: &Loaded) -> io::Result<()> {
     writeln!(out, "\n{}: {} records, {total} scripts", loaded.data.game, loaded.data.sources.len())
 }
 
-fn records_json(loaded: &Loaded) -> Value {
+fn write_records_json(out: &mut impl Write, loaded: &Loaded) -> io::Result<()> {
     let records = records(loaded).map(|(source, triggers, scripts)| {
         json!({
             "name": source.name,
@@ -125,5 +124,20 @@ fn records_json(loaded: &Loaded) -> Value {
             "scripts": scripts,
         })
     });
-    json!({ "game": loaded.data.game.id(), "records": records.collect::<Value>() })
+    write!(out, "{{\n  \"game\": {}", json!(loaded.data.game.id()))?;
+    write_array(out, "records", records)?;
+    writeln!(out, "\n}}")
+}
+
+/// A further member of an object, an element a line. A whole disc as one `Value` would take 65 MB.
+fn write_array(
+    out: &mut impl Write,
+    key: &str,
+    elements: impl Iterator<Item = Value>,
+) -> io::Result<()> {
+    write!(out, ",\n  \"{key}\": [")?;
+    for (i, element) in elements.enumerate() {
+        write!(out, "{}\n    {element}", if i == 0 { "" } else { "," })?;
+    }
+    write!(out, "\n  ]")
 }

@@ -1,23 +1,31 @@
 //! Tells the community tool's extraction folder, one file for each disc entry, from loose files.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
 
 use super::disc::{EntryId, SECTOR};
+use super::extent::{Content, Extent};
 use super::names::is_script_name;
 use crate::input::Log;
-use crate::input::discover::Candidate;
+use crate::input::discover::{self, Candidate};
 use crate::input::format::Format;
-use crate::{Diagnostic, Error};
+use crate::{Diagnostic, Error, Place};
 
 /// Settles which files are entries. A name such as `2024_notes.evd` proves nothing alone, so a file
 /// that is no container counts only if a container that is an entry lies beside it.
 pub fn mark_entries(files: &mut Vec<Candidate>) {
     let numbered = |file: &&Candidate| EntryId::of_file(&file.path).is_some();
     let containers = files.iter().filter(|file| file.format == Format::Container).filter(numbered);
-    let folders: HashSet<_> = containers.map(|file| file.path.with_file_name("")).collect();
+    let mut folders: HashMap<_, _> =
+        containers.map(|file| (file.path.with_file_name(""), true)).collect();
     files.retain_mut(|file| {
         let Some(entry) = EntryId::of_file(&file.path) else { return true };
-        let among_entries = folders.contains(&file.path.with_file_name(""));
+        // A file that was given singly may have its fellows outside the inputs.
+        let among_entries = *folders.entry(file.path.with_file_name("")).or_insert_with(|| {
+            index_beside(&file.path).is_some_and(|index| {
+                Extent::open(&index).and_then(|index| index.content()) == Ok(Content::Archive)
+            })
+        });
         let is_entry = match file.format {
             Format::Container => true,
             Format::Script => among_entries && !file.is_assembly() && !is_script_name(&file.stem()),
@@ -29,6 +37,11 @@ pub fn mark_entries(files: &mut Vec<Candidate>) {
         }
         true
     });
+}
+
+/// The file of entry 5 in the same folder.
+pub fn index_beside(path: &Path) -> Option<PathBuf> {
+    discover::beside(path, |name| EntryId::of_file(name) == Some(EntryId::INDEX))
 }
 
 /// The one file to read for each entry.
@@ -57,6 +70,11 @@ pub fn entries<'a>(
             let help =
                 "keep only what the tool wrote from the disc in the folder, or give the image";
             log.add(report("duplicate-entry", cause).in_file(other.path.display()).help(help))?;
+        }
+        if !used.size.is_multiple_of(SECTOR) {
+            let cause = format!("entry {} does not fill whole sectors, so it may be cut", entry.0);
+            let cut = Diagnostic::warning("cut-entry", cause).at(Place::Offset(used.size));
+            log.add(cut.in_file(used.path.display()).help("extract it from the disc again"))?;
         }
         entries.insert(entry, used);
     }

@@ -5,13 +5,14 @@ use std::path::PathBuf;
 
 use super::disc::{self, EntryId};
 use super::extent::{Content, Extent, damaged};
+use super::folder::index_beside;
 use super::index::{Detached, Index};
 use super::kods::Header;
 use super::library::Library;
 use super::trail::{Root, Trail};
 use super::walk::walk;
 use crate::frontend::evd::MAX_FILE_BYTES;
-use crate::input::discover::{self, Candidate};
+use crate::input::discover::Candidate;
 use crate::input::{Loaded, Log, format, limits};
 use crate::{Diagnostic, Error};
 
@@ -102,7 +103,7 @@ impl<'a> Reader<'a> {
         let given = entries.get(&EntryId::INDEX).map(|file| file.path.clone());
         let path = given.or_else(|| {
             let (_, file) = entries.iter().find(|(id, _)| id.needs_index())?;
-            discover::beside(&file.path, |name| EntryId::of_file(name) == Some(EntryId::INDEX))
+            index_beside(&file.path)
         });
         let index =
             path.as_ref().map(|path| Index::open(&path.to_string_lossy(), &Extent::open(path)?));

@@ -1,0 +1,102 @@
+//! The fixtures and game data beside the checkout.
+
+use std::fs;
+use std::path::Path;
+
+use evrecomp::input::evd::{start_name, unpack};
+use serde_json::Value;
+
+use crate::support::{shared, succeed};
+use crate::{codes, confined, contents, folder, load, pack};
+
+fn json(path: &Path) -> Value {
+    serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
+}
+
+fn rows<'a>(value: &'a Value, key: &str) -> &'a [Value] {
+    value[key].as_array().filter(|rows| !rows.is_empty()).unwrap()
+}
+
+fn file(root: &Path, name: &Value) -> Vec<u8> {
+    fs::read(root.join(name.as_str().unwrap())).unwrap()
+}
+
+fn padded_payload(root: &Path, leaf: &Value) -> Vec<u8> {
+    let mut bytes = file(root, &leaf["payload"]);
+    bytes.resize(leaf["size"].as_u64().unwrap() as usize, 0);
+    bytes
+}
+
+#[test]
+fn every_container_unpacks_as_the_manifest_says() {
+    let Some(root) = shared("corpus/radiata-disc") else { return };
+    for container in rows(&json(&root.join("manifest.json")), "containers") {
+        let name = container["file"].as_str().unwrap();
+        let header = container.get("header").map(|header| file(&root, header));
+        let (leaves, diagnostics) = unpack(&file(&root, &container["file"]), header.as_deref());
+        assert_eq!(diagnostics, [], "{name}");
+        let found: Vec<_> =
+            leaves.iter().map(|l| (&*l.path, l.is_script, l.bytes.clone())).collect();
+        let expected: Vec<_> = rows(container, "leaves")
+            .iter()
+            .map(|l| (l["path"].as_str().unwrap(), l["kind"] == "evd", padded_payload(&root, l)))
+            .collect();
+        assert_eq!(found, expected, "{name}");
+
+        let scripts: Vec<_> = expected.iter().filter(|l| l.1).map(|l| (l.0, &l.2[..])).collect();
+        if scripts.is_empty() {
+            assert_eq!(codes(&crate::refusal(root.join(name))), ["no-scripts"]);
+            continue;
+        }
+        let loaded = load(root.join(name));
+        let by_name: std::collections::HashMap<_, _> = contents(&loaded).into_iter().collect();
+        let found: Vec<_> =
+            loaded.contained.iter().map(|s| (&*s.path, by_name[s.name()])).collect();
+        assert_eq!(found, scripts, "{name}");
+    }
+}
+
+#[test]
+fn the_image_and_the_folder_give_the_listed_scripts() {
+    let Some(root) = shared("corpus/radiata-disc") else { return };
+    let (disc, scratch) = (root.join("disc"), folder(&[]));
+    let (layout, image) = (json(&disc.join("layout.json")), scratch.path().join("disc.iso"));
+    let piece =
+        |extent: &Value| (extent["lba"].as_u64().unwrap() * 2048, file(&disc, &extent["file"]));
+    let pieces: Vec<_> = rows(&layout, "extents").iter().map(piece).collect();
+    pack::sparse(&image, layout["image_size"].as_u64().unwrap(), &pieces);
+
+    let manifest = json(&root.join("manifest.json"));
+    let listed = rows(&manifest, "disc_scripts");
+    assert_eq!(listed.len(), 43);
+    for input in [&image, &disc.join("extracted")] {
+        let loaded = load(input);
+        assert_eq!(codes(&loaded.diagnostics), ["no-address"; 11]);
+        assert_eq!((loaded.contained.len(), loaded.data.sources.len()), (43, 43));
+        for (found, expected) in loaded.contained.iter().zip(listed) {
+            assert_eq!(expected["path"], found.path);
+            assert_eq!(expected["name"], found.path_name);
+            assert_eq!(expected["start_name"].as_str(), found.start_name.as_deref());
+            assert!(contents(&loaded).contains(&(found.name(), &padded_payload(&root, expected))));
+        }
+    }
+    assert!(succeed(confined(200).arg("list").arg(&image)).contains("43 scripts"));
+}
+
+#[test]
+fn paths_of_a_real_disc_get_their_start_names() {
+    let Some(manifest) = shared("corpus/radiata-disc/manifest.json") else { return };
+    for row in rows(&json(&manifest), "start_names") {
+        let path = row["path"].as_str().unwrap();
+        assert_eq!(start_name(path).as_deref(), row["start_name"].as_str(), "{path}");
+    }
+}
+
+#[test]
+fn the_dos_pair_holds_the_amiga_records() {
+    let Some(root) = shared("corpus/mm2") else { return };
+    let (amiga, dos) = (load(root.join("event.dat")), load(root.join("dos")));
+    assert!(!amiga.dos && dos.dos && !amiga.has_errors() && !dos.has_errors());
+    assert_eq!(contents(&amiga).len(), 71);
+    assert!(contents(&amiga) == contents(&dos));
+}
