@@ -3,6 +3,7 @@
 mod asm;
 mod completions;
 mod extract;
+mod disasm;
 mod list;
 
 use std::process::ExitCode;
@@ -12,6 +13,7 @@ pub enum Command {
     List(list::Args),
     Asm(asm::Args),
     Extract(extract::Args),
+    Disasm(disasm::Args),
     Completions(completions::Args),
 }
 
@@ -21,6 +23,7 @@ impl Command {
             Command::List(args) => args.run(),
             Command::Asm(args) => args.run(),
             Command::Extract(args) => args.run(),
+            Command::Disasm(args) => args.run(),
             Command::Completions(args) => args.run(),
         }
     }

@@ -1,6 +1,6 @@
 //! From text to bytes: the first line, the definitions, and then each game's statements.
 
-use super::syntax::{Grammar, Kind, Names, Parser, Result, Token, tokenize};
+use super::syntax::{Grammar, Names, Parser, Result, Token, defined_kind, tokenize};
 use super::{VERSION, evd, mm2};
 use crate::{Diagnostic, Game, Place};
 
@@ -61,11 +61,11 @@ pub fn assemble(text: &str) -> std::result::Result<Assembled, Vec<Diagnostic>> {
     };
 
     let mut names = Names::default();
-    let define = |line: Vec<_>| names.define(Kind::defined_by(&line)?, &line, grammar).err();
+    let define = |line: Vec<_>| names.define(defined_kind(&line)?, &line, grammar).err();
     let mut errors: Vec<_> = lines.clone().flatten().filter_map(define).take(MAX_ERRORS).collect();
     let mut read = |line: Result<Vec<_>>| {
         let line = line?;
-        if Kind::defined_by(&line).is_some() {
+        if defined_kind(&line).is_some() {
             return Ok(());
         }
         let mut parser = Parser::new(&line, grammar, &names);

@@ -6,12 +6,16 @@
 //! ```
 
 mod assemble;
+mod disassemble;
 mod evd;
 mod labels;
 mod mm2;
 mod syntax;
 
 pub use assemble::{Assembled, MAX_SOURCE_BYTES, assemble};
+// These take the command line's own types.
+#[doc(hidden)]
+pub use disassemble::{Line, disassemble, listing};
 
 /// The version of the text format that is written, and the latest that is read.
 pub const VERSION: u32 = 1;

@@ -2,7 +2,10 @@
 
 mod assemble;
 mod command;
+mod disassemble;
 mod grammar;
+mod statement;
 
 pub use assemble::File;
+pub use disassemble::disassemble;
 pub use grammar::GRAMMAR;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use crate::asm::syntax::{Grammar, Rule};
 
 pub static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
-    let keywords = ["overlay", "padding", "layout", "script", "string", "byte", "tail", "anchor"];
+    let keywords = ["overlay", "padding", "layout", "script", "string", "byte", "tail", "anchor", "unterminated"];
     Grammar::new(RULES, &keywords)
 });
 
@@ -64,7 +64,11 @@ const INSTRUCTION: &[(u128, &str)] = &[
         "loot {u 8..31} gold, {u 32..47} gems[, {loot 48..71}[, {loot 72..95}[, {loot 96..119}]]]",
     ),
     (0x2C, "year += {u 8..15}"),
-    (0x2D, "cond = {quantifier 13} {trait 14..15} is {u 8..11}[ or {u 16..19}]{unused 20..23 12}"),
+    // Only this test reads the second class, and it always does.
+    (0x002D, "cond = every class is {u 8..11} or {u 16..19}{unused 20..23 12}"),
+    (0x202D, "cond = any class is {u 8..11}{unused 16..23 12}"),
+    (0x402D, "cond = {quantifier 13} sex is {u 8..11}{unused 16..23 12}"),
+    (0x802D, "cond = {quantifier 13} race is {u 8..11}{unused 16..23 12 14}"),
     (0x2E, "teach {school 15} {x 8..14} bits {x 16..23}"),
     (0x2F, "read_line"),
     (0x30, "cond = typed {string}"),
@@ -115,6 +119,5 @@ const RULES: &[Rule] = &[
     ("loot", &[(0, "{item 0..7}{charge 8..23}")]),
     ("variable", &[(0, "{@variable 0..7}"), (0x84, "era"), (0, "variable({x 0..7})")]),
     ("quantifier", &[(0, "every"), (1, "any")]),
-    ("trait", &[(0, "class"), (1, "sex"), (2, "race"), (3, "race_bits")]),
     ("school", &[(0, "sorcerers"), (1, "clerics")]),
 ];

@@ -1,11 +1,15 @@
 //! The assembly of Might and Magic II's `event.dat`.
 
 mod assemble;
+mod disassemble;
 mod grammar;
+mod list_record;
 mod record;
 
 pub use assemble::File;
+pub use disassemble::disassemble;
 pub use grammar::GRAMMAR;
+pub use list_record::list_record;
 
 use evrecomp_runtime::mm2::RecordId;
 

@@ -52,6 +52,8 @@ pub enum Node {
 
 pub struct Form {
     pub fixed: u128,
+    /// The bits that the pattern can stand for.
+    pub mentioned: u128,
     pub nodes: Vec<Node>,
 }
 
@@ -66,7 +68,19 @@ pub fn ones(width: u32) -> u128 {
     u128::MAX.checked_shr(128 - width).unwrap_or(0)
 }
 
+fn mentioned(nodes: &[Node]) -> u128 {
+    nodes.iter().fold(0, |mask, node| match node {
+        Node::Text(..) => mask,
+        Node::Field(_, bits) | Node::Fixed(_, bits) | Node::Rule(_, bits) => mask | bits.mask(),
+        Node::Optional(nodes) => mask | mentioned(nodes),
+    })
+}
+
 impl Bits {
+    pub fn mask(&self) -> u128 {
+        self.scatter(u128::MAX)
+    }
+
     pub fn width(&self) -> u32 {
         self.0.iter().map(|(_, width)| width).sum()
     }
@@ -89,13 +103,13 @@ impl Grammar {
     ///
     /// Panics on a malformed pattern: the patterns are constants.
     pub fn new(source: &'static [Rule], keywords: &[&str]) -> Grammar {
-        let shared = Kind::ALL.map(Kind::keyword);
+        let shared = Kind::ALL.map(Kind::word);
         let keywords = keywords.iter().chain(&shared).map(|word| word.to_string()).collect();
         let mut grammar = Grammar { source, rules: Vec::new(), keywords };
         for (_, forms) in source {
-            let form = |&(fixed, pattern): &(u128, &str)| Form {
-                fixed,
-                nodes: grammar.sequence(&mut pattern.chars()),
+            let form = |&(fixed, pattern): &(u128, &str)| {
+                let nodes = grammar.sequence(&mut pattern.chars());
+                Form { fixed, mentioned: mentioned(&nodes), nodes }
             };
             let forms = forms.iter().map(form).collect();
             grammar.rules.push(forms);
@@ -151,7 +165,7 @@ impl Grammar {
             (low, high - low + 1)
         };
         let bits = Bits(runs.split_whitespace().map(run).collect());
-        let named = Kind::ALL.into_iter().find(|k| what.strip_prefix('@') == Some(k.keyword()));
+        let named = Kind::ALL.into_iter().find(|k| what.strip_prefix('@') == Some(k.word()));
         let field = match (what, named, what.parse()) {
             (_, Some(kind), _) => Field::Name(kind),
             (_, _, Ok(number)) => return Node::Fixed(number, bits),

@@ -3,11 +3,14 @@
 mod grammar;
 mod names;
 mod parse;
+mod print;
 mod token;
 
+pub use crate::config::Kind;
 pub use grammar::{Grammar, Rule};
-pub use names::{Kind, Names};
+pub use names::{Names, defined_kind};
 pub use parse::{Match, Parser};
+pub use print::{Printer, quote};
 pub use token::{Token, TokenKind, tokenize};
 
 pub type Result<T> = std::result::Result<T, crate::Diagnostic>;

@@ -2,30 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::{Grammar, Parser, Result, Token, TokenKind};
+use super::{Grammar, Kind, Parser, Result, Token, TokenKind};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Kind {
-    Flag,
-    Value,
-    Variable,
-    Character,
-    Item,
-}
-
-impl Kind {
-    pub const ALL: [Kind; 5] =
-        [Kind::Flag, Kind::Value, Kind::Variable, Kind::Character, Kind::Item];
-
-    pub fn keyword(self) -> &'static str {
-        ["flag", "value", "variable", "character", "item"][self as usize]
-    }
-
-    /// The kind that this line defines a name for, if it is a definition.
-    pub fn defined_by(line: &[Token<'_>]) -> Option<Kind> {
-        let named = line.get(1)?.kind == TokenKind::Word;
-        Kind::ALL.into_iter().find(|kind| named && line[0].is(kind.keyword()))
-    }
+/// The kind that this line defines a name for, if it is a definition.
+pub fn defined_kind(line: &[Token<'_>]) -> Option<Kind> {
+    let named = line.get(1)?.kind == TokenKind::Word;
+    Kind::ALL.into_iter().find(|kind| named && line[0].is(kind.word()))
 }
 
 #[derive(Clone, Copy)]

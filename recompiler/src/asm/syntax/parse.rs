@@ -235,7 +235,7 @@ impl<'p, 'a> Parser<'p, 'a> {
                 }
                 Expected::Name(kind) => {
                     candidates.extend(self.names.of_kind(kind));
-                    format!("a defined {}", kind.keyword())
+                    format!("a defined {}", kind.word())
                 }
                 Expected::Range(low, high) => format!("a number from {low} to {high}"),
                 Expected::Other(what) => what.to_owned(),
@@ -245,7 +245,7 @@ impl<'p, 'a> Parser<'p, 'a> {
             (TokenKind::End, _) => "the end of the line".to_owned(),
             (_, Some(known)) => {
                 candidates.clear();
-                format!("`{}`, which is {} {}", token.excerpt(), known.kind.keyword(), known.id)
+                format!("`{}`, which is {} {}", token.excerpt(), known.kind.word(), known.id)
             }
             _ => format!("`{}`", token.excerpt()),
         };
