@@ -2,8 +2,8 @@
 
 mod asm;
 mod completions;
-mod extract;
 mod disasm;
+mod extract;
 mod list;
 
 use std::process::ExitCode;

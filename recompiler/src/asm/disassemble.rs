@@ -83,10 +83,17 @@ pub fn listing(
 ) -> Vec<Line> {
     let (bytes, printer) = (&source.bytes[..], &mut printer(game, symbols));
     match game {
-        Game::Evd => evd::disassemble(bytes, printer).unwrap_or_else(|| byte_lines("byte", 0, bytes)),
+        Game::Evd => {
+            evd::disassemble(bytes, printer).unwrap_or_else(|| byte_lines("byte", 0, bytes))
+        }
         Game::Mm2 => {
             let named = || RecordId::all().find(|id| id.to_string() == source.name);
-            mm2::list_record(record.or_else(named).unwrap_or_default(), bytes, &|_, _| true, printer)
+            mm2::list_record(
+                record.or_else(named).unwrap_or_default(),
+                bytes,
+                &|_, _| true,
+                printer,
+            )
         }
     }
 }

@@ -33,7 +33,7 @@ impl<'a> Target<'a> {
     }
 }
 
-/// Whether keep-going is clear unless the text says `continue`.
+/// Whether a command of the grammar has keep-going clear unless the text says `continue`.
 pub fn yields_by_default(header: u32) -> bool {
     let [opcode, _, arg, _] = header.to_le_bytes();
     match Opcode(opcode) {
@@ -54,7 +54,7 @@ pub fn read<'a>(parser: &mut Parser<'_, 'a>) -> Result<Command<'a>> {
     let mut command = Command::default();
     let condition = parser.eat("if").then(|| condition(parser)).transpose()?;
     let first = parser.peek();
-    let mut takes_condition = true;
+    let mut is_plain = false;
     if parser.eat("goto") {
         command.goto = Some(Target::read(parser)?);
         command.words = vec![u32::from(Opcode::BRANCH.0) | 1 << 8, 0];
@@ -64,16 +64,16 @@ pub fn read<'a>(parser: &mut Parser<'_, 'a>) -> Result<Command<'a>> {
         let count = if command.listed { 0 } else { count };
         command.words = (0..=count).map(|i| (found.bits >> (32 * i)) as u32).collect();
     } else {
-        (command.words, takes_condition) = (plain(parser)?, false);
+        (command.words, is_plain) = (plain(parser)?, true);
     }
     if let Some(condition) = condition
-        && !(takes_condition && add_condition(&mut command.words, condition))
+        && (is_plain || !add_condition(&mut command.words, condition))
     {
         return Err(first
             .error("only `goto`, `end`, `start`, `chain` and `stop` can follow a condition")
             .help("jump over this command with the opposite condition"));
     }
-    if !yields_by_default(command.words[0]) {
+    if is_plain || !yields_by_default(command.words[0]) {
         command.words[0] |= KEEP_GOING;
     }
     while parser.eat(";") {

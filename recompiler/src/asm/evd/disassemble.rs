@@ -161,9 +161,7 @@ impl<'a> Layout<'a> {
 
     /// Whether the assembler would write this very table by itself.
     fn table_is_implied(&self, entries: &[u32]) -> bool {
-        let is_marker = |&entry: &u32| {
-            matches!(self.pieces.get(&(entry as usize)), Some(Piece::Command(s)) if s.is_marker)
-        };
+        let is_marker = |&entry: &u32| matches!(self.pieces.get(&(entry as usize)), Some(Piece::Command(s)) if s.is_marker);
         !entries.is_empty()
             && self.table.end == self.words.len()
             && self.words[self.table.start] >> 16 == 0

@@ -15,6 +15,7 @@ pub struct Statement {
     /// The next command, where it does not follow these words.
     pub over: Option<i64>,
     header: u32,
+    yields_by_default: bool,
 }
 
 impl Statement {
@@ -26,17 +27,19 @@ impl Statement {
         let header = *words.first()?;
         let [opcode, count, ..] = header.to_le_bytes();
         let is_marker = Opcode(opcode) == Opcode::MARKER;
+        let mut yields_by_default = yields_by_default(header);
         let (text, length, goto) = match Opcode(opcode) {
             Opcode::MARKER => (printer.print("command", (header & !KEEP_GOING).into())?, 1, None),
             opcode if opcode > Opcode::MARKER && count != 0 => return None,
             _ => by_grammar(words, at, printer).unwrap_or_else(|| {
+                yields_by_default = false;
                 let length = (1 + usize::from(count)).min(room).min(words.len());
                 (plain(&words[..length], printer), length, None)
             }),
         };
         let counted = if is_marker { 1 } else { 1 + usize::from(count) };
         let over = (counted != length).then_some((at + counted) as i64);
-        Some(Statement { length, is_marker, text, goto, over, header })
+        Some(Statement { length, is_marker, text, goto, over, header, yields_by_default })
     }
 
     /// Whether a sweep may take this for a command although nothing leads to it.
@@ -52,7 +55,7 @@ impl Statement {
     pub fn text(&self, target: impl Fn(i64) -> String) -> String {
         let mut text = self.text.clone();
         text.extend(self.goto.map(&target));
-        match (self.header & KEEP_GOING != 0, yields_by_default(self.header)) {
+        match (self.header & KEEP_GOING != 0, self.yields_by_default) {
             (true, true) => text += "; continue",
             (false, false) => text += "; yield",
             _ => {}
@@ -72,7 +75,7 @@ fn by_grammar(
     printer: &mut Printer<'_>,
 ) -> Option<(String, usize, Option<i64>)> {
     let [opcode, count, arg, _] = words[0].to_le_bytes();
-    if Opcode(opcode).is_engine() {
+    if Opcode(opcode).is_engine() || Opcode(opcode) == Opcode::NOP && words[0] & KEEP_GOING != 0 {
         return None;
     }
     // Take the condition out, which leaves the command as it is without one.

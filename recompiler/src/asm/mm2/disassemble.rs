@@ -25,8 +25,8 @@ pub fn disassemble(bytes: &[u8], printer: &mut Printer<'_>) -> Option<Vec<Line>>
             _ => None,
         })
     };
-    let in_order = sections.len() == RecordId::COUNT.into()
-        && records().map(|(id, _)| id).eq(RecordId::all());
+    let in_order =
+        sections.len() == RecordId::COUNT.into() && records().map(|(id, _)| id).eq(RecordId::all());
     let is_left_out = |id, bytes: &[u8]| in_order && bytes == empty_record(id);
     let overlays = records().filter(|&(id, bytes)| id.is_overlay() && !is_left_out(id, bytes));
     let scripts: BTreeMap<_, _> = overlays.map(|(id, b)| (id, script_numbers(id, b))).collect();
@@ -51,7 +51,11 @@ pub fn disassemble(bytes: &[u8], printer: &mut Printer<'_>) -> Option<Vec<Line>>
 /// In the order of the file.
 fn sections(bytes: &[u8]) -> Option<Vec<Section<'_>>> {
     let entry = |(id, &[a, b, c, d, high, low]): (RecordId, &[u8; 6])| {
-        (u32::from_be_bytes([a, b, c, d]) as usize, usize::from(u16::from_be_bytes([high, low])), id)
+        (
+            u32::from_be_bytes([a, b, c, d]) as usize,
+            usize::from(u16::from_be_bytes([high, low])),
+            id,
+        )
     };
     let directory = bytes.get(..DIRECTORY_BYTES)?.as_chunks().0;
     let mut entries: Vec<_> = RecordId::all().zip(directory).map(entry).collect();

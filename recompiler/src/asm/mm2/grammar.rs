@@ -5,7 +5,17 @@ use std::sync::LazyLock;
 use crate::asm::syntax::{Grammar, Rule};
 
 pub static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
-    let keywords = ["overlay", "padding", "layout", "script", "string", "byte", "tail", "anchor", "unterminated"];
+    let keywords = [
+        "overlay",
+        "padding",
+        "layout",
+        "script",
+        "string",
+        "byte",
+        "tail",
+        "anchor",
+        "unterminated",
+    ];
     Grammar::new(RULES, &keywords)
 });
 
@@ -109,7 +119,7 @@ const RULES: &[Rule] = &[
     ]),
     // A field, then the count of bytes that is stored unless the text gives one.
     ("whole", &[
-        (0x0331, "experience"), (0x0238, "gems"), (0x023A, "hit_points"), (0x033E, "gold"),
+        (0x0431, "experience"), (0x0238, "gems"), (0x023A, "hit_points"), (0x043E, "gold"),
         (0x0100, "field({x 0..7})"),
     ]),
     ("sign", &[(0x1F, "+="), (0x20, "-=")]),

@@ -112,7 +112,8 @@ pub fn list_record(
         lines.extend(text.map(|text| Line::at(3 * i, text)));
     }
     if pool.end != record.anchor {
-        lines.push(Line::at(record.pool - 2, format!("anchor {}", record.anchor + 2 - record.pool)));
+        lines
+            .push(Line::at(record.pool - 2, format!("anchor {}", record.anchor + 2 - record.pool)));
     }
 
     let mut strings = Strings::split(bytes, pool.end);

@@ -38,7 +38,13 @@ impl<'a> Printer<'a> {
         self.spellings.iter().map(|((kind, id), name)| format!("{} {name} = {id}", kind.word()))
     }
 
-    fn rule(&mut self, rule: usize, bits: u128, link: Option<&str>, out: &mut String) -> Option<()> {
+    fn rule(
+        &mut self,
+        rule: usize,
+        bits: u128,
+        link: Option<&str>,
+        out: &mut String,
+    ) -> Option<()> {
         let start = out.len();
         for form in self.grammar.forms(rule).iter().filter(|f| bits & !f.mentioned == f.fixed) {
             let shown = self.sequence(&form.nodes, bits, link, out);
