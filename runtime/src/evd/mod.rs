@@ -24,6 +24,11 @@ mod script;
 mod sleep;
 mod slot;
 mod state;
+mod view;
+mod view_command;
+mod view_query;
+#[cfg(test)]
+mod view_tests;
 
 pub use address::{Address, NoAddress, StartMode};
 pub use character::{Character, CharacterWord};
@@ -40,3 +45,6 @@ pub use script::{Exit, Original, Script};
 pub use sleep::Watch;
 pub use slot::{Slot, SlotId, Vector};
 pub use state::{Flag, Random, State, Value};
+pub use view::ObjectName;
+pub use view_command::CommandView;
+pub use view_query::QueryView;
