@@ -57,7 +57,11 @@ pub struct Finished {
 pub fn run(command: &mut Command) -> Finished {
     let output = command.output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Finished { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    Finished {
+        code: output.status.code(),
+        stdout: text(output.stdout),
+        stderr: text(output.stderr),
+    }
 }
 
 /// Runs a command that must succeed, and returns its standard output.
@@ -71,6 +75,11 @@ pub fn succeed(command: &mut Command) -> String {
 pub fn synthetic_game(out: &Path, files: u32, seed: u32) -> bool {
     let Some(tool) = shared("tools/make-evd-corpus") else { return false };
     let (files, seed) = (files.to_string(), seed.to_string());
-    succeed(Command::new("python3").arg(tool).args(["--files", &files, "--seed", &seed, "--out"]).arg(out));
+    succeed(
+        Command::new("python3")
+            .arg(tool)
+            .args(["--files", &files, "--seed", &seed, "--out"])
+            .arg(out),
+    );
     true
 }

@@ -74,7 +74,13 @@ impl<'a> Assembler<'a> for File<'a> {
                 bytes.extend(parser.bytes()?);
                 Ok(())
             }
-            _ => Err(first.error("this is in no record").help("put `map NUMBER` before it")),
+            _ => {
+                // A stand-in, so that the following lines are checked and not each refused.
+                let (id, record) = Default::default();
+                self.sections.push((first, Section::Record { id, record, oversize: false }));
+                let help = "put `map NUMBER` or `overlay NUMBER` before it";
+                Err(first.error("this is in no record").help(help))
+            }
         }
     }
 

@@ -116,7 +116,7 @@ impl<'p, 'a> Parser<'p, 'a> {
     }
 
     pub fn try_rule(&mut self, name: &str) -> Option<Match<'a>> {
-        self.longest(self.grammar.rule(name), 128)
+        self.longest(self.grammar.rule(name), u128::MAX)
     }
 
     pub fn rule(&mut self, name: &str) -> Result<Match<'a>> {
@@ -131,22 +131,14 @@ impl<'p, 'a> Parser<'p, 'a> {
         Err(self.error())
     }
 
-    fn longest(&mut self, rule: usize, width: u32) -> Option<Match<'a>> {
+    /// `room` masks the bits that the caller can store: one rule serves fields of several widths.
+    fn longest(&mut self, rule: usize, room: u128) -> Option<Match<'a>> {
         let start = self.at;
         let mut best: Option<(usize, Match<'a>)> = None;
-        for form in self.grammar.forms(rule) {
+        for form in self.grammar.forms(rule).iter().filter(|form| form.fixed <= room) {
             self.at = start;
-            let Some(found) = self.sequence(&form.nodes, Match { bits: form.fixed, link: None })
-            else {
-                continue;
-            };
-            if found.bits > ones(width) {
-                // The last token is at fault, whatever could have followed it.
-                (self.furthest, self.at) = (self.at - 1, self.at - 1);
-                self.expected = vec![Expected::Other("something with a smaller number")];
-                self.at = start;
-                return None;
-            }
+            let fixed = Match { bits: form.fixed, link: None };
+            let Some(found) = self.sequence(&form.nodes, room, fixed) else { continue };
             if best.is_none_or(|(end, _)| self.at > end) {
                 best = Some((self.at, found));
             }
@@ -155,7 +147,12 @@ impl<'p, 'a> Parser<'p, 'a> {
         best.map(|(_, found)| found)
     }
 
-    fn sequence(&mut self, nodes: &'p [Node], mut found: Match<'a>) -> Option<Match<'a>> {
+    fn sequence(
+        &mut self,
+        nodes: &'p [Node],
+        room: u128,
+        mut found: Match<'a>,
+    ) -> Option<Match<'a>> {
         for node in nodes {
             match node {
                 Node::Text(_, tokens) => tokens.iter().all(|token| self.eat(token)).then_some(())?,
@@ -163,14 +160,14 @@ impl<'p, 'a> Parser<'p, 'a> {
                 Node::Field(Field::Label, _) => found.link = Some(self.word()?),
                 Node::Field(Field::String, _) => found.link = Some(self.string()?),
                 Node::Field(field, bits) => {
-                    found.bits |= bits.scatter(self.field(*field, bits.width())?);
+                    found.bits |= bits.scatter(self.field(*field, bits.gather(room).count_ones())?);
                 }
                 Node::Rule(rule, bits) => {
-                    found.bits |= bits.scatter(self.longest(*rule, bits.width())?.bits);
+                    found.bits |= bits.scatter(self.longest(*rule, bits.gather(room))?.bits);
                 }
                 Node::Optional(nodes) => {
                     let start = self.at;
-                    match self.sequence(nodes, found) {
+                    match self.sequence(nodes, room, found) {
                         Some(more) => found = more,
                         None => self.at = start,
                     }
@@ -256,6 +253,25 @@ impl<'p, 'a> Parser<'p, 'a> {
         let last = wanted.pop().unwrap_or_default();
         let wanted = if wanted.is_empty() { last } else { wanted.join(", ") + " or " + &last };
         candidates.retain(|_| token.kind == TokenKind::Word);
-        token.misspelt(format!("expected {wanted}, found {found}"), candidates)
+        let error = token.misspelt(format!("expected {wanted}, found {found}"), candidates);
+        match self.undefined_kind() {
+            Some(kind) if error.help.is_none() => {
+                let example = format!("{} {} = NUMBER", kind.word(), token.excerpt());
+                error.help(format!("if it is a name, define it in a line such as `{example}`"))
+            }
+            _ => error,
+        }
+    }
+
+    /// A kind of name that would fit, if the token at fault is an unknown word.
+    fn undefined_kind(&self) -> Option<Kind> {
+        let token = self.tokens[self.furthest];
+        let is_unknown = token.kind == TokenKind::Word
+            && self.names.get(token).is_none()
+            && !self.grammar.is_keyword(token.text);
+        self.expected.iter().find_map(|expected| match *expected {
+            Expected::Name(kind) if is_unknown => Some(kind),
+            _ => None,
+        })
     }
 }

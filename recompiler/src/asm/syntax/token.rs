@@ -49,6 +49,10 @@ pub fn tokenize(text: &str, line: u32) -> Result<Vec<Token<'_>>> {
             Some(_) if begins_with_digit(rest.strip_prefix('-').unwrap_or(rest)) => {
                 (TokenKind::Number, number_length(rest))
             }
+            Some(c) if c.is_control() => {
+                let cause = format!("the control character {:#04x} is no assembly", u32::from(c));
+                return Err(Token { column, ..end }.error(cause).help("save plain UTF-8 text"));
+            }
             Some(c) if is_word(c) => (TokenKind::Word, word_length(rest)),
             Some(_) if PAIRS.iter().any(|pair| rest.starts_with(pair)) => {
                 (TokenKind::Punctuation, 2)
