@@ -33,3 +33,9 @@ impl From<mm2::Game> for AnyGame {
         AnyGame::Mm2(game)
     }
 }
+
+impl From<&AnyGame> for AnyGame {
+    fn from(game: &AnyGame) -> Self {
+        game.clone()
+    }
+}

@@ -1,7 +1,39 @@
-//! Runs games without an engine.
+//! Runs games without an engine: replay, save states and route search.
+//!
+//! This runs the scripts, not the whole game. What the engine would decide, such as collision,
+//! combat and shops, comes from the movie or from stated defaults.
+//!
+//! A port checks a movie in one call:
+//!
+//! ```no_run
+//! # mod scripts { pub fn game() -> evrecomp_runtime::evd::Game { Default::default() } }
+//! evrecomp_headless::assert_movie(scripts::game(), "tests/quest.movie");
+//! ```
+//!
+//! [`Replay`] has the options, a [`Run`] is a state to step, clone, hash and save, and [`Search`]
+//! finds the shortest route from one.
 
+mod error;
+mod evd;
+mod expr;
+mod files;
 mod game;
+mod input;
 #[doc(hidden)]
 pub mod jobs;
+mod mm2;
+mod movie;
+mod observe;
+mod replay;
+mod run;
+mod save;
+mod search;
 
+pub use error::Error;
+pub use expr::SyntaxError;
 pub use game::AnyGame;
+pub use input::{Input, Refusal, Word};
+pub use observe::Event;
+pub use replay::{Failure, Outcome, Replay, assert_movie};
+pub use run::Run;
+pub use search::{Ending, Findings, Search};

@@ -1,8 +1,21 @@
 //! The tools as plain data, so that each can run in the command line or in a compiled driver.
 
-use serde::{Deserialize, Serialize};
+mod play;
+mod replay;
+mod search;
+mod start;
 
-use crate::AnyGame;
+use std::io;
+use std::path::Path;
+
+pub use play::PlayJob;
+pub use replay::ReplayJob;
+pub use search::SearchJob;
+use serde::{Deserialize, Serialize};
+pub use start::Start;
+
+pub use crate::expr::Symbol;
+use crate::{AnyGame, Error};
 
 /// One game on each engine.
 pub struct Engines {
@@ -11,12 +24,93 @@ pub struct Engines {
     pub interpreted: AnyGame,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Engine {
+    Compiled,
+    Interpreter,
+    Both,
+}
+
+impl Engines {
+    /// For `Both`, the compiled game.
+    fn game(&self, engine: Engine) -> Result<&AnyGame, Error> {
+        match (engine, &self.compiled) {
+            (Engine::Interpreter, _) => Ok(&self.interpreted),
+            (_, Some(compiled)) => Ok(compiled),
+            (_, None) => Err(Error::Option("this program has no compiled game".into())),
+        }
+    }
+}
+
+/// What the command line knows about a game, beside its bytecode.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Knowledge {
+    pub symbols: Vec<(String, Symbol)>,
+    /// The era gates of the 60 MM2 maps.
+    pub gates: Option<Vec<u8>>,
+}
+
+impl Knowledge {
+    fn gates(&self) -> Option<[u8; 60]> {
+        self.gates.as_deref()?.try_into().ok()
+    }
+}
+
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Job {}
+pub enum Job {
+    Replay(ReplayJob),
+    Play(PlayJob),
+    Search(SearchJob),
+}
 
 impl Job {
     /// Does the job, printing its results and errors, and returns the exit code.
-    pub fn run(self, _engines: &Engines) -> u8 {
-        match self {}
+    pub fn run(self, engines: &Engines) -> u8 {
+        let result = match self {
+            Job::Replay(job) => job.run(engines),
+            Job::Play(job) => job.run(engines),
+            Job::Search(job) => job.run(engines),
+        };
+        match result {
+            Ok(code) => code,
+            // As with `| head`. Errors in files have another variant.
+            Err(Error::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => 0,
+            Err(error) => {
+                eprintln!("error: {error}");
+                1
+            }
+        }
     }
+
+    /// Finds the mistakes that need no compiled game, so that nobody waits for a build to see them.
+    pub fn check(&self, interpreted: &AnyGame) -> Result<(), Error> {
+        match self {
+            Job::Replay(job) => job.check(interpreted),
+            Job::Play(_) => Ok(()),
+            Job::Search(job) => job.check(interpreted),
+        }
+    }
+}
+
+/// Refuses an output that cannot be written, or that would destroy `input`.
+fn check_output(output: &Path, input: Option<&Path>) -> Result<(), Error> {
+    let same =
+        |input: &Path| output.canonicalize().is_ok_and(|a| input.canonicalize().ok() == Some(a));
+    let folder = output.parent().filter(|folder| *folder != Path::new(""));
+    let cause = if input.is_some_and(same) {
+        "this file is being read; write to another"
+    } else if output.is_dir() {
+        "this is a folder; name a file"
+    } else if folder.is_some_and(|folder| !folder.is_dir()) {
+        "its folder does not exist"
+    } else {
+        return Ok(());
+    };
+    Err(Error::in_file(output)(Error::Option(cause.into())))
+}
+
+/// `1 frame`, `2 frames`.
+fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,0 +1,156 @@
+//! What the headless host takes engine commands to do. The game's engine is largely undocumented,
+//! so these are stated defaults, listed in docs/replay.md. Movies depend on them: keep them.
+
+use evrecomp_runtime::evd::{CharacterWord, Command, Context, Opcode, Value, Watch};
+
+use super::engine::{Engine, Key};
+
+const RESULT: Value = Value(17);
+const WINDOW_REPLY: Value = Value(18);
+
+/// The id that a character word names.
+pub fn resolve(engine: &Engine, cx: &Context<'_>, word: CharacterWord) -> u16 {
+    cx.resolve(word).map_or_else(|| engine.get(Key::Character(word.code())) as u16, |who| who.id)
+}
+
+/// All the state that a command reads or writes, if repeating it changes nothing more.
+pub fn touches(opcode: Opcode) -> Option<&'static [Watch]> {
+    match opcode {
+        Opcode::WINDOW_SEND => Some(&[Watch::Value(WINDOW_REPLY)]),
+        Opcode::FIGHTER_CONTROL | Opcode::FIGHTER_CLONE => Some(&[Watch::Value(RESULT)]),
+        Opcode::FIGHTER_LIST
+        | Opcode::INVENTORY
+        | Opcode::PARTY_EDIT
+        | Opcode::NPC_SCHEDULE
+        | Opcode::TIME_SOURCE
+        | Opcode::CLOCK_RUN
+        | Opcode::CLOCK_SET
+        | Opcode::MAP_LOAD
+        | Opcode::MAP_SETUP => None,
+        _ => Some(&[]),
+    }
+}
+
+/// Makes a command's writes. One that lacks its operands does nothing.
+pub fn carry_out(engine: &mut Engine, cx: &mut Context<'_>, command: Command<'_>) {
+    let reply = || engine.get(Key::Reply(command.opcode().0));
+    let (arg, first) = (command.arg(), command.operands.first().copied());
+    let personal = command
+        .split_character()
+        .and_then(|(word, rest)| Some((word, *rest.first()?)))
+        .map(|(word, operand)| (resolve(engine, cx, word), operand));
+    match (command.opcode(), first, personal) {
+        (Opcode::WINDOW_SEND, ..) => return cx.set_value(WINDOW_REPLY, reply()),
+        (Opcode::FIGHTER_CONTROL | Opcode::FIGHTER_CLONE, ..) => {
+            return cx.set_value(RESULT, reply());
+        }
+        (Opcode::FIGHTER_LIST, _, Some((_, word))) => return write_value(cx, word >> 16, reply()),
+        (Opcode::CLOCK_RUN, ..) => return cx.clock_running = arg & 1 != 0,
+        (Opcode::CLOCK_SET, Some(word), _) => {
+            return cx.clock = frames([0, 0, word & 0xFF, word >> 8 & 0xFF, word >> 16]);
+        }
+        (Opcode::INVENTORY, _, personal) => {
+            let result = match personal {
+                Some((character, word)) if arg >> 1 & 3 < 2 => {
+                    trade(engine, character, word, arg & 2 == 0).into()
+                }
+                _ => reply(),
+            };
+            cx.set_value(RESULT, result);
+        }
+        (Opcode::PARTY_EDIT, Some(word), _) => {
+            let id = resolve(engine, cx, CharacterWord(word));
+            edit_party(&mut cx.party, arg & 3, id);
+        }
+        (Opcode::NPC_SCHEDULE, _, Some((character, word))) => {
+            engine.set(Key::PreviousList(character), cx.list(character).into());
+            cx.set_list(character, word as u16);
+        }
+        (Opcode::TIME_SOURCE, Some(word), _) => time_source(engine, cx, arg, word),
+        (Opcode::MAP_LOAD, Some(word), _) => {
+            cx.map =
+                if arg & 0x80 != 0 { read_value(cx, word & 0xFFFF) as u16 } else { word as u16 };
+            engine.set(Key::Background(arg & 3), cx.map.into());
+        }
+        (Opcode::MAP_SETUP, ..) => _ = engine.set(Key::MapSetup, 1),
+        _ => return,
+    }
+    // The arms that come this far can change an answer, or leave work for after the frame.
+    cx.interrupt();
+}
+
+/// Gives or takes items, and says whether there were enough.
+fn trade(engine: &mut Engine, character: u16, word: u32, give: bool) -> bool {
+    let (key, count) = (Key::Item { character, item: word as u16 }, (word >> 16) as i32);
+    let left = engine.get(key).saturating_add(if give { count } else { -count });
+    if left >= 0 {
+        engine.set(key, left);
+    }
+    left >= 0
+}
+
+fn edit_party(party: &mut [u16; 5], action: u8, id: u16) {
+    let (from, to) = match action {
+        0 if !party.contains(&id) => (0, id),
+        1 => (id, 0),
+        _ => return,
+    };
+    if let Some(place) = party.iter_mut().find(|place| **place == from) {
+        *place = to;
+    }
+}
+
+/// Frames to a frame, second, minute, hour and day.
+const UNITS: [u32; 5] = [1, 60, 3_600, 216_000, 5_184_000];
+
+fn frames(fields: [u32; 5]) -> u32 {
+    let parts = fields.into_iter().zip(UNITS).map(|(field, unit)| field.wrapping_mul(unit));
+    parts.fold(0, u32::wrapping_add)
+}
+
+fn time_source(engine: &mut Engine, cx: &mut Context<'_>, arg: u8, word: u32) {
+    let source = arg & 3;
+    let now = if source == 0 { cx.clock } else { engine.get(Key::Time(source)) as u32 };
+    let time = match arg >> 2 & 3 {
+        0 => frames(std::array::from_fn(|i| {
+            let (shift, all_ones) = [(0, 63), (6, 63), (12, 63), (18, 31), (23, 511)][i];
+            let current = UNITS.get(i + 1).map_or(now, |larger| now % larger) / UNITS[i];
+            Some(word >> shift & all_ones).filter(|&field| field != all_ones).unwrap_or(current)
+        })),
+        1 => return write_value(cx, word & 0xFFFF, now as i32),
+        2 => read_value(cx, word & 0xFFFF) as u32,
+        _ => return,
+    };
+    match source {
+        0 => cx.clock = time,
+        _ => _ = engine.set(Key::Time(source), time as i32),
+    }
+}
+
+fn read_value(cx: &Context<'_>, id: u32) -> i32 {
+    match id {
+        1..=255 => cx.value(Value(id as u8)),
+        1000..=1009 => cx.locals[id as usize - 1000],
+        _ => 0,
+    }
+}
+
+fn write_value(cx: &mut Context<'_>, id: u32, number: i32) {
+    match id {
+        1..=255 => cx.set_value(Value(id as u8), number),
+        1000..=1009 => cx.locals[id as usize - 1000] = number,
+        _ => {}
+    }
+}
+
+/// The text that a command prints, if it is plain ASCII.
+pub fn printed_text(command: Command<'_>) -> Option<String> {
+    if command.opcode() != Opcode::TEXT_PRINT || command.arg() >> 5 != 0 {
+        return None;
+    }
+    let bytes = command.operands.iter().flat_map(|word| word.to_le_bytes());
+    bytes
+        .take_while(|&byte| byte != 0)
+        .map(|byte| byte.is_ascii().then_some(byte as char))
+        .collect()
+}

@@ -1,0 +1,138 @@
+//! The headless EVD host: answers from the engine's table, and takes shortcuts when unobserved.
+
+use evrecomp_runtime::evd::{self as rt, *};
+
+use super::engine::{Engine, Key};
+use super::{View, commands};
+use crate::observe::{Site, Taps};
+
+pub struct Headless<'h, 'a> {
+    pub engine: &'h mut Engine,
+    pub faults: &'h mut u64,
+    pub taps: &'h mut Taps<'a>,
+}
+
+impl Headless<'_, '_> {
+    #[inline]
+    fn tell(&mut self, cx: &Context<'_>, kind: &'static str, text: impl FnOnce() -> String) {
+        self.taps.tell(|frame| crate::Event {
+            script: Some(cx.script_name().into()),
+            offset: Some(cx.origin().offset),
+            ..crate::Event::new(frame, kind, text())
+        });
+    }
+
+    /// The answer to the conditions that follow from what commands have done.
+    fn own_answer(&self, cx: &Context<'_>, Query { base, payload: [w0, w1], .. }: Query) -> i32 {
+        let who = |word| commands::resolve(self.engine, cx, CharacterWord(word));
+        match base {
+            0x04 => {
+                let mut source = State::default();
+                source.clock = self.engine.get(Key::Time(w0 as u8 >> 6)) as u32;
+                source.time(w0 as u8 & 0xF)
+            }
+            0x07 => self.engine.get(property_key(self.engine, cx, w0 >> 16 << 24 | w0 & 0xFFFF)),
+            0x0C => match w1 >> 29 {
+                0 => (cx.map == w1 as u16).into(),
+                slot => {
+                    (self.engine.get(Key::Background(slot as u8 - 1)) == w1 as u16 as i32).into()
+                }
+            },
+            0x0D if w1 >> 31 != 0 => {
+                (self.engine.get(Key::PreviousList(who(w0))) == w1 as u16 as i32).into()
+            }
+            0x0D => (u32::from(cx.list(who(w0))) == w1).into(),
+            0x10 => {
+                let item = (w0 >> 14 & 0x3FFF) as u16;
+                self.engine.count(Some(who(w0 & 0x3FFF)), (item != 0).then_some(item))
+            }
+            _ => 0,
+        }
+    }
+
+    fn key(&self, cx: &Context<'_>, property: Property) -> Key {
+        match property.domain {
+            Domain::Character => property_key(self.engine, cx, property.word),
+            domain => Key::Property(domain as u8, property.word),
+        }
+    }
+}
+
+/// A character's property is kept under the id, whichever code a script uses for that character.
+fn property_key(engine: &Engine, cx: &Context<'_>, word: u32) -> Key {
+    let id = commands::resolve(engine, cx, CharacterWord(word));
+    Key::Property(Domain::Character as u8, word & 0xFF00_0000 | u32::from(id))
+}
+
+impl Host for Headless<'_, '_> {
+    #[inline]
+    fn command(&mut self, cx: &mut Context<'_>, command: Command<'_>) {
+        if self.taps.events.is_some() {
+            match commands::printed_text(command) {
+                Some(text) => self.tell(cx, "text", || text),
+                None => self.tell(cx, "command", || command.to_string()),
+            }
+        }
+        if !command.opcode().is_presentation() {
+            commands::carry_out(self.engine, cx, command);
+        }
+    }
+
+    fn test(&mut self, cx: &Context<'_>, query: Query) -> bool {
+        self.number(cx, query) != 0
+    }
+
+    fn number(&mut self, cx: &Context<'_>, query: Query) -> i32 {
+        self.engine.answer(query).unwrap_or_else(|| self.own_answer(cx, query))
+    }
+
+    fn read(&mut self, cx: &Context<'_>, property: Property) -> i32 {
+        self.engine.get(self.key(cx, property))
+    }
+
+    fn write(&mut self, cx: &mut Context<'_>, property: Property, number: i32) {
+        if self.engine.set(self.key(cx, property), number) {
+            cx.interrupt();
+        }
+    }
+
+    fn character(&mut self, _: &Context<'_>, word: CharacterWord) -> u16 {
+        self.engine.get(Key::Character(word.code())) as u16
+    }
+
+    fn trigger(&mut self, _: &Context<'_>, trigger: &Trigger) -> bool {
+        self.engine.get(Key::Trigger(trigger.kind)) != 0
+    }
+
+    fn fault(&mut self, cx: &Context<'_>, fault: Fault) {
+        *self.faults += 1;
+        self.tell(cx, "fault", || fault.kind.to_string());
+    }
+
+    fn event(&mut self, cx: &Context<'_>, event: rt::Event) {
+        let (kind, mode, number) = match event {
+            rt::Event::Start { mode, number, .. } | rt::Event::Chain { mode, number, .. } => {
+                ("start", mode, number)
+            }
+            rt::Event::Stop { mode, number, .. } => ("stop", mode, number),
+            _ => return,
+        };
+        self.tell(cx, kind, || format!("script {number} of mode {}", mode.0));
+    }
+
+    fn trace(&mut self, cx: &Context<'_>) {
+        if let Some(tracer) = &mut self.taps.tracer {
+            let view = View { state: cx, engine: self.engine };
+            tracer.pass(self.taps.frame, Some(Site::Evd(cx.origin())), |place| place.in_evd(view));
+        }
+    }
+
+    /// Answers are steady because every command that changes one interrupts the run.
+    fn policy(&self) -> Policy {
+        Policy::new().steady_answers(true).skip_presentation(self.taps.events.is_none())
+    }
+
+    fn repeatable(&self, opcode: Opcode) -> Option<&[Watch]> {
+        commands::touches(opcode).filter(|_| self.taps.events.is_none())
+    }
+}

@@ -1,0 +1,199 @@
+//! Expressions over a run's state, for goals, assertions, watches and stop conditions.
+
+mod names;
+mod place;
+mod scanner;
+
+use std::fmt;
+
+pub use names::{Meaning, Names, Symbol};
+pub(crate) use place::families;
+pub use place::{Access, BIT, BYTE, Family, HALF, Indexes, Place, SIGNED, Stored, WORD, store};
+pub use scanner::{Scanner, SyntaxError, quote, suggest};
+
+use crate::Run;
+
+/// Parsing and evaluation recurse this deep at most.
+const MAX_NESTING: usize = 32;
+
+type Comparison = (&'static str, fn(&i64, &i64) -> bool);
+
+/// Longer signs first, so that `<=` is not read as `<`.
+const COMPARISONS: [Comparison; 7] = [
+    ("==", i64::eq),
+    ("!=", i64::ne),
+    ("<=", i64::le),
+    (">=", i64::ge),
+    ("<", i64::lt),
+    (">", i64::gt),
+    ("=", i64::eq),
+];
+
+/// A number; as a condition, true unless it is 0. It prints without the user's names.
+#[derive(Clone)]
+pub enum Expr {
+    Number(i64),
+    Place(Place),
+    Bits(Vec<Expr>),
+    Compare(Box<[Expr; 2]>, Comparison),
+    Not(Box<Expr>),
+    All(Vec<Expr>),
+    Any(Vec<Expr>),
+}
+
+impl Expr {
+    /// Parses all of `text`.
+    pub fn parse(text: &str, names: &Names) -> Result<Expr, SyntaxError> {
+        let mut scanner = Scanner::new(text);
+        let expr = Expr::read(&mut scanner, names)?;
+        scanner.finish().map(|()| expr)
+    }
+
+    pub fn read(scanner: &mut Scanner<'_>, names: &Names) -> Result<Expr, SyntaxError> {
+        Parser { scanner, names, nesting: 0 }.any()
+    }
+
+    pub fn holds(&self, run: &Run) -> bool {
+        self.evaluate(run) != 0
+    }
+
+    pub fn evaluate(&self, run: &Run) -> i64 {
+        match self {
+            Expr::Number(number) => *number,
+            Expr::Place(place) => place.get(run),
+            Expr::Bits(parts) => parts.iter().fold(-1, |bits, part| bits & part.evaluate(run)),
+            Expr::Compare(sides, (_, compare)) => {
+                compare(&sides[0].evaluate(run), &sides[1].evaluate(run)).into()
+            }
+            Expr::Not(inner) => (!inner.holds(run)).into(),
+            Expr::All(parts) => parts.iter().all(|part| part.holds(run)).into(),
+            Expr::Any(parts) => parts.iter().any(|part| part.holds(run)).into(),
+        }
+    }
+
+    fn parts(&self) -> &[Expr] {
+        match self {
+            Expr::Number(_) | Expr::Place(_) => &[],
+            Expr::Bits(parts) | Expr::All(parts) | Expr::Any(parts) => parts,
+            Expr::Compare(sides, _) => &sides[..],
+            Expr::Not(inner) => std::slice::from_ref(inner),
+        }
+    }
+
+    /// Adds the places that are to blame for this condition being false.
+    pub fn blame(&self, run: &Run, places: &mut Vec<Place>) {
+        match self {
+            Expr::Place(place) if !places.contains(place) => places.push(*place),
+            Expr::All(parts) if !self.holds(run) => {
+                let unmet = parts.iter().filter(|part| !part.holds(run));
+                unmet.for_each(|part| part.blame(run, places));
+            }
+            _ => self.parts().iter().for_each(|part| part.blame(run, places)),
+        }
+    }
+}
+
+impl fmt::Display for Expr {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sign = match self {
+            Expr::Number(number) => return number.fmt(f),
+            Expr::Place(place) => return place.fmt(f),
+            Expr::Not(_) => f.write_str("not ").map(|()| "")?,
+            Expr::Bits(_) => "&",
+            Expr::Compare(_, (sign, _)) => sign,
+            Expr::All(_) => "and",
+            Expr::Any(_) => "or",
+        };
+        for (index, part) in self.parts().iter().enumerate() {
+            if index > 0 {
+                write!(f, " {sign} ")?;
+            }
+            let binds_tighter = match (self, part) {
+                (_, Expr::Number(_) | Expr::Place(_)) => true,
+                (_, Expr::Any(_)) | (Expr::Bits(_), _) => false,
+                (Expr::Compare(..), part) => matches!(part, Expr::Bits(_)),
+                (Expr::Any(_), _) => true,
+                (_, part) => !matches!(part, Expr::All(_)),
+            };
+            if binds_tighter { write!(f, "{part}") } else { write!(f, "({part})") }?;
+        }
+        Ok(())
+    }
+}
+
+type Parsed = Result<Expr, SyntaxError>;
+
+struct Parser<'p, 'a> {
+    scanner: &'p mut Scanner<'a>,
+    names: &'p Names,
+    nesting: usize,
+}
+
+impl Parser<'_, '_> {
+    fn list(
+        &mut self,
+        part: fn(&mut Self) -> Parsed,
+        separator: fn(&mut Scanner<'_>) -> bool,
+        join: fn(Vec<Expr>) -> Expr,
+    ) -> Parsed {
+        let first = part(self)?;
+        if !separator(self.scanner) {
+            return Ok(first);
+        }
+        let mut parts = vec![first, part(self)?];
+        while separator(self.scanner) {
+            parts.push(part(self)?);
+        }
+        Ok(join(parts))
+    }
+
+    fn nested(&mut self, inner: fn(&mut Self) -> Parsed) -> Parsed {
+        if self.nesting == MAX_NESTING {
+            return Err(self.scanner.error(format!("expressions nest {MAX_NESTING} deep at most")));
+        }
+        self.nesting += 1;
+        let expr = inner(self);
+        self.nesting -= 1;
+        expr
+    }
+
+    fn any(&mut self) -> Parsed {
+        self.list(Self::all, |s| s.eat("||") || s.eat_word("or"), Expr::Any)
+    }
+
+    fn all(&mut self) -> Parsed {
+        self.list(Self::negation, |s| s.eat("&&") || s.eat_word("and"), Expr::All)
+    }
+
+    fn negation(&mut self) -> Parsed {
+        if self.scanner.eat("!") || self.scanner.eat_word("not") {
+            return Ok(Expr::Not(Box::new(self.nested(Self::negation)?)));
+        }
+        let left = self.bits()?;
+        match COMPARISONS.into_iter().find(|(sign, _)| self.scanner.eat(sign)) {
+            Some(comparison) => Ok(Expr::Compare(Box::new([left, self.bits()?]), comparison)),
+            None => Ok(left),
+        }
+    }
+
+    fn bits(&mut self) -> Parsed {
+        self.list(Self::atom, |s| !{ *s }.eat("&&") && s.eat("&"), Expr::Bits)
+    }
+
+    fn atom(&mut self) -> Parsed {
+        if self.scanner.eat("(") {
+            let inner = self.nested(Self::any)?;
+            return self
+                .scanner
+                .eat(")")
+                .then_some(inner)
+                .ok_or_else(|| self.scanner.expected("`)`"));
+        }
+        let start = *self.scanner;
+        match self.names.term(self.scanner)? {
+            Meaning::Place(place) => Ok(Expr::Place(place)),
+            Meaning::Number(number) => Ok(Expr::Number(number)),
+            Meaning::Script(_) => Err(start.error("this names a script, which has no value")),
+        }
+    }
+}

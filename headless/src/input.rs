@@ -1,0 +1,134 @@
+//! What a player does.
+
+use std::fmt;
+
+use evrecomp_runtime::mm2::Facing;
+use serde::{Deserialize, Serialize};
+
+/// The pad's buttons, from bit 0 up.
+pub(crate) const BUTTONS: [&str; 16] = [
+    "select", "l3", "r3", "start", "up", "right", "down", "left", "l2", "r2", "l1", "r1",
+    "triangle", "circle", "cross", "square",
+];
+
+pub(crate) const FACINGS: [&str; 4] = ["north", "east", "south", "west"];
+
+/// One move. It prints as its line in a movie.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Input {
+    /// EVD: runs frames with these buttons down. Those that were up are pressed in the first.
+    Pad {
+        /// The pad word; 0 for no button.
+        buttons: u16,
+        /// How many frames.
+        frames: u32,
+    },
+    /// MM2: walks onto a cell, whatever lies between, and runs its event if it has one.
+    Go {
+        /// The map; `None` for the current one.
+        map: Option<u8>,
+        /// The column, 0-15.
+        x: u8,
+        /// The row, 0-15.
+        y: u8,
+        /// The way that the party looks when it arrives.
+        facing: Facing,
+    },
+    /// MM2: answers a question.
+    Yes,
+    /// MM2: answers a question.
+    No,
+    /// MM2: picks a member, counted from 1.
+    Member(u8),
+    /// MM2: picks no member.
+    Cancel,
+    /// MM2: types a line.
+    Say(Word),
+    /// MM2: wins the fight, at no cost.
+    Win,
+    /// MM2: flees from the fight to the nearest cell that has no event.
+    Flee,
+    /// MM2: loses the fight, which kills the party.
+    Lose,
+    /// MM2: ends a key wait, delay or service. Needed only while the place `keys` is 1.
+    Continue,
+}
+
+impl fmt::Display for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Input::Pad { buttons: 0, frames } => write!(f, "wait {frames}"),
+            Input::Pad { buttons, frames } => {
+                let down = (0..16).filter(|bit| buttons >> bit & 1 != 0).map(|bit| BUTTONS[bit]);
+                write!(f, "pad {}", down.collect::<Vec<_>>().join("+"))?;
+                if frames == 1 { Ok(()) } else { write!(f, " x{frames}") }
+            }
+            Input::Go { map, x, y, facing } => {
+                let map = map.map(|map| format!("map {map} ")).unwrap_or_default();
+                write!(f, "go {map}{x},{y} {}", FACINGS[facing as usize])
+            }
+            Input::Yes => f.write_str("yes"),
+            Input::No => f.write_str("no"),
+            Input::Member(number) => write!(f, "member {number}"),
+            Input::Cancel => f.write_str("cancel"),
+            Input::Say(word) => {
+                write!(f, "say \"{}\"", word.as_str().replace('\\', r"\\").replace('"', "\\\""))
+            }
+            Input::Win => f.write_str("win"),
+            Input::Flee => f.write_str("flee"),
+            Input::Lose => f.write_str("lose"),
+            Input::Continue => f.write_str("continue"),
+        }
+    }
+}
+
+/// A line for [`Input::Say`]. It is kept in capitals, as the game compares it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Word([u8; 10]);
+
+impl Word {
+    /// `None` unless `text` is one to ten printable ASCII characters.
+    pub fn new(text: &str) -> Option<Word> {
+        let mut letters = [0; 10];
+        letters.get_mut(..text.len())?.copy_from_slice(text.as_bytes());
+        letters.make_ascii_uppercase();
+        let printable = text.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+        (printable && !text.is_empty()).then_some(Word(letters))
+    }
+
+    /// The line.
+    pub fn as_str(&self) -> &str {
+        str::from_utf8(&self.0).unwrap_or_default().trim_end_matches('\0')
+    }
+}
+
+impl fmt::Debug for Word {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_str().fmt(f)
+    }
+}
+
+/// An input does not fit the state. The run is unchanged, except after [`Refusal::Endless`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// It is an input of the other game.
+    #[error("this input belongs to the other game")]
+    OtherGame,
+    /// The game waits for something else, which this describes.
+    #[error("this input does not fit: the game waits for {0}")]
+    WaitsFor(&'static str),
+    /// The map or cell does not exist.
+    #[error("maps are numbered from 0 to 59, and columns and rows from 0 to 15")]
+    NoSuchCell,
+    /// The member is not in the party, or is dead.
+    #[error("that member is absent or dead; pick another")]
+    NoSuchMember,
+    /// No member can act.
+    #[error("the party cannot move, since no member is able to")]
+    PartyDown,
+    /// The scripts send the party from trigger to trigger and never wait for the player.
+    #[error("the scripts keep moving the party and never wait for the player")]
+    Endless,
+}

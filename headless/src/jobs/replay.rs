@@ -1,0 +1,182 @@
+//! `evrecomp replay`.
+
+use std::fs::File;
+use std::io::{self, BufReader, BufWriter, Write};
+use std::path::PathBuf;
+use std::time::Instant;
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{Engine, Engines, Knowledge, check_output, counted};
+use crate::expr::{Expr, Names};
+use crate::movie::Reader;
+use crate::{AnyGame, Error, Event, Failure, Outcome, Replay, Run};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ReplayJob {
+    pub knowledge: Knowledge,
+    pub movie: PathBuf,
+    pub engine: Engine,
+    pub transcript: bool,
+    pub watches: Vec<String>,
+    pub stop_at: Option<u64>,
+    pub until: Option<String>,
+    pub trace: Option<PathBuf>,
+    pub load: Option<PathBuf>,
+    pub save: Option<PathBuf>,
+    pub json: bool,
+}
+
+/// Keeps the first error, since a listener cannot return one.
+struct Sink {
+    out: BufWriter<Box<dyn Write>>,
+    result: io::Result<()>,
+}
+
+impl Sink {
+    fn new(out: impl Write + 'static) -> Sink {
+        Sink { out: BufWriter::new(Box::new(out)), result: Ok(()) }
+    }
+
+    fn line(&mut self, line: impl std::fmt::Display) {
+        if self.result.is_ok() {
+            self.result = writeln!(self.out, "{line}");
+        }
+    }
+
+    fn finish(mut self) -> io::Result<()> {
+        self.result.and(self.out.flush())
+    }
+}
+
+impl ReplayJob {
+    pub(super) fn check(&self, game: &AnyGame) -> Result<(), Error> {
+        for output in [&self.trace, &self.save].into_iter().flatten() {
+            check_output(output, Some(&self.movie))?;
+        }
+        if let Some(trace) = &self.trace {
+            check_output(trace, self.load.as_deref())?;
+        }
+        // A pipe can be read only once.
+        if self.movie.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir()) {
+            return Ok(());
+        }
+        let names = Names::new(game, &self.knowledge.symbols);
+        let open = || Reader::open(BufReader::new(File::open(&self.movie)?), game, names);
+        let names = open().map_err(Error::in_file(&self.movie))?.names;
+        for text in self.watches.iter().chain(&self.until) {
+            Expr::parse(text, &names).map_err(Error::in_text(text))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn run(self, engines: &Engines) -> Result<u8, Error> {
+        let game = engines.game(self.engine)?;
+        self.check(game)?;
+        let mut replay = Replay::new(game);
+        if self.engine == Engine::Both {
+            replay = replay.against(&engines.interpreted);
+        }
+        if let Some(path) = &self.load {
+            replay = replay.resume(Run::restore_file(game, path)?);
+        }
+        (replay.gates, replay.symbols) = (self.knowledge.gates(), &self.knowledge.symbols);
+        (replay.stop_at, replay.until) = (self.stop_at, self.until.clone());
+        (replay.watches, replay.transcript) =
+            (&self.watches, self.transcript || self.trace.is_some());
+        replay.traceable = Some(engines.interpreted.clone());
+
+        // With --json, standard output is one JSON value and nothing else.
+        let mut screen = if self.json { Sink::new(io::stderr()) } else { Sink::new(io::stdout()) };
+        let create =
+            |path: &PathBuf| File::create(path).map(Sink::new).map_err(Error::in_file(path));
+        let mut trace = self.trace.as_ref().map(create).transpose()?;
+        let mut listen = |event: Event| {
+            if event.kind == "watch" || self.transcript && event.kind != "hash" {
+                screen.line(&event);
+            }
+            if let Some(trace) = &mut trace {
+                let Event { frame, kind, script, offset, text } = event;
+                let offset = offset.map(|offset| offset.0);
+                trace.line(json!({ "frame": frame, "kind": kind, "script": script, "offset": offset, "text": text }));
+            }
+        };
+        replay.events = Some(&mut listen);
+        let began = Instant::now();
+        let result = replay.file(&self.movie);
+        let seconds = began.elapsed().as_secs_f64();
+
+        let shown = screen.finish();
+        if let Some((trace, path)) = trace.zip(self.trace.as_ref()) {
+            trace.finish().map_err(Error::in_file(path))?;
+        }
+        let outcome = result.inspect_err(|error| self.report_failure(error.failure()))?;
+        if let Some(path) = &self.save {
+            outcome.run.save_file(path)?;
+        }
+        shown?;
+        self.report(&outcome, seconds)?;
+        Ok(0)
+    }
+
+    fn report_failure(&self, failure: Option<&Failure>) {
+        let Some(failure) = failure.filter(|_| self.json) else { return };
+        let report = json!({
+            "ok": false,
+            "engine": self.engine,
+            "frames": failure.frame,
+            "state_hash": format!("{:016x}", failure.state_hash),
+            "failure": {
+                "line": failure.line,
+                "frame": failure.frame,
+                "script": failure.script,
+                "offset": failure.offset.map(|offset| offset.0),
+                "summary": failure.summary,
+                "details": failure.details,
+            },
+        });
+        // The failure itself is about to go to standard error.
+        _ = writeln!(io::stdout(), "{report:#}");
+    }
+
+    fn report(&self, outcome: &Outcome, seconds: f64) -> io::Result<()> {
+        let Outcome { run, stopped, checks, played } = outcome;
+        let (hash, speed) =
+            (format!("{:016x}", run.state_hash()), *played as f64 / seconds.max(1e-9));
+        if run.faults() > 0 {
+            eprintln!(
+                "warning: {}; --transcript shows where",
+                counted(run.faults(), "script fault")
+            );
+        }
+        if !stopped && (self.stop_at.is_some() || self.until.is_some()) {
+            eprintln!("warning: the movie ended before the frame or condition to stop at");
+        }
+        let mut out = io::stdout().lock();
+        if self.json {
+            let report = json!({
+                "ok": true,
+                "engine": self.engine,
+                "frames": run.frames(),
+                "state_hash": hash,
+                "checks": checks,
+                "faults": run.faults(),
+                "stopped": stopped,
+                "seconds": seconds,
+                "frames_per_second": speed,
+            });
+            return writeln!(out, "{report:#}");
+        }
+        let unit = if run.evd().is_some() { "frame" } else { "step" };
+        let engine = match self.engine {
+            Engine::Compiled => "compiled code",
+            Engine::Interpreter => "the interpreter",
+            Engine::Both => "both engines, which agree",
+        };
+        let ended = if *stopped { "Stopped after" } else { "Replayed" };
+        let (frames, checks) = (counted(run.frames(), unit), counted(*checks, "check"));
+        writeln!(out, "{ended} {frames} on {engine}; {checks} passed")?;
+        writeln!(out, "State hash: {hash}\nSpeed: {speed:.0} {unit}s a second")
+    }
+}

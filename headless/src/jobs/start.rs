@@ -1,0 +1,106 @@
+//! The state from which `play` and `search` begin.
+
+use std::path::{Path, PathBuf};
+
+use evrecomp_runtime::evd::{Address, StartMode};
+use evrecomp_runtime::save::MAGIC;
+use serde::{Deserialize, Serialize};
+
+use super::Knowledge;
+use crate::expr::{Names, Scanner, SyntaxError};
+use crate::movie::{Origin, Reader, Statement};
+use crate::observe::Taps;
+use crate::{AnyGame, Error, Replay, Run, files};
+
+/// A movie to go on from is copied into the new one, so it must fit in memory.
+const MAX_MEGABYTES: u64 = 256;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Start {
+    /// A movie or a save state.
+    pub from: Option<PathBuf>,
+    pub seed: u32,
+    /// Each is `PLACE = NUMBER`.
+    pub sets: Vec<String>,
+    /// EVD scripts to start. With none and no `from`, the first by name.
+    pub scripts: Vec<String>,
+}
+
+impl Start {
+    /// The start, and the names that hold there.
+    pub(super) fn origin(
+        &self,
+        game: &AnyGame,
+        knowledge: &Knowledge,
+        taps: &mut Taps<'_>,
+    ) -> Result<(Origin, Names), Error> {
+        let names = Names::new(game, &knowledge.symbols);
+        let (mut origin, names) = match &self.from {
+            Some(path) => read(path, game, knowledge, names).map_err(Error::in_file(path))?,
+            None => (Origin::fresh(game, self.seed, knowledge.gates()), names),
+        };
+        let sets = self.sets.iter().map(|text| parse(text, |s| Statement::read_set(s, &names)));
+        let starts =
+            self.scripts.iter().map(|text| parse(text, |s| Statement::read_start(s, game, &names)));
+        let mut starts = starts.collect::<Result<Vec<_>, _>>()?;
+        let mut statements = Vec::new();
+        if let (None, AnyGame::Evd(evd)) = (&self.from, game) {
+            let first = evd.scripts().next().filter(|_| starts.is_empty());
+            starts.extend(
+                first.map(|id| Statement::Start { script: evd.name(id).into(), character: 0 }),
+            );
+            let context = starts.first().and_then(context_of);
+            statements.extend(context.map(|text| parse(&text, |s| Statement::read_set(s, &names))));
+        }
+        for statement in statements.into_iter().chain(sets).chain(starts.into_iter().map(Ok)) {
+            let statement = statement?;
+            let refused = |cause| Error::Option(format!("`{statement}`: {cause}"));
+            origin.apply(&statement, taps).map_err(refused)?;
+        }
+        Ok((origin, names))
+    }
+}
+
+/// What must be current for a script's own starts to find its neighbours.
+fn context_of(start: &Statement) -> Option<String> {
+    let Statement::Start { script, .. } = start else { return None };
+    match script.parse().ok()? {
+        Address { mode: StartMode::EVENT, container, .. } => {
+            Some(format!("event_file = {container}"))
+        }
+        Address { mode: StartMode::MAP, container, .. } => Some(format!("map = {container}")),
+        _ => None,
+    }
+}
+
+/// Reads all of an option's text.
+pub(super) fn parse<T>(
+    text: &str,
+    read: impl FnOnce(&mut Scanner<'_>) -> Result<T, SyntaxError>,
+) -> Result<T, Error> {
+    let mut scanner = Scanner::new(text);
+    read(&mut scanner)
+        .and_then(|found| scanner.finish().map(|()| found))
+        .map_err(Error::in_text(text))
+}
+
+fn read(
+    path: &Path,
+    game: &AnyGame,
+    knowledge: &Knowledge,
+    names: Names,
+) -> Result<(Origin, Names), Error> {
+    let bytes = files::read_limited(path, MAX_MEGABYTES)?;
+    if bytes.starts_with(MAGIC) {
+        return Ok((Origin::snapshot(Run::restore(game, &bytes)?), names));
+    }
+    let mut reader = Reader::open(&bytes[..], game, names)?;
+    while reader.next_statement()?.is_some() {}
+
+    let text = String::from_utf8_lossy(&bytes);
+    let mut replay = Replay::new(game);
+    (replay.gates, replay.symbols) = (knowledge.gates(), &knowledge.symbols);
+    let run = replay.text(&text)?.run;
+    let lines = text.trim_start_matches('\u{feff}').lines();
+    Ok((Origin { run, text: lines.flat_map(|line| [line, "\n"]).collect() }, reader.names))
+}

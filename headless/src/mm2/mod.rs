@@ -1,0 +1,302 @@
+//! An MM2 machine with a stand-in for the engine: walking, the rescan loop and fights.
+
+mod host;
+mod places;
+mod world;
+
+use std::sync::Arc;
+
+use evrecomp_runtime::ContentHash;
+use evrecomp_runtime::mm2::*;
+
+use host::Headless;
+pub use host::fitting_inputs;
+pub use places::PLACES;
+use world::EVENT;
+pub use world::{Gates, MAPS, World};
+
+use crate::observe::Taps;
+use crate::run::mix;
+use crate::{Input, Refusal};
+
+/// The scans that one input may cause. Triggers can teleport the party in a circle.
+const MAX_SCANS: u32 = 1000;
+
+const DEAD: u8 = 0x81;
+
+pub fn script_name(record: RecordId, script: u8) -> String {
+    format!("{record}_{script:02}")
+}
+
+/// What places read.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub state: &'a State,
+    pub keys: bool,
+}
+
+#[derive(Debug)]
+pub struct Session {
+    pub machine: Machine,
+    pub world: Arc<World>,
+    /// Only a scan that is under way depends on this, so it is north at all other times.
+    pub facing: Facing,
+    /// Whether key waits, delays and services need an input, or pass by themselves.
+    pub keys: bool,
+    /// How many scripts have gone wrong. No part of the state.
+    pub faults: u64,
+}
+
+impl Clone for Session {
+    fn clone(&self) -> Self {
+        Session { machine: self.machine.clone(), world: self.world.clone(), ..*self }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.machine.clone_from(&source.machine);
+        // Search threads would otherwise fight over the reference count.
+        if !Arc::ptr_eq(&self.world, &source.world) {
+            self.world = source.world.clone();
+        }
+        (self.facing, self.keys, self.faults) = (source.facing, source.keys, source.faults);
+    }
+}
+
+impl Session {
+    /// The default start, which docs/replay.md states and movies depend on.
+    pub fn new(game: &Game, seed: u32) -> Session {
+        let (mut machine, world) = (Machine::new(game), World::new(game, None));
+        let state = machine.state_mut();
+        (state.random, state.size, state.x, state.y) = (Random(seed), 6, 8, 8);
+        (state.era, state.year, state.days) = (9, 900, [1; 10]);
+        for (number, member) in (0..).zip(&mut state.members) {
+            (member.roster, member.record[Member::CLASS]) = (number, number);
+            member.set(Field::HIT_POINTS, 50);
+            member.set(Field::GOLD, 100);
+            member.set(Field::GEMS, 10);
+        }
+        world.load(state);
+        world.arrive(state, 0);
+        Session { machine, world: Arc::new(world), facing: Facing::North, keys: false, faults: 0 }
+    }
+
+    pub fn set_gates(&mut self, gates: Option<Gates>) {
+        self.world = Arc::new(World::new(self.machine.game(), gates));
+        self.machine.state_mut().gate = self.world.gate(self.machine.state());
+    }
+
+    #[inline]
+    pub fn view(&self) -> View<'_> {
+        View { state: self.machine.state(), keys: self.keys }
+    }
+
+    /// Puts the party on a cell without a scan.
+    #[inline]
+    pub fn move_to(&mut self, map: u8, x: u8, y: u8) {
+        let state = self.machine.state_mut();
+        let from = state.screen;
+        (state.screen, state.x, state.y) = (map, x, y);
+        self.world.arrive(state, from);
+    }
+
+    #[inline]
+    pub fn step(&mut self, input: Input, taps: &mut Taps<'_>) -> Result<(), Refusal> {
+        let answer = self.accept(&input)?;
+        self.settle(answer, taps)
+    }
+
+    /// Does the engine's part of an input, and gives the answer for the script that waits.
+    #[inline]
+    fn accept<'i>(&mut self, input: &'i Input) -> Result<Option<Answer<'i>>, Refusal> {
+        let request = self.machine.request();
+        let state = self.machine.state_mut();
+        let answer = match (request, input) {
+            (_, Input::Pad { .. }) => return Err(Refusal::OtherGame),
+            (None, &Input::Go { map, x, y, facing }) => {
+                if map >= Some(RecordId::MAPS) || x > 15 || y > 15 {
+                    return Err(Refusal::NoSuchCell);
+                }
+                if !state.party().iter().any(Member::is_able) {
+                    return Err(Refusal::PartyDown);
+                }
+                (state.moved, state.rescan, self.facing) = (0, 1, facing);
+                let map = map.unwrap_or(state.screen);
+                self.move_to(map, x, y);
+                return Ok(None);
+            }
+            (Some(Request::YesNo { .. }), Input::Yes) => Answer::Yes,
+            (Some(Request::YesNo { .. }), Input::No) => Answer::No,
+            (Some(Request::Member { .. }), Input::Cancel) => Answer::Cancel,
+            (Some(Request::Member { .. }), &Input::Member(number)) => {
+                let member = state.party().get(usize::from(number).wrapping_sub(1));
+                member.filter(|member| member.status() < DEAD).ok_or(Refusal::NoSuchMember)?;
+                Answer::Member(number)
+            }
+            (Some(Request::Line), Input::Say(word)) => Answer::Line(word.as_str()),
+            (Some(Request::Combat { .. }), Input::Win) => {
+                state.won = 1;
+                Answer::Continue
+            }
+            (Some(Request::Combat { .. }), Input::Flee) => {
+                flee(state);
+                Answer::Continue
+            }
+            (Some(Request::Combat { .. }), Input::Lose) => {
+                for member in state.party_mut() {
+                    member.record[Member::STATUS] = member.status().max(DEAD);
+                    member.set(Field::HIT_POINTS, 0);
+                }
+                Answer::Continue
+            }
+            (Some(request), Input::Continue) if passes(request) => Answer::Continue,
+            _ => return Err(Refusal::WaitsFor(fitting_inputs(request))),
+        };
+        Ok(Some(answer))
+    }
+
+    /// The engine's main loop, until the player is needed again.
+    #[inline]
+    fn settle(
+        &mut self,
+        mut answer: Option<Answer<'_>>,
+        taps: &mut Taps<'_>,
+    ) -> Result<(), Refusal> {
+        let (machine, mut scans) = (&mut self.machine, 0);
+        let mut host = Headless { world: &self.world, keys: self.keys, taps };
+        loop {
+            let step = match answer.take() {
+                Some(answer) => machine.resume(&mut host, answer),
+                None if !machine.state().wants_scan() => break,
+                None if scans == MAX_SCANS => return Err(Refusal::Endless),
+                None => {
+                    scans += 1;
+                    let gate = self.world.gate(machine.state());
+                    (machine.state_mut().rescan, machine.state_mut().gate) = (0, gate);
+                    if host.taps.events.is_some() {
+                        announce_scan(machine, self.facing, host.taps);
+                    }
+                    machine.scan(&mut host, self.facing)
+                }
+            };
+            match step {
+                Ok(Step::Done) => {}
+                Ok(Step::Wait(request)) => {
+                    let waiting = |frame| request_event(machine, frame, request);
+                    host.taps.tell(waiting);
+                    if self.keys || !passes(request) {
+                        return Ok(());
+                    }
+                    // Bytecode only runs forwards, but a patch could wait for ever.
+                    scans += u32::from(matches!(
+                        machine.position(),
+                        Some((.., evrecomp_runtime::Position::Step(_)))
+                    ));
+                    if scans > MAX_SCANS {
+                        return Err(Refusal::Endless);
+                    }
+                    answer = Some(Answer::Continue);
+                }
+                Err(error) => {
+                    self.faults += 1;
+                    host.taps.say("fault", || error.to_string());
+                }
+            }
+        }
+        (machine.state_mut().rescan, self.facing) = (0, Facing::North);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn state_hash(&self) -> u64 {
+        mix(self.machine.state_hash(), (self.facing as u64) << 1 | u64::from(self.keys))
+    }
+
+    /// A hash that ignores what the next `Go` overwrites, since any cell is one move from any other.
+    #[inline]
+    pub fn search_key(&mut self) -> u64 {
+        if self.machine.request().is_some() {
+            return self.state_hash();
+        }
+        let swap = |s: &mut State, (bytes, moved): &mut ([u8; 6], u16)| {
+            let fields =
+                [&mut s.x, &mut s.y, &mut s.here, &mut s.won, &mut s.selected, &mut s.redraw];
+            fields.into_iter().zip(bytes).for_each(|(field, byte)| std::mem::swap(field, byte));
+            std::mem::swap(&mut s.moved, moved);
+        };
+        let mut aside = Default::default();
+        swap(self.machine.state_mut(), &mut aside);
+        let key = self.state_hash();
+        swap(self.machine.state_mut(), &mut aside);
+        key
+    }
+
+    /// Where the party is, and what waits.
+    pub fn waiting(&self) -> Vec<String> {
+        let state = self.machine.state();
+        let mut lines =
+            vec![format!("the party is on map {} at {},{}", state.screen, state.x, state.y)];
+        lines.extend(self.machine.request().map(|request| match self.machine.position() {
+            Some((record, script, position)) => {
+                let name = script_name(record, script);
+                format!("{name} waits at {position} for {}", host::describe(request))
+            }
+            None => format!("the game waits for {}", host::describe(request)),
+        }));
+        lines
+    }
+
+    /// The hashes of parts of the state. Checkpoints store them, so they never change.
+    pub fn parts(&self) -> [(&'static str, u64); 5] {
+        let state = self.machine.state();
+        let hash = |bytes: &[u8]| mix(0, ContentHash::of(bytes).0);
+        let variables: Vec<_> = Variable::all().map(|id| state.variable(id)).collect();
+        let party: Vec<_> = state.party().iter().flat_map(|member| member.record).collect();
+        [
+            ("variables", hash(&variables)),
+            ("party", hash(&party)),
+            ("position", hash(&[state.screen, state.x, state.y])),
+            ("cells", hash(&state.cells)),
+            ("random", mix(0, state.random.0.into())),
+        ]
+    }
+}
+
+/// Whether a request has only one answer.
+#[inline]
+pub fn passes(request: Request) -> bool {
+    use Request::*;
+    !matches!(request, YesNo { .. } | Member { .. } | Line | Combat { .. })
+}
+
+/// Moves the party to the nearest other cell without an event; among equals, the lowest.
+fn flee(state: &mut State) {
+    let distance = |cell: &u8| (cell & 15).abs_diff(state.x) + (cell >> 4).abs_diff(state.y);
+    let free =
+        (0..=255).filter(|&cell| state.cells[usize::from(cell)] < EVENT && cell != state.cell());
+    let cell = free.min_by_key(distance).unwrap_or(state.cell() ^ 1);
+    (state.x, state.y, state.moved) = (cell & 15, cell >> 4, 1);
+    state.here = state.cells[usize::from(cell)];
+}
+
+#[cold]
+fn announce_scan(machine: &Machine, facing: Facing, taps: &mut Taps<'_>) {
+    let &State { screen, x, y, .. } = machine.state();
+    if let Some(script) = machine.game().trigger(screen, x, y, facing) {
+        taps.tell(|frame| crate::Event {
+            script: Some(script_name(RecordId(screen), script)),
+            ..crate::Event::new(frame, "trigger", format!("at {x},{y}"))
+        });
+    }
+}
+
+#[cold]
+fn request_event(machine: &Machine, frame: u64, request: Request) -> crate::Event {
+    let mut event = crate::Event::new(frame, "request", host::describe(request));
+    if let Some((record, script, position)) = machine.position() {
+        event.script = Some(script_name(record, script));
+        if let evrecomp_runtime::Position::Offset(offset) = position {
+            event.offset = Some(offset);
+        }
+    }
+    event
+}

@@ -1,0 +1,91 @@
+//! Writes movies that check themselves.
+
+use super::header::game_line;
+use super::{Checkpoint, FIRST_LINE, Statement};
+use crate::mm2::Gates;
+use crate::observe::Taps;
+use crate::{AnyGame, Input, Run};
+
+/// A checkpoint follows this many lines, so that a desync shows near its cause.
+const LINES_TO_A_CHECKPOINT: usize = 16;
+
+/// A state, and the text of a movie that leads to it.
+#[derive(Clone)]
+pub struct Origin {
+    pub run: Run,
+    pub text: String,
+}
+
+impl Origin {
+    pub fn fresh(game: &AnyGame, seed: u32, gates: Option<Gates>) -> Origin {
+        let mut run = Run::new(game, seed);
+        let mut text = format!("{FIRST_LINE}\n{}\nseed {seed}\n", game_line(game));
+        match (game, gates) {
+            (AnyGame::Evd(_), _) => {}
+            (_, None) => text += "gates open\n",
+            (_, Some(gates)) => {
+                run.set_gates(gates);
+                text += &format!("gates {}\n", gates.map(|gate| gate.to_string()).join(" "));
+            }
+        }
+        Origin { run, text }
+    }
+
+    /// Holds the whole state, so that the movie needs no other file.
+    pub fn snapshot(run: Run) -> Origin {
+        let mut text = format!("{FIRST_LINE}\n{}\n", game_line(&run.game()));
+        for bytes in run.save().chunks(44) {
+            text += "snapshot ";
+            text.extend(bytes.iter().map(|byte| format!("{byte:02x}")));
+            text += "\n";
+        }
+        Origin { run, text }
+    }
+
+    pub fn apply(&mut self, statement: &Statement, taps: &mut Taps<'_>) -> Result<(), String> {
+        statement.apply(&mut self.run, taps)?;
+        self.text += &format!("{statement}\n");
+        Ok(())
+    }
+
+    fn checkpoint(&mut self) {
+        self.text += &format!("{}\n", Checkpoint::of(&self.run));
+    }
+}
+
+/// An origin, and the lines that have been played from it.
+pub struct Recording {
+    pub origin: Origin,
+    pub statements: Vec<Statement>,
+}
+
+impl Recording {
+    /// The movie, with repeated frames on one line, and with checkpoints.
+    pub fn to_text(&self) -> String {
+        let (mut movie, lines) = (self.origin.clone(), self.lines());
+        movie.text += "\n";
+        for (number, statement) in (1..).zip(&lines) {
+            movie.apply(statement, &mut Taps::default()).expect("it was played before");
+            if number % LINES_TO_A_CHECKPOINT == 0 && number < lines.len() {
+                movie.checkpoint();
+            }
+        }
+        movie.checkpoint();
+        movie.text
+    }
+
+    fn lines(&self) -> Vec<Statement> {
+        let mut lines = self.statements.clone();
+        lines.dedup_by(|later, earlier| match (later, earlier) {
+            (
+                Statement::Input(Input::Pad { buttons, frames: more }),
+                Statement::Input(Input::Pad { buttons: held, frames }),
+            ) if buttons == held && (*frames).max(*more) < 1_000_000 => {
+                *frames += *more;
+                true
+            }
+            _ => false,
+        });
+        lines
+    }
+}

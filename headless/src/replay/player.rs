@@ -1,0 +1,203 @@
+//! The loop that applies a movie's lines to a run.
+
+use super::Failure;
+use crate::expr::{Expr, Place};
+use crate::movie::{Reader, Statement};
+use crate::observe::{Taps, Tracer};
+use crate::{Error, Event, Input, Run};
+
+pub struct Player<'a> {
+    pub run: Run,
+    /// The same run on another engine.
+    pub reference: Option<Run>,
+    pub stop_at: Option<u64>,
+    pub until: Option<Expr>,
+    pub last_line: u64,
+    pub events: Option<&'a mut dyn FnMut(Event)>,
+    pub transcript: bool,
+    pub tracer: Option<Tracer>,
+    pub checks: u64,
+    /// The places to blame for a failure.
+    pub blamed: Vec<Place>,
+    /// Text, expression and last value.
+    watches: Vec<(String, Expr, i64)>,
+    /// How many more of the movie's frames a resumed run has already played.
+    behind: Option<u64>,
+    /// The frame of the last checkpoint that held.
+    checked_at: Option<u64>,
+    /// Both runs before the current line.
+    before: Option<(Run, Run)>,
+}
+
+impl Player<'_> {
+    pub fn new(run: Run, behind: Option<u64>) -> Self {
+        Player {
+            run,
+            reference: None,
+            stop_at: None,
+            until: None,
+            last_line: u64::MAX,
+            events: None,
+            transcript: false,
+            tracer: None,
+            checks: 0,
+            blamed: Vec::new(),
+            watches: Vec::new(),
+            behind,
+            checked_at: None,
+            before: None,
+        }
+    }
+
+    pub fn watch(&mut self, text: &str, expr: Expr) {
+        let value = expr.evaluate(&self.run);
+        self.watches.push((text.into(), expr, value));
+    }
+
+    /// Plays to the end, and says whether it was told to stop. A stop comes just before a frame,
+    /// so the lines after the last frame that ran have been carried out.
+    pub fn play(&mut self, reader: &mut Reader<'_>) -> Result<bool, Error> {
+        while let Some(statement) = reader.next_statement()? {
+            if reader.line > self.last_line {
+                break;
+            }
+            match statement {
+                Statement::Input(input) if !self.input(input, reader)? => return Ok(true),
+                Statement::Input(_) => {}
+                _ if self.behind.is_some() => {}
+                Statement::Assert(..) | Statement::Checkpoint(_) => {
+                    self.check(&statement, reader)?
+                }
+                _ => {
+                    self.report("input", self.run.frames, |_| statement.to_string());
+                    self.apply(&statement, reader)?;
+                }
+            }
+        }
+        if self.behind.is_some_and(|behind| behind > 0) {
+            let frame = self.run.frames;
+            return Err(reader.error(format!("the movie ends before the saved frame, {frame}")));
+        }
+        Ok(self.must_stop())
+    }
+
+    fn must_stop(&self) -> bool {
+        self.stop_at.is_some_and(|frame| self.run.frames >= frame)
+            || self.until.as_ref().is_some_and(|until| until.holds(&self.run))
+    }
+
+    /// Says whether all of the input was played.
+    fn input(&mut self, input: Input, reader: &Reader<'_>) -> Result<bool, Error> {
+        let part = |frames: u64| match input {
+            Input::Pad { buttons, .. } => Input::Pad { buttons, frames: frames as u32 },
+            _ => input,
+        };
+        let mut left = if let Input::Pad { frames, .. } = input { frames.into() } else { 1 };
+        if let Some(behind) = self.behind {
+            self.behind = behind.checked_sub(left);
+            left = left.saturating_sub(behind);
+        }
+        let each_frame = self.transcript
+            || self.tracer.is_some()
+            || self.until.is_some()
+            || !self.watches.is_empty();
+        let whole = left;
+        while left > 0 {
+            if self.must_stop() {
+                return Ok(false);
+            }
+            if left == whole {
+                self.report("input", self.run.frames + 1, |_| part(whole).to_string());
+            }
+            let allowed = self.stop_at.map_or(left, |frame| frame - self.run.frames);
+            let frames = if each_frame { 1 } else { left.min(allowed) };
+            self.apply(&Statement::Input(part(frames)), reader)?;
+            left -= frames;
+            if left == 0 {
+                self.report("hash", self.run.frames, |run| format!("{:016x}", run.state_hash()));
+            }
+        }
+        Ok(true)
+    }
+
+    fn report(&mut self, kind: &'static str, frame: u64, text: impl FnOnce(&Run) -> String) {
+        if let Some(events) = self.events.as_mut().filter(|_| self.transcript) {
+            events(Event::new(frame, kind, text(&self.run)));
+        }
+    }
+
+    fn apply(&mut self, statement: &Statement, reader: &Reader<'_>) -> Result<(), Error> {
+        if let (Some(reference), Statement::Input(Input::Pad { frames: 2.., .. })) =
+            (&self.reference, statement)
+        {
+            let before = self.before.get_or_insert_with(|| (self.run.clone(), reference.clone()));
+            before.0.clone_from(&self.run);
+            before.1.clone_from(reference);
+        }
+        let mut taps = Taps { tracer: self.tracer.as_mut(), ..Taps::default() };
+        if let Some(events) = self.events.as_mut().filter(|_| self.transcript) {
+            taps.events = Some(&mut **events);
+        }
+        statement.apply(&mut self.run, &mut taps).map_err(|cause| {
+            let waiting = self.run.mm2().map(|_| format!(" ({})", self.run.waiting().join("; ")));
+            let waiting = waiting.unwrap_or_default();
+            reader.error(format!("after frame {}, {cause}{waiting}", self.run.frames))
+        })?;
+        if let Some(tracer) = &mut self.tracer {
+            tracer.pass(self.run.frames, None, |place| place.get(&self.run));
+        }
+        for (text, expr, last) in &mut self.watches {
+            let value = expr.evaluate(&self.run);
+            if let Some(events) = self.events.as_mut().filter(|_| value != *last) {
+                events(Event::new(self.run.frames, "watch", format!("{text}: {last} -> {value}")));
+            }
+            *last = value;
+        }
+        self.compare(statement, reader.line)
+    }
+
+    /// Applies the same line to the reference, if there is one.
+    fn compare(&mut self, statement: &Statement, line: u64) -> Result<(), Error> {
+        let Some(reference) = &mut self.reference else { return Ok(()) };
+        // A refusal leaves the reference behind, which the hashes show.
+        _ = statement.apply(reference, &mut Taps::default());
+        if reference.state_hash() == self.run.state_hash() {
+            return Ok(());
+        }
+        let earliest = self.before.take().and_then(|runs| first_difference(runs, statement));
+        let (run, reference) = earliest.as_ref().map_or((&self.run, &*reference), |(a, b)| (a, b));
+        let (failure, places) = Failure::of_desync(run, reference, line);
+        self.blamed = places;
+        Err(Error::Failed(Box::new(failure)))
+    }
+
+    fn check(&mut self, statement: &Statement, reader: &Reader<'_>) -> Result<(), Error> {
+        let is_checkpoint = matches!(statement, Statement::Checkpoint(_));
+        let Some((mut failure, places)) = Failure::of_check(statement, &self.run, reader.line)
+        else {
+            self.checks += 1;
+            self.checked_at = if is_checkpoint { Some(self.run.frames) } else { self.checked_at };
+            return Ok(());
+        };
+        if let Some(frame) = self.checked_at.filter(|_| is_checkpoint) {
+            failure.details.push(format!("the last checkpoint that held was at frame {frame}"));
+        }
+        self.blamed = places;
+        Err(Error::Failed(Box::new(failure)))
+    }
+}
+
+/// Runs a line's frames one by one, and gives both runs after the first in which they differ.
+fn first_difference((mut a, mut b): (Run, Run), statement: &Statement) -> Option<(Run, Run)> {
+    let &Statement::Input(Input::Pad { buttons, frames: frames @ 2.. }) = statement else {
+        return None;
+    };
+    for _ in 0..frames {
+        let frame = Input::Pad { buttons, frames: 1 };
+        a.step(frame).and(b.step(frame)).ok()?;
+        if a.state_hash() != b.state_hash() {
+            return Some((a, b));
+        }
+    }
+    None
+}

@@ -1,0 +1,281 @@
+//! Breadth-first search, a batch of states at a time.
+//!
+//! Threads try the moves of a batch and only read what has been seen. One thread then takes the
+//! new states in the order of state and move, so the result does not depend on their number.
+//! A state is its hash and the move that led to it. Whole runs are only a cache: one that does not
+//! fit is made again from the start, which costs time but keeps the result shortest.
+
+use std::collections::HashSet;
+use std::hash::{BuildHasherDefault, Hasher};
+use std::ops::Range;
+use std::time::Instant;
+
+use rayon::prelude::*;
+
+use super::Ending;
+use super::moves::Moves;
+use crate::expr::Expr;
+use crate::run::Session;
+use crate::{Input, Run};
+
+/// What a seen state costs at worst, while the set and the trail are growing.
+const BYTES_PER_STATE: usize = 64;
+
+/// Moves to a batch. The batches decide the count of states, so they must not depend on threads.
+const BATCH_MOVES: usize = 1 << 15;
+
+/// With fewer moves than this, waking the other threads costs more than it saves.
+const PARALLEL_MOVES: usize = 1 << 9;
+
+/// The keys are hashes already.
+#[derive(Default)]
+struct Unhashed(u64);
+
+impl Hasher for Unhashed {
+    fn write(&mut self, _: &[u8]) {
+        unreachable!("keys are u64");
+    }
+
+    fn write_u64(&mut self, key: u64) {
+        self.0 = key;
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
+/// How a state was first reached.
+#[derive(Clone, Copy)]
+struct Link {
+    parent: u32,
+    by: u32,
+}
+
+/// The states of one depth, and the runs of the first of them. Runs outlive a level, for reuse.
+#[derive(Default)]
+struct Level {
+    states: Range<usize>,
+    runs: Vec<Run>,
+    cached: usize,
+}
+
+/// One share of a batch.
+struct Worker {
+    rebuilt: Run,
+    child: Run,
+    path: Vec<Input>,
+    found: Vec<(u64, Link)>,
+    goal: Option<Link>,
+    steps: u64,
+    late: bool,
+}
+
+pub struct Explorer<'a> {
+    start: &'a Run,
+    moves: &'a Moves,
+    goal: &'a Expr,
+    deadline: Option<Instant>,
+    seen: HashSet<u64, BuildHasherDefault<Unhashed>>,
+    /// By state, in the order found. The start is 0.
+    trail: Vec<Link>,
+    level: Level,
+    /// No route has this many moves or fewer, unless one was returned.
+    pub depth: u64,
+    pub steps: u64,
+}
+
+#[inline]
+fn key(run: &mut Run) -> u64 {
+    match &mut run.session {
+        Session::Evd(session) => session.state_hash(),
+        Session::Mm2(session) => session.search_key(),
+    }
+}
+
+impl<'a> Explorer<'a> {
+    pub fn new(
+        start: &'a Run,
+        moves: &'a Moves,
+        goal: &'a Expr,
+        deadline: Option<Instant>,
+    ) -> Self {
+        let seen = [key(&mut start.clone())].into_iter().collect();
+        let level = Level { states: 0..1, ..Level::default() };
+        let trail = vec![Link { parent: 0, by: 0 }];
+        Explorer { start, moves, goal, deadline, seen, trail, level, depth: 0, steps: 0 }
+    }
+
+    pub fn states(&self) -> u64 {
+        self.trail.len() as u64
+    }
+
+    /// Half of `memory` is for the states seen, and half for the runs of two levels.
+    pub fn explore(&mut self, memory: usize, max_depth: u64) -> Result<Vec<Input>, Ending> {
+        if self.goal.holds(self.start) {
+            return Ok(Vec::new());
+        }
+        let max_states = (memory / 2 / BYTES_PER_STATE).min(u32::MAX as usize);
+        let max_runs = memory / 4 / run_bytes(self.start);
+        let batch = (BATCH_MOVES / self.moves.most().max(1)).max(1);
+        let mut workers: Vec<_> =
+            (0..4 * rayon::current_num_threads()).map(|_| self.worker()).collect();
+        let mut next = Level::default();
+        while !self.level.states.is_empty() {
+            if self.depth == max_depth {
+                return Err(Ending::MoveLimit);
+            }
+            let Range { start, end } = self.level.states;
+            for first in (start..end).step_by(batch) {
+                let busy = self.expand(first..end.min(first + batch), &mut workers);
+                if let Some(route) = self.collect(&workers[..busy], max_states)? {
+                    return Ok(route);
+                }
+            }
+            self.depth += 1;
+            next.states = end..self.trail.len();
+            self.fill(&mut next, max_runs);
+            std::mem::swap(&mut self.level, &mut next);
+        }
+        Err(Ending::Exhausted)
+    }
+
+    fn worker(&self) -> Worker {
+        let (rebuilt, child) = (self.start.clone(), self.start.clone());
+        Worker { rebuilt, child, path: vec![], found: vec![], goal: None, steps: 0, late: false }
+    }
+
+    fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    /// Shares `states` out in order, and says how many workers got some.
+    fn expand(&self, states: Range<usize>, workers: &mut [Worker]) -> usize {
+        if states.len() * self.moves.most() < PARALLEL_MOVES {
+            self.try_moves(states, &mut workers[0]);
+            return 1;
+        }
+        let share = states.len().div_ceil(workers.len());
+        let busy = states.len().div_ceil(share);
+        workers[..busy].par_iter_mut().enumerate().for_each(|(index, worker)| {
+            let first = states.start + index * share;
+            self.try_moves(first..states.end.min(first + share), worker);
+        });
+        busy
+    }
+
+    fn try_moves(&self, states: Range<usize>, worker: &mut Worker) {
+        let Worker { rebuilt, child, path, found, goal, steps, late } = worker;
+        (*goal, *steps) = (None, 0);
+        found.clear();
+        for state in states {
+            *late = self.is_late();
+            if *late {
+                return;
+            }
+            let parent = self.cached(state).unwrap_or_else(|| self.rebuild(state, rebuilt, path));
+            for by in self.moves.of(parent) {
+                child.clone_from(parent);
+                *steps += 1;
+                if !self.make(by, child) {
+                    continue;
+                }
+                let link = Link { parent: state as u32, by };
+                if self.goal.holds(child) {
+                    *goal = Some(link);
+                    return;
+                }
+                let key = key(child);
+                if found.last().is_none_or(|last| last.0 != key) && !self.seen.contains(&key) {
+                    found.push((key, link));
+                }
+            }
+        }
+    }
+
+    /// Takes in what the workers found, up to the first route.
+    fn collect(
+        &mut self,
+        workers: &[Worker],
+        max_states: usize,
+    ) -> Result<Option<Vec<Input>>, Ending> {
+        for worker in workers {
+            self.steps += worker.steps;
+            for &(key, link) in &worker.found {
+                self.trail.extend(self.seen.insert(key).then_some(link));
+            }
+            if let Some(link) = worker.goal {
+                let mut route = Vec::new();
+                self.path(link.parent as usize, &mut route);
+                route.push(self.moves.inputs[link.by as usize]);
+                return Ok(Some(route));
+            }
+            if worker.late {
+                return Err(Ending::TimeLimit);
+            }
+        }
+        if self.trail.len() > max_states { Err(Ending::MemoryLimit) } else { Ok(None) }
+    }
+
+    /// Says whether a route may go this way. After an MM2 fault the original would misbehave.
+    #[inline]
+    fn make(&self, by: u32, run: &mut Run) -> bool {
+        let faults = run.faults();
+        run.step(self.moves.inputs[by as usize]).is_ok()
+            && (run.faults() == faults || run.evd().is_some())
+    }
+
+    fn path(&self, mut state: usize, path: &mut Vec<Input>) {
+        path.clear();
+        while state != 0 {
+            let Link { parent, by } = self.trail[state];
+            path.push(self.moves.inputs[by as usize]);
+            state = parent as usize;
+        }
+        path.reverse();
+    }
+
+    /// The run of a state of the current level, if it was kept.
+    fn cached(&self, state: usize) -> Option<&Run> {
+        self.level.runs[..self.level.cached].get(state - self.level.states.start)
+    }
+
+    fn rebuild<'r>(&self, state: usize, run: &'r mut Run, path: &mut Vec<Input>) -> &'r Run {
+        self.path(state, path);
+        run.clone_from(self.start);
+        path.iter().for_each(|&input| _ = run.step(input));
+        run
+    }
+
+    /// Makes the runs of the next level from those of this one, as far as they fit.
+    fn fill(&self, next: &mut Level, max_runs: usize) {
+        next.cached = next.states.len().min(max_runs);
+        let links = &self.trail[next.states.clone()][..next.cached];
+        let make = |run: &mut Run, link: &Link| {
+            // After the deadline nothing looks at these runs again.
+            if !self.is_late() {
+                match self.cached(link.parent as usize) {
+                    Some(parent) => run.clone_from(parent),
+                    None => _ = self.rebuild(link.parent as usize, run, &mut Vec::new()),
+                }
+                self.make(link.by, run);
+            }
+        };
+        let grain = PARALLEL_MOVES / 2;
+        let missing = links.len().saturating_sub(next.runs.len());
+        next.runs.reserve_exact(missing);
+        next.runs.par_extend(
+            (0..missing).into_par_iter().with_min_len(grain).map(|_| self.start.clone()),
+        );
+        next.runs
+            .par_iter_mut()
+            .zip(links)
+            .with_min_len(grain)
+            .for_each(|(run, link)| make(run, link));
+    }
+}
+
+/// The memory of one run. An EVD machine keeps its 48 slots on the heap.
+fn run_bytes(run: &Run) -> usize {
+    size_of::<Run>() + if run.evd().is_some() { 28 << 10 } else { 0 }
+}
