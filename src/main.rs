@@ -1,6 +1,7 @@
 //! The `evrecomp` command.
 
 mod commands;
+mod engine;
 mod input;
 mod terminal;
 

@@ -6,13 +6,17 @@ use std::process::ExitCode;
 
 use evrecomp::Diagnostic;
 use evrecomp::text::printable;
+use indicatif::{ProgressBar, ProgressStyle};
 
 /// Reports the error that ended a command. A closed pipe, as with `| head`, is no error.
 pub fn fail(error: &anyhow::Error) -> ExitCode {
     if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    eprintln!("error: {error:#}");
+    match error.downcast_ref() {
+        Some(evrecomp::Error::Input(diagnostics)) => report(diagnostics),
+        _ => eprintln!("error: {error:#}"),
+    }
     ExitCode::FAILURE
 }
 
@@ -45,4 +49,32 @@ pub fn report(diagnostics: &[Diagnostic]) {
             eprintln!("  help: {}", printable(&remedy));
         }
     }
+}
+
+/// A bar for long work. It shows only on a terminal, and goes when it is dropped.
+pub fn progress(doing: &'static str, total: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} {elapsed}")
+        .expect("the template is valid");
+    let bar = ProgressBar::new(total as u64).with_style(style).with_message(doing);
+    bar.enable_steady_tick(std::time::Duration::from_millis(250));
+    bar
+}
+
+/// A count with separators, and its noun: `1 script`, `7,462 scripts`.
+pub fn count(number: usize, noun: &str) -> String {
+    let ending = if number == 1 {
+        ""
+    } else if noun.ends_with("ch") {
+        "es"
+    } else {
+        "s"
+    };
+    format!("{} {noun}{ending}", indicatif::HumanCount(number as u64))
+}
+
+/// A path as one word for a shell.
+pub fn quoted(path: &std::path::Path) -> String {
+    let text = printable(&path.display().to_string());
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "/._-+:,@".contains(c));
+    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }

@@ -37,3 +37,13 @@ pub use observe::Event;
 pub use replay::{Failure, Outcome, Replay, assert_movie};
 pub use run::Run;
 pub use search::{Ending, Findings, Search};
+
+#[doc(hidden)]
+pub mod driver;
+#[doc(hidden)]
+pub mod verify;
+
+/// This crate's `src` folder, from which `evrecomp` builds driver programs.
+#[cfg(feature = "source")]
+#[doc(hidden)]
+pub static SOURCE: include_dir::Dir<'static> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src");

@@ -7,7 +7,7 @@ use crate::Diagnostic;
 use crate::text::printable;
 
 /// Why a build could not be finished.
-#[derive(Debug, thiserror::Error)]
+#[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// A file could not be read or written.
@@ -22,6 +22,17 @@ pub enum Error {
     /// The game data, the configuration or the options cannot be used.
     #[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))]
     Input(Vec<Diagnostic>),
+    /// Compiled code could not be built or run.
+    #[doc(hidden)]
+    #[error("{0}")]
+    Driver(String),
+}
+
+/// The same as `Display`, because this is what a build script's `main` prints.
+impl std::fmt::Debug for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        std::fmt::Display::fmt(self, f)
+    }
 }
 
 impl Error {

@@ -1,6 +1,34 @@
-//! Recompiles game script bytecode to Rust.
+//! Recompiles the event scripts of Radiata Stories and Might and Magic II to Rust.
+//!
+//! A port needs two dependencies, a build script and one line:
+//!
+//! ```toml
+//! [dependencies]
+//! evrecomp-runtime = "0.1"
+//!
+//! [build-dependencies]
+//! evrecomp = "0.1"
+//! ```
+//!
+//! ```no_run
+//! // build.rs
+//! fn main() -> Result<(), evrecomp::Error> {
+//!     evrecomp::Build::new(evrecomp::Game::Mm2).input("data/event.dat").compile()
+//! }
+//! ```
+//!
+//! ```text
+//! // src/main.rs
+//! mod scripts { evrecomp_runtime::include_game!("mm2"); }
+//!
+//! let mut machine = evrecomp_runtime::mm2::Machine::new(&scripts::game());
+//! ```
+//!
+//! [`Build`] has the options, and says what the included code defines.
+#![allow(clippy::needless_doctest_main, reason = "a build script is its `main`")]
 
 pub mod asm;
+mod build;
 mod diagnostic;
 mod error;
 mod game;
@@ -9,7 +37,14 @@ mod game;
 #[doc(hidden)]
 pub mod cfg;
 #[doc(hidden)]
+pub mod compile;
+#[doc(hidden)]
 pub mod config;
+#[cfg(feature = "tools")]
+#[doc(hidden)]
+pub mod driver;
+#[doc(hidden)]
+pub mod emit;
 #[doc(hidden)]
 pub mod frontend;
 #[doc(hidden)]
@@ -17,14 +52,22 @@ pub mod input;
 #[doc(hidden)]
 pub mod ir;
 #[doc(hidden)]
+pub mod output;
+#[doc(hidden)]
 pub mod passes;
 #[doc(hidden)]
 pub mod planted;
 #[doc(hidden)]
+pub mod script;
+#[doc(hidden)]
 pub mod structure;
 #[doc(hidden)]
 pub mod text;
+#[cfg(feature = "tools")]
+#[doc(hidden)]
+pub mod verify;
 
+pub use build::Build;
 pub use diagnostic::{Diagnostic, Place, Severity};
 pub use error::Error;
 pub use game::{Game, UnknownGame};

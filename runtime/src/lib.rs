@@ -35,3 +35,11 @@ pub use save::SaveError;
 #[cfg(feature = "source")]
 #[doc(hidden)]
 pub static SOURCE: include_dir::Dir<'static> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src");
+
+/// Includes the code that `evrecomp::Build` wrote under this name: by default `"evd"` or `"mm2"`.
+#[macro_export]
+macro_rules! include_game {
+    ($name:literal) => {
+        include!(concat!(env!("OUT_DIR"), "/", $name, ".rs"));
+    };
+}

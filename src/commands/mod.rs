@@ -1,15 +1,19 @@
 //! One module for each subcommand.
 
 mod asm;
+mod build;
 mod completions;
 mod disasm;
 mod extract;
 mod list;
+mod verify;
 
 use std::process::ExitCode;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Build(build::Args),
+    Verify(verify::Args),
     List(list::Args),
     Asm(asm::Args),
     Extract(extract::Args),
@@ -20,6 +24,8 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
+            Command::Build(args) => args.run(),
+            Command::Verify(args) => args.run(),
             Command::List(args) => args.run(),
             Command::Asm(args) => args.run(),
             Command::Extract(args) => args.run(),

@@ -28,6 +28,7 @@ pub fn skip(reason: &str) {
 }
 
 /// Prints a line that shows even when the test passes.
+#[allow(clippy::explicit_write, reason = "`println!` would be captured")]
 pub fn announce(line: &str) {
     use std::io::Write;
     writeln!(std::io::stdout(), "{line}").unwrap();

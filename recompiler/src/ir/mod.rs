@@ -105,6 +105,14 @@ impl<D: Dialect> Terminator<D> {
         }
     }
 
+    /// The tests of a branch, in order.
+    pub fn tests(&self) -> Vec<&D::Test> {
+        match self {
+            Terminator::Branch { condition, .. } => condition.tests(),
+            _ => Vec::new(),
+        }
+    }
+
     pub fn leaves_function(&self) -> bool {
         matches!(self, Terminator::Yield { .. } | Terminator::Return(_))
     }
@@ -145,6 +153,28 @@ impl<D: Dialect> Function<D> {
     /// The number of the resume point at `offset`, which `validate` has shown to exist.
     pub fn resume_point(&self, offset: Offset) -> Arm {
         Arm(self.resume_points.partition_point(|point| point.0 < offset) as u32)
+    }
+
+    /// The block of the resume point at `offset`.
+    pub fn block_at(&self, offset: Offset) -> BlockId {
+        self.resume_points[self.resume_point(offset).0 as usize].1
+    }
+
+    /// The offset of each command. Only a function as it was lifted has a block for every one.
+    pub fn commands(&self) -> impl Iterator<Item = Offset> + '_ {
+        self.blocks.iter().filter(|block| block.starts_command).map(|block| block.offset)
+    }
+
+    /// For each block, the blocks that lead to it.
+    pub fn predecessors(&self) -> Vec<Vec<BlockId>> {
+        let mut sources = vec![Vec::new(); self.blocks.len()];
+        for block in self.block_ids() {
+            self[block]
+                .terminator
+                .successors()
+                .for_each(|target| sources[target.index()].push(block));
+        }
+        sources
     }
 }
 

@@ -14,6 +14,11 @@ impl Character {
     pub const fn new(id: u16) -> Self {
         Self { id, variant: 0 }
     }
+
+    /// The operand word that names this character.
+    pub const fn word(self) -> CharacterWord {
+        CharacterWord(self.id as u32 | (self.variant as u32) << 16)
+    }
 }
 
 /// An operand that names a character: an id or a code in bits 0-15, a variant in bits 16-23.

@@ -9,6 +9,9 @@ pub use crate::{ContentHash, Resume};
 /// Runs one slice from a resume point.
 pub type Function = fn(&mut Script<'_>, u32) -> Exit;
 
+/// A function that replaces a script.
+pub type Patch = fn(&mut Script<'_>, Resume, Original) -> Exit;
+
 /// The scripts of a recompiled game, or of one shard of it, by name.
 pub struct Scripts(#[doc(hidden)] pub &'static [(&'static str, &'static Compiled)]);
 
@@ -37,7 +40,64 @@ pub enum Entry {
 /// The keys from `first` up to the next row's, and the offset and resume point that they lead to.
 pub struct SeekRow(pub i32, pub Option<(i32, u32)>);
 
+/// These repeat the state's methods, so that one can be an argument of another.
+#[doc(hidden)]
 impl Script<'_> {
+    #[inline]
+    pub fn flag(&self, flag: Flag) -> bool {
+        self.cx.state.flag(flag)
+    }
+
+    #[inline]
+    pub fn set_flag(&mut self, flag: Flag, on: bool) {
+        self.cx.state.set_flag(flag, on);
+    }
+
+    #[inline]
+    pub fn flags(&self, first: Flag, count: u32) -> i32 {
+        self.cx.state.flags(first, count)
+    }
+
+    #[inline]
+    pub fn set_flags(&mut self, first: Flag, count: u32, bits: i32) {
+        self.cx.state.set_flags(first, count, bits);
+    }
+
+    #[inline]
+    pub fn value(&self, value: Value) -> i32 {
+        self.cx.state.value(value)
+    }
+
+    #[inline]
+    pub fn set_value(&mut self, value: Value, number: i32) {
+        self.cx.state.set_value(value, number);
+    }
+}
+
+#[doc(hidden)]
+impl Script<'_> {
+    /// Pays for a backward jump. True if the turn's budget was used up, which is a fault.
+    #[inline]
+    pub fn runs_away(&mut self, at: i32) -> bool {
+        let spent = self.out_of_budget();
+        if spent {
+            self.fault(at, FaultKind::Runaway);
+        }
+        spent
+    }
+
+    /// `is_running`, for a number that the host must be asked for.
+    pub fn is_running_by(
+        &mut self,
+        at: i32,
+        number: fn(&mut Self) -> i32,
+        mode: Option<StartMode>,
+        word: Option<CharacterWord>,
+    ) -> bool {
+        let number = number(self);
+        self.is_running(at, number, mode, word)
+    }
+
     /// A seek whose table is too large to repeat at every use. `None` if it does not jump.
     /// `next` is the resume point of the next command, where the keys before the first row go.
     pub fn seek(
@@ -51,11 +111,7 @@ impl Script<'_> {
             return next.filter(|_| key >= 0).map(Exit::Jump);
         };
         let (offset, resume) = table[row].1?;
-        Some(if offset <= at && self.out_of_budget() {
-            self.fault(at, FaultKind::Runaway)
-        } else {
-            Exit::Jump(resume)
-        })
+        Some(if offset <= at && self.runs_away(at) { Exit::End } else { Exit::Jump(resume) })
     }
 }
 

@@ -182,6 +182,12 @@ impl Game {
         ContentHash(hasher.finish())
     }
 
+    /// For verification: the same scripts, none of which a start can find.
+    #[doc(hidden)]
+    pub fn isolated(&self) -> Game {
+        Game(Arc::new(Library { by_address: BTreeMap::new(), ..Library::clone(&self.0) }))
+    }
+
     pub(super) fn identity(&self, script: ScriptId) -> u64 {
         self.0.labels[script.index()].identity
     }

@@ -66,7 +66,7 @@ pub trait Host {
     fn fault(&mut self, cx: &Context<'_>, fault: Fault) {}
 
     /// A script tries to start or stop another.
-    fn event(&mut self, cx: &Context<'_>, event: Event) {}
+    fn event(&mut self, cx: &mut Context<'_>, event: Event) {}
 
     /// The command at [`Context::origin`] is about to run. Called by scripts that were built with
     /// tracing, and by the interpreter after [`Machine::set_tracing`](super::Machine::set_tracing).

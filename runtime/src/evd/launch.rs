@@ -58,7 +58,7 @@ impl Script<'_> {
         let Some(request @ Request { mode, number, character }) = self.attempt(at, launch) else {
             return false;
         };
-        self.host.event(&self.cx, Event::Start { mode, number, character, inherit });
+        self.host.event(&mut self.cx, Event::Start { mode, number, character, inherit });
         let Some(slot) = self.cx.slots.lowest_free() else { return true };
         if !self.launch(slot, request) || !self.cx.slots.is_live(slot) {
             return true;
@@ -84,7 +84,7 @@ impl Script<'_> {
         let Some(request @ Request { mode, number, character }) = self.attempt(at, launch) else {
             return Exit::End;
         };
-        self.host.event(&self.cx, Event::Chain { mode, number, character });
+        self.host.event(&mut self.cx, Event::Chain { mode, number, character });
         self.chain = request;
         Exit::Chain
     }
@@ -98,7 +98,7 @@ impl Script<'_> {
                 && character.is_none_or(|who| slot.character == who)
         });
         self.cx.offset = Offset(at);
-        self.host.event(&self.cx, Event::Stop { mode, number, character, slot });
+        self.host.event(&mut self.cx, Event::Stop { mode, number, character, slot });
         if let Some(slot) = slot {
             self.stop_slot(slot);
         }

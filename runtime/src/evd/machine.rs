@@ -310,7 +310,7 @@ impl Machine {
 
     /// The scheduler for one call by the host, with a full budget and no script running.
     #[inline]
-    fn turn<'a>(&'a mut self, host: &'a mut dyn Host) -> Script<'a> {
+    pub(super) fn turn<'a>(&'a mut self, host: &'a mut dyn Host) -> Script<'a> {
         let cx = Context {
             locals: [0; 10],
             state: &mut self.state,
@@ -332,55 +332,5 @@ impl Machine {
             #[cfg(feature = "interpreter")]
             tracing: self.tracing,
         }
-    }
-}
-
-/// For verification, which sets up states that no host could.
-#[doc(hidden)]
-impl Machine {
-    /// Puts a new script in a slot, about to run from `offset`, if it can be resumed there.
-    pub fn place(&mut self, slot: SlotId, script: ScriptId, offset: Offset) -> Option<&mut Slot> {
-        let cursor = self.game.code(script).cursor(Position::Offset(offset))?;
-        self.slots.free(slot);
-        self.slots.live |= slot.bit();
-        let record = self.slot_mut(slot)?;
-        record.reset(script, StartMode(0), 0, Character::default());
-        record.cursor = cursor;
-        Some(record)
-    }
-
-    /// Runs one slice of a live slot whatever it waits for, with values 1100 and 1102 set if asked.
-    pub fn force_slice(
-        &mut self,
-        host: &mut dyn Host,
-        slot: SlotId,
-        budget: u32,
-        waiting: bool,
-        refused: bool,
-    ) {
-        self.slots.refused |= u64::from(refused) << slot.0;
-        let mut script = self.turn(host);
-        (script.cx.slot, script.budget) = (slot, budget);
-        if waiting {
-            script.wait_frames(1);
-        }
-        script.slice();
-    }
-
-    /// The header flags and host entries of a script, with offsets in place of resume points.
-    pub fn describe(
-        &self,
-        script: ScriptId,
-    ) -> (bool, (bool, bool), alloc::vec::Vec<(Entry, Position)>) {
-        let code = self.game.code(script);
-        let located = |&(mut entry): &Entry| {
-            let (Entry::ScheduleStep { at, .. }
-            | Entry::Percent { at, .. }
-            | Entry::Animation { at, .. }
-            | Entry::StopHandler { at }) = &mut entry;
-            let position = code.position(core::mem::take(at));
-            (entry, position)
-        };
-        (code.at_once(), code.duplicate_scope(), code.entries().iter().map(located).collect())
     }
 }

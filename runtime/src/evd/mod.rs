@@ -17,6 +17,8 @@ mod launch;
 mod machine;
 mod opcode;
 mod query;
+#[cfg(feature = "interpreter")]
+mod rig;
 #[cfg(feature = "save")]
 mod save;
 mod scheduler;

@@ -9,6 +9,14 @@ pub use crate::{ContentHash, Resume};
 /// Runs a script from a resume point, 0 being its start, until it waits or ends.
 pub type Function = fn(&mut Script<'_>, u32) -> Outcome;
 
+/// A function that replaces a script.
+pub type Patch = fn(&mut Script<'_>, Resume, Original) -> Outcome;
+
+/// A script without instructions.
+pub fn empty(_: &mut Script<'_>, _: u32) -> Outcome {
+    Ok(Exit::End)
+}
+
 /// The records of a recompiled game, or of one shard of it, by number.
 pub struct Scripts(#[doc(hidden)] pub &'static [(u8, &'static Record)]);
 

@@ -1,6 +1,6 @@
 //! The engine's side: what a port implements.
 
-use super::{Origin, State};
+use super::{Origin, RecordId, State};
 
 /// Where a text is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -68,5 +68,5 @@ pub trait Host {
 
     /// A tracing interpreter has tested the era gate, a skip's condition, or who is left standing.
     #[doc(hidden)]
-    fn decided(&mut self, holds: bool) {}
+    fn decided(&mut self, record: RecordId, script: u8, holds: bool) {}
 }

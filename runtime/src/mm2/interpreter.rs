@@ -246,7 +246,7 @@ impl Program {
                 }
                 0x1B => {
                     let [least] = take!();
-                    s.cond = if s.cond < least { 0 } else { s.cond };
+                    s.clear_cond_below(least);
                 }
                 0x1C => {
                     let [high] = take!();
@@ -354,7 +354,7 @@ impl Program {
 #[inline]
 fn decide<const TRACE: bool>(s: &mut Script<'_>, holds: bool) -> bool {
     if TRACE {
-        s.host.decided(holds);
+        s.host.decided(s.record, s.number, holds);
     }
     holds
 }

@@ -183,6 +183,11 @@ impl Script<'_> {
         Ok((first..=last).contains(&self.day(at)?).into())
     }
 
+    #[inline]
+    pub fn clear_cond_below(&mut self, least: u8) {
+        self.state.cond = if self.state.cond < least { 0 } else { self.state.cond };
+    }
+
     pub fn add_years(&mut self, years: u8) {
         self.state.year = self.state.year.wrapping_add(years.into());
         self.state.redraw |= 1;

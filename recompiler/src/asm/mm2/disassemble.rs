@@ -25,8 +25,8 @@ pub fn disassemble(bytes: &[u8], printer: &mut Printer<'_>) -> Option<Vec<Line>>
             _ => None,
         })
     };
-    let in_order =
-        sections.len() == RecordId::COUNT.into() && records().map(|(id, _)| id).eq(RecordId::all());
+    let in_order = sections.len() == usize::from(RecordId::COUNT)
+        && records().map(|(id, _)| id).eq(RecordId::all());
     let is_left_out = |id, bytes: &[u8]| in_order && bytes == empty_record(id);
     let overlays = records().filter(|&(id, bytes)| id.is_overlay() && !is_left_out(id, bytes));
     let scripts: BTreeMap<_, _> = overlays.map(|(id, b)| (id, script_numbers(id, b))).collect();

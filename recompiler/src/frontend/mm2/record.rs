@@ -100,6 +100,11 @@ impl<'a> Record<'a> {
         })
     }
 
+    /// Whether the script that begins at `start` is only its end mark.
+    pub fn is_empty_script(&self, start: Offset) -> bool {
+        self.bytes[start.0 as usize] == 0xFF
+    }
+
     /// A string as the engine shows it, or `None` if it is not wholly inside the record.
     pub fn string(&self, index: u8) -> Option<String> {
         let index = usize::from(index) + usize::from(planted(Fault::StringIndexShifted));

@@ -1,0 +1,128 @@
+//! Recording what an engine does, and saying where two records part.
+
+use std::fmt::Debug;
+
+use evrecomp_runtime::Offset;
+
+use super::{Difference, Edge, Entry, Target};
+
+/// How many of an engine's last steps a difference shows.
+const SHOWN_STEPS: usize = 10;
+
+/// A call of the host.
+#[derive(PartialEq)]
+pub struct Seen<C> {
+    pub offset: Offset,
+    pub call: C,
+    /// A hash of the state that the host could see.
+    pub state: u64,
+}
+
+/// Turns the interpreter's trace into edges.
+#[derive(Default)]
+pub struct Steps {
+    pub edges: Vec<Edge>,
+    current: Option<(Offset, Option<bool>)>,
+}
+
+impl Steps {
+    pub fn arrive(&mut self, offset: Offset) {
+        self.leave(Target::Command(offset));
+        self.current = Some((offset, None));
+    }
+
+    pub fn decide(&mut self, holds: bool) {
+        self.current.get_or_insert((super::GATE, None)).1 = Some(holds);
+    }
+
+    pub fn leave(&mut self, to: Target) {
+        self.edges.extend(self.current.take().map(|(from, holds)| Edge { from, holds, to }));
+    }
+
+    /// Forgets the command under way: it failed inside the runtime, where there is no edge.
+    pub fn abandon(&mut self) {
+        self.current = None;
+    }
+}
+
+impl Difference {
+    pub(super) fn at_entry(
+        entry: Entry,
+        expected: impl Into<String>,
+        found: impl Into<String>,
+    ) -> Difference {
+        let offset = match entry {
+            Entry::At(offset) | Entry::Skipping(offset) | Entry::Sleeping(offset) => offset,
+            _ => Offset(0),
+        };
+        Difference {
+            offset,
+            expected: expected.into(),
+            found: found.into(),
+            ..Difference::default()
+        }
+    }
+
+    /// Compares one turn of both engines, the interpreter's first: their calls, then `facts`.
+    ///
+    /// `facts` is only called if `is_same_state` is false, and lists each machine's state.
+    pub(super) fn between<C: PartialEq + Debug>(
+        calls: [&[Seen<C>]; 2],
+        steps: &[Edge],
+        is_same_state: bool,
+        facts: impl FnOnce() -> [Vec<String>; 2],
+    ) -> Option<Difference> {
+        let agreed = calls[0].iter().zip(calls[1]).take_while(|(a, b)| a == b).count();
+        let (offset, [expected, found]) = match calls.map(|calls| calls.get(agreed)) {
+            [None, None] if is_same_state => return None,
+            [None, None] => {
+                (steps.last().map_or(Offset(0), |edge| edge.from), first_unequal(facts()))
+            }
+            [Some(a), Some(b)] if (a.offset, &a.call) == (b.offset, &b.call) => {
+                let [expected, found] = if is_same_state {
+                    ["one state", "another state"].map(Into::into)
+                } else {
+                    first_unequal(facts())
+                };
+                (a.offset, [format!("{expected} (it differs by the call {:?})", a.call), found])
+            }
+            both @ ([Some(first), _] | [None, Some(first)]) => {
+                let show = |seen: Option<&Seen<C>>| {
+                    seen.map_or("no further call".into(), |seen| {
+                        format!("{:?} at {}", seen.call, seen.offset)
+                    })
+                };
+                (first.offset, both.map(show))
+            }
+        };
+        let last_calls = |calls: &[Seen<C>]| {
+            let shown = &calls[..calls.len().min(agreed + 1)];
+            shown[shown.len().saturating_sub(SHOWN_STEPS)..]
+                .iter()
+                .map(|seen| (seen.offset, format!("{:?}", seen.call)))
+                .collect::<Vec<_>>()
+        };
+        let [called, compiled_steps] = calls.map(last_calls);
+        let until = steps
+            .iter()
+            .position(|edge| edge.from == offset)
+            .map_or(steps.len(), |index| index + 1);
+        let describe = |edge: &Edge| {
+            let call = called.iter().rfind(|call| call.0 == edge.from).map(|call| call.1.clone());
+            (
+                edge.from,
+                call.or(edge.holds.map(|holds| holds.to_string())).unwrap_or_else(|| "ran".into()),
+            )
+        };
+        let traced: Vec<_> =
+            steps[until.saturating_sub(SHOWN_STEPS)..until].iter().map(describe).collect();
+        let interpreter_steps = if traced.is_empty() { called } else { traced };
+        Some(Difference { offset, expected, found, interpreter_steps, compiled_steps })
+    }
+}
+
+fn first_unequal([expected, found]: [Vec<String>; 2]) -> [String; 2] {
+    let agreed = expected.iter().zip(&found).take_while(|(a, b)| a == b).count();
+    [expected, found]
+        .map(|facts| facts.into_iter().nth(agreed).unwrap_or_else(|| "nothing more".into()))
+}

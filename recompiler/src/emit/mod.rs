@@ -1,0 +1,37 @@
+//! From structured IR to Rust text. Only this folder knows Rust's syntax.
+//!
+//! Functions go through quote, syn and prettyplease. Tables are written as text, a row to a line,
+//! which keeps their comments and costs far less.
+
+pub mod evd;
+mod function;
+
+pub mod mm2;
+mod names;
+mod notes;
+mod tokens;
+
+pub use names::{Names, module_name};
+
+/// The lints that judge a script's logic rather than the way that it was translated.
+pub const ALLOWED_LINTS: &str = "\
+#[allow(
+    clippy::absurd_extreme_comparisons, clippy::almost_swapped, clippy::collapsible_else_if,
+    clippy::collapsible_if, clippy::collapsible_match, clippy::double_comparisons, clippy::eq_op,
+    clippy::erasing_op, clippy::identity_op, clippy::if_same_then_else, clippy::ifs_same_cond,
+    clippy::impossible_comparisons, clippy::manual_range_contains, clippy::nonminimal_bool,
+    clippy::overly_complex_bool_expr, clippy::redundant_comparisons, clippy::self_assignment,
+    clippy::pedantic, clippy::nursery, clippy::restriction, unreachable_pub, unused_results,
+    reason = \"the logic is the game's\"
+)]
+";
+
+/// A Rust module with the code of one EVD file or MM2 record.
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    /// Its items, without the `mod` around them.
+    pub text: String,
+    pub scripts: usize,
+    /// The scripts that need no dispatch beyond the one on their resume point.
+    pub direct_scripts: usize,
+}

@@ -1,0 +1,88 @@
+//! Finding a script by the name that a user types.
+
+use evrecomp_runtime::Offset;
+use evrecomp_runtime::mm2::RecordId;
+
+use crate::config::Symbols;
+use crate::frontend::mm2::Record;
+use crate::input::GameData;
+use crate::text::did_you_mean;
+use crate::{Diagnostic, Game};
+
+/// A script of a game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ScriptRef {
+    /// An EVD script's name, or one like `map_07_12`.
+    pub name: String,
+    /// The index of its file or record in [`GameData::sources`].
+    pub source: usize,
+    /// MM2: its number in the record, and its first offset.
+    pub pooled: Option<(u8, Offset)>,
+}
+
+impl ScriptRef {
+    /// The number in its record; 0 for an EVD script.
+    pub fn number(&self) -> u8 {
+        self.pooled.map_or(0, |(number, _)| number)
+    }
+}
+
+/// The record and number in a name like `map_07_12`.
+pub fn mm2_address(name: &str) -> Option<(RecordId, u8)> {
+    let (record, number) = name.rsplit_once('_')?;
+    Some((RecordId::all().find(|id| id.to_string() == record)?, number.parse().ok()?))
+}
+
+impl GameData {
+    /// An MM2 record, unless it ends before its pool begins.
+    pub fn record(&self, source: usize) -> Option<Record<'_>> {
+        Record::parse(&self.sources[source].bytes, RecordId(source as u8).into())
+    }
+
+    /// The scripts of one file or record. Empty MM2 scripts are left out.
+    pub fn scripts_of(&self, source: usize) -> Vec<ScriptRef> {
+        let name = &self.sources[source].name;
+        if self.game == Game::Evd {
+            return vec![ScriptRef { name: name.clone(), source, pooled: None }];
+        }
+        let Some(record) = self.record(source) else { return Vec::new() };
+        let filled = record.scripts().filter(|&(_, start)| !record.is_empty_script(start));
+        filled
+            .map(|pooled| ScriptRef {
+                name: format!("{name}_{:02}", pooled.0),
+                source,
+                pooled: Some(pooled),
+            })
+            .collect()
+    }
+
+    pub fn scripts(&self) -> Vec<ScriptRef> {
+        (0..self.sources.len()).flat_map(|source| self.scripts_of(source)).collect()
+    }
+
+    /// The script with this name or symbol. The error suggests others.
+    pub fn script(&self, name: &str, symbols: &Symbols) -> Result<ScriptRef, Diagnostic> {
+        let wanted = symbols.script(name);
+        let source = match self.game {
+            Game::Evd => {
+                self.sources.binary_search_by(|source| source.name.as_str().cmp(wanted)).ok()
+            }
+            Game::Mm2 => mm2_address(wanted).map(|(record, _)| record.0.into()),
+        };
+        let found = source.and_then(|source| {
+            self.scripts_of(source).into_iter().find(|script| script.name == wanted)
+        });
+        found.ok_or_else(|| {
+            let scripts = self.scripts();
+            let names = scripts.iter().map(|script| script.name.as_str());
+            let symbols = symbols
+                .scripts()
+                .iter()
+                .map(|entry| entry.symbol.as_str())
+                .filter(|&symbol| symbol != name);
+            let help = did_you_mean(wanted, names.chain(symbols));
+            Diagnostic::error("no-script", format!("there is no script `{wanted}`"))
+                .help(help.unwrap_or_else(|| "`evrecomp list` shows the names".into()))
+        })
+    }
+}

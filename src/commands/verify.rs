@@ -1,0 +1,237 @@
+mod mismatch;
+
+use std::io::{BufWriter, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anyhow::{Context, ensure};
+use evrecomp::config::Config;
+use evrecomp::text::printable;
+use evrecomp::verify::{self, Repro, Summary};
+use evrecomp_headless::verify::{Edge, Finding, Report, Scripts};
+use serde_json::{Value, json};
+
+use crate::input::InputArgs;
+use crate::terminal::{self, count, quoted};
+
+/// How many mismatches are saved and shown in full.
+const SHOWN_MISMATCHES: usize = 5;
+
+/// Check the compiled code against the interpreter, on every edge of every script
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  evrecomp verify event.dat --min-coverage 100")]
+pub struct Args {
+    /// A disc image, a game's folder, or single files
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// Decides every input that the edges leave open
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Multiplies the runs of each case, and the search for hard edges
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    effort: u32,
+    /// Check only the scripts whose name or symbol contains this
+    #[arg(long, value_name = "TEXT")]
+    filter: Option<String>,
+    /// Fail if less than this percentage of the feasible edges was taken
+    #[arg(long, value_name = "PERCENT", value_parser = percentage)]
+    min_coverage: Option<f64>,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Write what ran to this file, for `evrecomp report --coverage`
+    #[arg(long, value_name = "FILE")]
+    coverage: Option<PathBuf>,
+    /// Where to save mismatches
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    save: PathBuf,
+    /// Run only the mismatch saved in this file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["filter", "min_coverage", "coverage"])]
+    repro: Option<PathBuf>,
+    /// Check the code of `build --trace`
+    #[arg(long)]
+    trace: bool,
+    /// Symbols [default: the evrecomp.toml in or beside an input]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+fn percentage(text: &str) -> anyhow::Result<f64> {
+    let number = text.trim_end_matches('%').parse()?;
+    ensure!((0.0..=100.0).contains(&number), "give a percentage from 0 to 100");
+    Ok(number)
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        let loaded = self.input.load(&self.inputs)?;
+        let (data, config) = (&loaded.data, Config::find(self.config.as_deref(), &self.inputs)?);
+        let wanted = |name: &str| {
+            let mut names = [Some(name), config.symbols.script_symbol(name)].into_iter().flatten();
+            names.any(|name| name.contains(self.filter.as_deref().unwrap_or_default()))
+        };
+        let (bar, began) = (terminal::progress("Planning", data.sources.len()), Instant::now());
+        let plan = match &self.repro {
+            Some(path) => Repro::read(path)?.plan(data)?,
+            None => verify::plan(
+                data,
+                &verify::Options { seed: self.seed, effort: self.effort },
+                &wanted,
+                &|| bar.inc(1),
+            )?,
+        };
+        let planning = began.elapsed();
+        drop(bar);
+        let planned = match &plan.scripts {
+            Scripts::Evd(scripts) => scripts.len(),
+            Scripts::Mm2(scripts) => scripts.len(),
+        };
+        ensure!(
+            planned > 0,
+            "no script's name contains {:?}\n  help: `evrecomp list` shows the names",
+            self.filter.unwrap_or_default()
+        );
+
+        let driver = crate::engine::driver(
+            data,
+            &config,
+            &evrecomp::compile::Options { tracing: self.trace, shard: None },
+        )?;
+        let (bar, began) = (terminal::progress("Checking", planned), Instant::now());
+        let report = driver.verify(0, data, plan, &|done| bar.set_position(done))?;
+        drop(bar);
+        let checking = (planning + began.elapsed()).as_secs_f64();
+        match driver.compile_time {
+            Some(time) => {
+                eprintln!("Compiled in {:.1} s, checked in {checking:.1} s.", time.as_secs_f64())
+            }
+            None => eprintln!("Checked in {checking:.1} s."),
+        }
+
+        let summary = Summary::of(&report);
+        let mut out = BufWriter::new(std::io::stdout().lock());
+        let mut failures = Vec::new();
+        for (finding, mismatch) in
+            report.findings.iter().filter_map(|finding| Some((finding, finding.mismatch.as_ref()?)))
+        {
+            let command = (failures.len() < SHOWN_MISMATCHES)
+                .then(|| self.save(&Repro::new(&finding.name, mismatch)))
+                .transpose()?;
+            if !self.json {
+                mismatch::print(
+                    &mut out,
+                    data,
+                    &config.symbols,
+                    &finding.name,
+                    mismatch,
+                    command.as_deref(),
+                )?;
+            }
+            let difference = &mismatch.difference;
+            failures.push(json!({
+                "script": finding.name, "offset": difference.offset.0, "expected": difference.expected,
+                "found": difference.found, "seed": mismatch.seed, "reproduce": command,
+            }));
+        }
+        if let Some(path) = &self.coverage {
+            std::fs::write(path, coverage(&report).to_string())
+                .with_context(|| format!("cannot write {}", quoted(path)))?;
+        }
+        if self.json {
+            let mut object = serde_json::to_value(&summary)?;
+            object["seed"] = self.seed.into();
+            object["failures"] = failures.into();
+            object["missed"] = listed(&report, |finding| &finding.missed);
+            object["infeasible"] = listed(&report, |finding| &finding.infeasible);
+            writeln!(out, "{object}")?;
+        } else if self.repro.is_some() {
+            writeln!(out, "{}.", count(summary.mismatches, "mismatch"))?;
+        } else {
+            print_summary(&mut out, &report, &summary)?;
+        }
+        out.flush()?;
+        if let Some(floor) = self.min_coverage {
+            ensure!(
+                summary.coverage() >= floor,
+                "the coverage is below {floor}%\n  help: a higher --effort searches longer"
+            );
+        }
+        Ok(ExitCode::from(u8::from(
+            summary.mismatches + summary.interpreted > 0 || loaded.has_errors(),
+        )))
+    }
+
+    /// Saves a mismatch, unless it came from a file, and returns the command that runs it again.
+    fn save(&self, repro: &Repro) -> anyhow::Result<String> {
+        let text = serde_json::to_string_pretty(repro)? + "\n";
+        let new = self
+            .save
+            .join(format!("mismatch-{}.json", evrecomp_runtime::ContentHash::of(text.as_bytes())));
+        if self.repro.is_none() {
+            evrecomp::output::write_if_changed(&new, text.as_bytes())?;
+        }
+        let options = [
+            self.input.game.map(|game| format!("--game {}", game.id())),
+            self.config.as_deref().map(|path| format!("--config {}", quoted(path))),
+            self.trace.then(|| "--trace".into()),
+        ];
+        let words: Vec<_> = self
+            .inputs
+            .iter()
+            .map(|path| quoted(path))
+            .chain(options.into_iter().flatten())
+            .collect();
+        Ok(format!(
+            "evrecomp verify {} --repro {}",
+            words.join(" "),
+            quoted(self.repro.as_ref().unwrap_or(&new))
+        ))
+    }
+}
+
+fn listed(report: &Report, edges: fn(&Finding) -> &Vec<Edge>) -> Value {
+    let of_script = |finding| {
+        edges(finding).iter().map(move |edge| json!({ "script": finding.name, "offset": edge.from.0, "edge": edge.to_string() }))
+    };
+    report.findings.iter().flat_map(of_script).collect()
+}
+
+/// The offsets of the commands that ran, and of those with an edge that was missed.
+fn coverage(report: &Report) -> Value {
+    let entry = |finding: &Finding| {
+        let missed: Vec<_> = finding.missed.iter().map(|edge| edge.from).collect();
+        (finding.name.clone(), json!({ "executed": finding.executed, "missed": missed }))
+    };
+    json!({ "evrecomp_coverage": 1, "scripts": report.findings.iter().map(entry).collect::<Value>() })
+}
+
+fn print_summary(out: &mut impl Write, report: &Report, summary: &Summary) -> std::io::Result<()> {
+    // After a mismatch a script is not checked further, so its missed edges say nothing.
+    for finding in report.findings.iter().filter(|finding| finding.mismatch.is_none()) {
+        finding
+            .missed
+            .iter()
+            .try_for_each(|edge| writeln!(out, "missed: {}, {edge}", printable(&finding.name)))?;
+    }
+    let records = if summary.records > 0 {
+        format!(" in {}", count(summary.records, "record"))
+    } else {
+        String::new()
+    };
+    writeln!(
+        out,
+        "{}{records}, {} interpreted, {}: {}.\n{}: {} taken, {} impossible, {} missed. Coverage {:.2}%.",
+        count(summary.scripts, "script"),
+        summary.interpreted,
+        count(summary.runs as usize, "run"),
+        count(summary.mismatches, "mismatch"),
+        count(summary.edges, "edge"),
+        indicatif::HumanCount(summary.edges_covered as u64),
+        indicatif::HumanCount(summary.edges_infeasible as u64),
+        indicatif::HumanCount(summary.edges_missed as u64),
+        (summary.coverage() * 100.0).floor() / 100.0,
+    )
+}
