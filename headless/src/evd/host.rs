@@ -109,7 +109,7 @@ impl Host for Headless<'_, '_> {
         self.tell(cx, "fault", || fault.kind.to_string());
     }
 
-    fn event(&mut self, cx: &Context<'_>, event: rt::Event) {
+    fn event(&mut self, cx: &mut Context<'_>, event: rt::Event) {
         let (kind, mode, number) = match event {
             rt::Event::Start { mode, number, .. } | rt::Event::Chain { mode, number, .. } => {
                 ("start", mode, number)
