@@ -2,7 +2,9 @@
 
 mod commands;
 mod engine;
+mod headless;
 mod input;
+mod moves;
 mod terminal;
 
 use std::process::ExitCode;

@@ -6,6 +6,9 @@ mod completions;
 mod disasm;
 mod extract;
 mod list;
+mod play;
+mod replay;
+mod search;
 mod verify;
 
 use std::process::ExitCode;
@@ -18,6 +21,9 @@ pub enum Command {
     Asm(asm::Args),
     Extract(extract::Args),
     Disasm(disasm::Args),
+    Replay(replay::Args),
+    Play(play::Args),
+    Search(search::Args),
     Completions(completions::Args),
 }
 
@@ -30,6 +36,9 @@ impl Command {
             Command::Asm(args) => args.run(),
             Command::Extract(args) => args.run(),
             Command::Disasm(args) => args.run(),
+            Command::Replay(args) => args.run(),
+            Command::Play(args) => args.run(),
+            Command::Search(args) => args.run(),
             Command::Completions(args) => args.run(),
         }
     }

@@ -93,7 +93,8 @@ impl Syntax<Evd> for EvdSyntax<'_> {
             Op::Engine(run) => return notes.lines(engine_run(run)),
             Op::Trace => return notes.lines(vec![format!("s.trace({place});")]),
             Op::Spend => {
-                return notes.lines(vec![format!("if s.runs_away({place}) {{ return Exit::End }}")]);
+                return notes
+                    .lines(vec![format!("if s.runs_away({place}) {{ return Exit::End }}")]);
             }
             &Op::Assign(destination, expression) => self.assignment(destination, expression, place),
             &Op::Discard(source) => {

@@ -1,0 +1,82 @@
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use evrecomp_headless::jobs::{Engine, Job, ReplayJob};
+
+use crate::headless::GameArgs;
+
+/// Replay a movie, and check its assertions and checkpoints
+///
+/// This runs the scripts, not the whole game: collision, combat and shops come from the movie or
+/// from stated defaults. Exits with 1 if a check fails or the engines disagree.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  evrecomp replay samples/evd samples/evd/demo.movie --engine both
+  evrecomp replay samples/mm2 samples/mm2/demo.movie --transcript --watch gold
+  evrecomp replay samples/evd samples/evd/demo.movie --until has_oil --save shed.save")]
+pub struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+    /// A movie from `play`, from `search` or from an editor
+    movie: PathBuf,
+    /// What runs the scripts. Compiled code is built with cargo once, and then kept
+    #[arg(long, value_enum, default_value_t = Choice::Compiled)]
+    engine: Choice,
+    /// Print every input, text and engine command
+    #[arg(short, long)]
+    transcript: bool,
+    /// Print each change of an expression, such as 'flag[100]' or a symbol; may be repeated
+    #[arg(long, value_name = "EXPR")]
+    watch: Vec<String>,
+    /// Stop after this frame (EVD) or step (MM2)
+    #[arg(long, value_name = "FRAME")]
+    stop_at: Option<u64>,
+    /// Stop as soon as this holds
+    #[arg(long, value_name = "EXPR")]
+    until: Option<String>,
+    /// Write everything that happens to a JSON Lines file
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Write a save state at the end or stop
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Begin at a save state, and play the movie from that frame on
+    #[arg(long, value_name = "FILE")]
+    load: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Choice {
+    Compiled,
+    Interpreter,
+    Both,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        let Args { movie, transcript, watch, stop_at, until, trace, save, load, json, .. } = self;
+        let game = self.game.open()?;
+        let engine = match self.engine {
+            Choice::Compiled => Engine::Compiled,
+            Choice::Interpreter => Engine::Interpreter,
+            Choice::Both => Engine::Both,
+        };
+        let job = ReplayJob {
+            knowledge: game.knowledge(),
+            movie,
+            engine,
+            transcript,
+            watches: watch,
+            stop_at,
+            until,
+            trace,
+            load,
+            save,
+            json,
+        };
+        game.run(Job::Replay(job), engine)
+    }
+}

@@ -1,0 +1,121 @@
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::ensure;
+use clap::value_parser;
+use evrecomp::Game;
+use evrecomp_headless::jobs::{Job, SearchJob};
+
+use crate::headless::{GameArgs, OneEngine, StartArgs};
+use crate::moves;
+
+/// Find the shortest inputs that lead to a goal, and write them as a movie
+///
+/// Exits with 1 if there is no route, or none within the limits.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  evrecomp search samples/evd --goal quest_done -o best.movie
+  evrecomp search samples/mm2 --goal 'item[18] and map == 1' --avoid flee
+  evrecomp search event.dat --goal 'experience > 0' --maps 0,17")]
+pub struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+    /// What must hold at the end: an expression over flags, values, variables, items or place
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    goal: String,
+    /// Where to write the movie [default: standard output]
+    #[arg(short, long, value_name = "MOVIE")]
+    output: Option<PathBuf>,
+    /// What runs the scripts. Compiled code is built with cargo once, and then kept
+    #[arg(long, value_enum, default_value_t = OneEngine::Compiled)]
+    engine: OneEngine,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    start: StartArgs,
+    #[command(flatten)]
+    moves: Moves,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Moves")]
+struct Moves {
+    /// EVD: what may be held in a frame, as in talk,right,l1+r1 [default: what the scripts test]
+    #[arg(long, value_delimiter = ',')]
+    buttons: Vec<String>,
+    /// EVD: how many frames each move lasts [default: 1]
+    #[arg(long, value_name = "FRAMES", value_parser = value_parser!(u32).range(1..=100_000))]
+    hold: Option<u32>,
+    /// MM2: walk to the triggers of these maps, from anywhere [default: of the party's map]
+    #[arg(long, value_delimiter = ',', value_parser = value_parser!(u8).range(..60))]
+    maps: Vec<u8>,
+    /// MM2: the lines to type [default: those that the scripts test for]
+    #[arg(long, value_delimiter = ',')]
+    words: Vec<String>,
+    /// MM2: leave out a move: yes, no, cancel, win, flee, 'member N' or a cell X,Y; may be repeated
+    #[arg(long, value_name = "MOVE")]
+    avoid: Vec<String>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Limits")]
+struct Limits {
+    /// Give up after this long, not counting the build
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    time_limit: Duration,
+    /// Give up when the states would take more than this
+    #[arg(long, value_name = "MIB", default_value_t = 1024, value_parser = value_parser!(u64).range(1..))]
+    memory_limit: u64,
+    /// Give up on routes of more moves than this
+    #[arg(long, value_name = "N")]
+    max_moves: Option<u64>,
+    /// How many threads to use; the result is the same [default: one for each core]
+    #[arg(short = 'j', long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+fn seconds(text: &str) -> anyhow::Result<Duration> {
+    Ok(Duration::try_from_secs_f64(text.parse()?)?)
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        let (game, engine) = (self.game.open()?, self.engine.into());
+        let (Moves { buttons, hold, maps, mut words, avoid }, data) =
+            (self.moves, &game.loaded.data);
+        let mut tested_pads = Vec::new();
+        if data.game == Game::Mm2 {
+            ensure!(buttons.is_empty() && hold.is_none(), "--buttons and --hold are for EVD games");
+            if words.is_empty() {
+                words = moves::passwords(data);
+            }
+        } else {
+            let unused = maps.is_empty() && words.is_empty() && avoid.is_empty();
+            ensure!(unused, "--maps, --words and --avoid are for MM2; restrict EVD with --buttons");
+            tested_pads = moves::tested_pads(data);
+        }
+        let job = SearchJob {
+            knowledge: game.knowledge(),
+            start: self.start.into(),
+            goal: self.goal,
+            engine,
+            buttons,
+            tested_pads,
+            hold: hold.unwrap_or(1),
+            maps,
+            words,
+            avoid,
+            threads: self.limits.threads.map_or(0, usize::from),
+            time: self.limits.time_limit,
+            megabytes: self.limits.memory_limit,
+            max_moves: self.limits.max_moves,
+            output: self.output,
+            json: self.json,
+        };
+        game.run(Job::Search(job), engine)
+    }
+}

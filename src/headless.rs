@@ -1,0 +1,104 @@
+//! The options that `replay`, `play` and `search` share.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use evrecomp::config::{Config, Kind};
+use evrecomp::input::Loaded;
+use evrecomp_headless::jobs::{Engine, Job, Knowledge, Start, Symbol};
+
+use crate::input::InputArgs;
+
+#[derive(clap::Args)]
+pub struct GameArgs {
+    /// A disc image, a game's folder, or a single file
+    input: PathBuf,
+    /// The symbols to use [default: evrecomp.toml in or beside INPUT]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    #[command(flatten)]
+    options: InputArgs,
+}
+
+/// A game that has been read.
+pub struct Opened {
+    pub loaded: Loaded,
+    config: Config,
+}
+
+impl GameArgs {
+    pub fn open(&self) -> anyhow::Result<Opened> {
+        let inputs = std::slice::from_ref(&self.input);
+        let loaded = self.options.load_without_census(inputs)?;
+        Ok(Opened { loaded, config: Config::find(self.config.as_deref(), inputs)? })
+    }
+}
+
+impl Opened {
+    pub fn knowledge(&self) -> Knowledge {
+        let numbers = self.config.symbols.entries().map(|(kind, name, id)| {
+            let symbol = match kind {
+                Kind::Flag => Symbol::Flag(id),
+                Kind::Value => Symbol::Value(id),
+                Kind::Variable => Symbol::Variable(id),
+                Kind::Item => Symbol::Item(id),
+                Kind::Character => Symbol::Number(id),
+            };
+            (name.to_owned(), symbol)
+        });
+        let scripts = self.config.symbols.scripts().iter();
+        let scripts =
+            scripts.map(|name| (name.symbol.clone(), Symbol::Script(name.script.clone())));
+        // Of two equal names the later wins, and a number is of more use in an expression.
+        Knowledge {
+            symbols: scripts.chain(numbers).collect(),
+            gates: self.loaded.gates.map(Vec::from),
+        }
+    }
+
+    pub fn run(&self, job: Job, engine: Engine) -> anyhow::Result<ExitCode> {
+        let needs_compiled = engine != Engine::Interpreter;
+        if needs_compiled {
+            job.check(&self.loaded.data.bytecode().interpret()?)?;
+        }
+        crate::engine::run_job(&self.loaded, &self.config, job, needs_compiled)
+    }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum OneEngine {
+    Compiled,
+    Interpreter,
+}
+
+impl From<OneEngine> for Engine {
+    fn from(engine: OneEngine) -> Engine {
+        match engine {
+            OneEngine::Compiled => Engine::Compiled,
+            OneEngine::Interpreter => Engine::Interpreter,
+        }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Start state")]
+pub struct StartArgs {
+    /// Begin at a save state, or at the end of a movie
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// The seed of the game's random numbers
+    #[arg(long, default_value_t = 1, conflicts_with = "from")]
+    seed: u32,
+    /// Change the state first, as in 'gold = 500' or 'flag[7] = 1'; may be repeated
+    #[arg(long, value_name = "PLACE=N")]
+    set: Vec<String>,
+    /// EVD: a script to start; may be repeated [default: the first by name]
+    #[arg(long, value_name = "SCRIPT")]
+    start: Vec<String>,
+}
+
+impl From<StartArgs> for Start {
+    fn from(StartArgs { from, seed, set, start }: StartArgs) -> Start {
+        Start { from, seed, sets: set, scripts: start }
+    }
+}
