@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use evrecomp_runtime::mm2::Variable;
 use serde::{Deserialize, Serialize};
 
 use super::{Family, Indexes, Place, Scanner, SyntaxError, quote, suggest};
@@ -172,7 +173,12 @@ impl Names {
                 let wanted = format!("{} index{plural} in brackets", family.required);
                 return Err(scanner.expected(&format!("{wanted} after `{}`", family.name)));
             }
-            indexes = indexes.with(self.number(scanner, "an index", range.clone())? as u32);
+            let (start, index) = (*scanner, self.number(scanner, "an index", range.clone())?);
+            // The one family with gaps. A goal on one of them would be searched for in vain.
+            if family.name == "var" && !Variable(index as u8).exists() {
+                return Err(start.error(format!("the game has no variable {index} ({index:#x})")));
+            }
+            indexes = indexes.with(index as u32);
         }
         match close {
             Some((_, close)) if !scanner.eat(close) => Err(scanner.expected(&format!("`{close}`"))),
