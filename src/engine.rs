@@ -49,7 +49,6 @@ pub fn driver(data: &GameData, config: &Config, options: &Options) -> anyhow::Re
 }
 
 /// Runs a job where its engines are. The exit code is 1 if a part of the input was left out.
-#[allow(dead_code)]
 pub fn run_job(
     loaded: &Loaded,
     config: &Config,

@@ -13,6 +13,11 @@ pub fn resolve(engine: &Engine, cx: &Context<'_>, word: CharacterWord) -> u16 {
     cx.resolve(word).map_or_else(|| engine.get(Key::Character(word.code())) as u16, |who| who.id)
 }
 
+/// Whose items are meant. A script without a default character deals with the hero.
+pub fn holder(cx: &Context<'_>, character: u16) -> u16 {
+    if character == 0 { cx.hero } else { character }
+}
+
 /// All the state that a command reads or writes, if repeating it changes nothing more.
 pub fn touches(opcode: Opcode) -> Option<&'static [Watch]> {
     match opcode {
@@ -52,7 +57,7 @@ pub fn carry_out(engine: &mut Engine, cx: &mut Context<'_>, command: Command<'_>
         (Opcode::INVENTORY, _, personal) => {
             let result = match personal {
                 Some((character, word)) if arg >> 1 & 3 < 2 => {
-                    trade(engine, character, word, arg & 2 == 0).into()
+                    trade(engine, holder(cx, character), word, arg & 2 == 0).into()
                 }
                 _ => reply(),
             };

@@ -44,7 +44,8 @@ impl Headless<'_, '_> {
             0x0D => (u32::from(cx.list(who(w0))) == w1).into(),
             0x10 => {
                 let item = (w0 >> 14 & 0x3FFF) as u16;
-                self.engine.count(Some(who(w0 & 0x3FFF)), (item != 0).then_some(item))
+                let holder = commands::holder(cx, who(w0 & 0x3FFF));
+                self.engine.count(Some(holder), (item != 0).then_some(item))
             }
             _ => 0,
         }
