@@ -10,7 +10,7 @@ use fastrand::Rng;
 use super::*;
 
 /// For each missed edge and unit of effort.
-const ATTEMPTS: u32 = 400;
+const ATTEMPTS: u32 = 4000;
 
 /// Is told of each case before it runs.
 type Announce<'a, S> = dyn Fn(&Arc<Case<S>>) + 'a;
@@ -22,7 +22,7 @@ pub fn check<L: Lockstep>(
     announce: &Announce<'_, L::Setting>,
 ) -> Finding {
     let seed = script.cases.first().map_or(0, |case| case.seed);
-    let covered = vec![false; script.edges.len()];
+    let covered = vec![Coverage::None; script.edges.len()];
     let mut search = Search {
         engines,
         script,
@@ -39,7 +39,7 @@ pub fn check<L: Lockstep>(
     let mut finding =
         Finding { name: script.name.clone(), runs: search.runs, mismatch, ..Finding::default() };
     for (&(edge, is_feasible), covered) in script.edges.iter().zip(search.covered) {
-        match (covered, is_feasible) {
+        match (covered != Coverage::None, is_feasible) {
             (true, _) => finding.executed.push(edge.from),
             (false, true) => finding.missed.push(edge),
             (false, false) => finding.infeasible.push(edge),
@@ -58,6 +58,18 @@ pub fn mismatch<S: serde::Serialize>(case: &Case<S>, difference: Difference) -> 
     }
 }
 
+fn with_hint<S: Clone>(base: &Case<S>, hint: &[S]) -> Case<S> {
+    Case { settings: [&base.settings[..], hint].concat(), ..*base }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Coverage {
+    None,
+    /// Taken in a later slice, from which the search cannot go on.
+    Passed,
+    Steered,
+}
+
 type Failure<S> = (Arc<Case<S>>, Difference);
 
 struct Search<'a, L: Lockstep> {
@@ -66,7 +78,7 @@ struct Search<'a, L: Lockstep> {
     announce: &'a Announce<'a, L::Setting>,
     rng: Rng,
     /// By the index of the edge.
-    covered: Vec<bool>,
+    covered: Vec<Coverage>,
     /// A case whose first slice runs the command at each offset.
     reaching: BTreeMap<Offset, Arc<Case<L::Setting>>>,
     runs: u64,
@@ -91,18 +103,26 @@ impl<L: Lockstep> Search<'_, L> {
         }
         // Edges are in order of offset, so a success opens the way to those that follow.
         for (index, &(edge, is_feasible)) in script.edges.iter().enumerate() {
+            // First each hint alone, the nearest first; then several at random.
+            let mut single = script.hints.iter().rev().skip_while(|hint| hint.0 > edge.from);
             for _ in 0..if is_feasible { ATTEMPTS * effort } else { 0 } {
-                let Some(base) = self.reaching.get(&edge.from).filter(|_| !self.covered[index])
+                let Some(base) = self
+                    .reaching
+                    .get(&edge.from)
+                    .filter(|_| self.covered[index] != Coverage::Steered)
                 else {
                     break;
                 };
-                let case = self.vary(Case::clone(base), edge.from);
+                let case = match single.next() {
+                    Some((_, hint)) => with_hint(base, hint),
+                    None => self.vary(Case::clone(base), edge.from),
+                };
                 self.run(case)?;
             }
         }
         for (offset, hint) in &script.hints {
             if let Some(base) = self.reaching.get(offset) {
-                self.run(Case { settings: [&base.settings[..], hint].concat(), ..**base })?;
+                self.run(with_hint(base, hint))?;
             }
         }
         Ok(())
@@ -133,7 +153,8 @@ impl<L: Lockstep> Search<'_, L> {
         }
         for (step, edge) in trial.edges.iter().enumerate() {
             if let Some(index) = self.index_of(edge) {
-                self.covered[index] = true;
+                let how = if step < trial.steered { Coverage::Steered } else { Coverage::Passed };
+                self.covered[index] = self.covered[index].max(how);
             }
             if step < trial.steered {
                 self.reaching.entry(edge.from).or_insert_with(|| case.clone());

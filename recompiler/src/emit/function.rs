@@ -21,6 +21,10 @@ pub trait Syntax<D: Dialect> {
     fn statement(&mut self, statement: &Statement<D>, notes: &mut Notes) -> TokenStream;
     /// An expression that can stand beside `&&`, and is true if the test comes out as `expected`.
     fn test(&mut self, test: &D::Test, expected: bool, at: Offset) -> TokenStream;
+    /// What a test asks, where its code does not say.
+    fn remark(&self, _: &D::Test) -> Option<&'static str> {
+        None
+    }
     fn key(&mut self, key: &D::Key, at: Offset) -> TokenStream;
     fn pause(&mut self, pause: &D::Pause, resume: Arm) -> TokenStream;
     /// The result, and what its comment should add to the offset.
@@ -158,8 +162,11 @@ impl<D: Dialect, S: Syntax<D>> Writer<'_, D, S> {
         let Terminator::Branch { condition, .. } = &block.terminator else {
             unreachable!("an `if` is a branch")
         };
+        let remarks: Vec<_> =
+            condition.tests().into_iter().filter_map(|test| self.syntax.remark(test)).collect();
+        let comment = format!("{} {}", block.last_offset, remarks.join(", "));
         let condition = self.condition(&condition.clone().negated_if(negated), block.last_offset);
-        (condition, self.notes.on_previous(&block.last_offset.to_string()))
+        (condition, self.notes.on_previous(comment.trim_end()))
     }
 
     fn condition(&mut self, condition: &Condition<D::Test>, at: Offset) -> TokenStream {
@@ -230,10 +237,13 @@ impl<D: Dialect, S: Syntax<D>> Writer<'_, D, S> {
         let otherwise = self.nodes(&bodies[cases.len()], is_tail);
         match &arms[..] {
             [] if is_idle => quote!(#note _ = #key;),
-            [(keys, body)] => {
-                let test = match &kept[0].0.keys[..] {
-                    [one] if one.start() == one.end() => quote!(#key == #keys),
-                    _ => quote!(let #keys = #key),
+            [(keys, body)] if body.is_empty() && is_single(&kept[0].0.keys) => {
+                quote!(#note if #key != #keys { #otherwise })
+            }
+            [(keys, body)] if !body.is_empty() => {
+                let test = match is_single(&kept[0].0.keys) {
+                    true => quote!(#key == #keys),
+                    false => quote!(let #keys = #key),
                 };
                 let otherwise = (!is_idle).then(|| quote!(else { #otherwise }));
                 quote!(#note if #test { #body } #otherwise)
@@ -251,10 +261,18 @@ impl<D: Dialect, S: Syntax<D>> Writer<'_, D, S> {
         {
             let (body, arms) = (self.nodes(body, false), ranges(arms));
             let keys = pattern(&arms);
-            return match &arms[..] {
-                [one] if one.start() == one.end() => quote!(if at == #keys { #body }),
-                _ => quote!(if let #keys = at { #body }),
+            return match is_single(&arms) {
+                true => quote!(if at == #keys { #body }),
+                false => quote!(if let #keys = at { #body }),
             };
+        }
+        if let ([(arms, first), (others, second)], false) = (cases, is_tail)
+            && arms.len() <= 4
+        {
+            let (first, note, second) =
+                (self.nodes(first, false), self.arms_left(others), self.nodes(second, false));
+            let arms = arms.iter().map(|arm| number(arm.0));
+            return quote!(if #(at == #arms)||* { #first } else { #note #second });
         }
         let arms = cases.iter().enumerate().map(|(index, (arms, body))| {
             let body = self.nodes(body, is_tail);
@@ -262,13 +280,16 @@ impl<D: Dialect, S: Syntax<D>> Writer<'_, D, S> {
             if index + 1 < cases.len() {
                 return quote!(#keys => { #body });
             }
-            let numbers: Vec<_> = arms.iter().take(8).map(|arm| arm.0.to_string()).collect();
-            let note = (!body.is_empty())
-                .then(|| self.notes.on_previous(&format!("at is {}", numbers.join(" or "))));
+            let note = (!body.is_empty()).then(|| self.arms_left(arms));
             quote!(_ => { #note #body })
         });
         let arms: TokenStream = arms.collect();
         quote!(match at { #arms })
+    }
+
+    fn arms_left(&mut self, arms: &[Arm]) -> TokenStream {
+        let numbers: Vec<_> = arms.iter().map(|arm| arm.0.to_string()).collect();
+        self.notes.on_previous(&format!("at is {}", numbers.join(" or ")))
     }
 
     fn repetition(&mut self, header: BlockId, body: &[Node]) -> TokenStream {
@@ -329,6 +350,10 @@ fn ranges(arms: &[Arm]) -> Vec<RangeInclusive<i32>> {
     arms.chunk_by(|a, b| a.0 + 1 == b.0)
         .map(|run| run[0].0 as i32..=run[run.len() - 1].0 as i32)
         .collect()
+}
+
+fn is_single(ranges: &[RangeInclusive<i32>]) -> bool {
+    matches!(ranges, [one] if one.start() == one.end())
 }
 
 fn pattern(ranges: &[RangeInclusive<i32>]) -> TokenStream {

@@ -6,6 +6,7 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
+use super::layout::{self, Line};
 use crate::text::printable;
 
 enum Note {
@@ -42,28 +43,29 @@ impl Notes {
     /// Appends an item to `out`, formatted and with the notes taken since the last one.
     pub fn print(&mut self, item: TokenStream, out: &mut String) {
         let file = syn::parse2(item).expect("the emitter writes valid Rust");
-        let mut pending = None;
-        for line in prettyplease::unparse(&file).lines() {
-            let code = line.trim_start();
-            let index = code
+        let (mut lines, mut pending) = (Vec::<Line>::new(), None);
+        for line in layout::rejoin(&prettyplease::unparse(&file)) {
+            let index = line
+                .code
                 .strip_prefix("_N")
                 .and_then(|rest| rest.strip_suffix(';')?.parse::<usize>().ok());
-            match index.map(|index| &self.0[index]) {
+            match index.map(|index| std::mem::replace(&mut self.0[index], Note::Lines(Vec::new())))
+            {
                 Some(Note::OnNext(comment)) => pending = Some(comment),
                 Some(Note::OnPrevious(comment)) => {
-                    out.pop();
-                    out.extend([" // ", comment, "\n"]);
+                    lines.last_mut().expect("a note follows the signature").comment = Some(comment)
                 }
-                Some(Note::Lines(lines)) => {
-                    let indent = &line[..line.len() - code.len()];
-                    lines.iter().for_each(|line| out.extend([indent, line, "\n"]));
+                Some(Note::Lines(finished)) => {
+                    lines.extend(finished.into_iter().map(|code| Line {
+                        indent: line.indent,
+                        code,
+                        comment: None,
+                    }));
                 }
-                None => match pending.take() {
-                    Some(comment) => out.extend([line, " // ", comment, "\n"]),
-                    None => out.extend([line, "\n"]),
-                },
+                None => lines.push(Line { comment: pending.take(), ..line }),
             }
         }
+        layout::write(&lines, out);
         self.0.clear();
     }
 }

@@ -176,11 +176,11 @@ impl<D: Dialect> Translator<'_, D> {
     ) -> Code {
         let sides = [(then, false), (otherwise, true)];
         let mut sides = sides.map(|(target, negated)| (self.edge(target, next), target, negated));
-        // First comes a side that leaves, as a guard, or else the earlier one in the script.
+        // First comes a side that leaves, as a guard, the flatter of two such. Then the script's order.
         sides.sort_by_key(|(code, target, _)| {
-            let one_jump =
-                !code.falls && code.nodes.len() == 1 && code.nodes[0].bodies().is_empty();
-            (code.nodes.is_empty(), code.falls, !one_jump, *target)
+            let weight =
+                if code.falls { (0, false) } else { (depth(&code.nodes), code.nodes.len() > 1) };
+            (code.nodes.is_empty(), code.falls, weight, self.function[*target].offset)
         });
         let [(first, _, negated), (second, ..)] = sides;
         let negated = negated && !planted(Fault::NegationLost);
@@ -221,4 +221,8 @@ impl<D: Dialect> Translator<'_, D> {
         self.broken.insert(target);
         Code::jump(Node::Break(Label::Before(target)))
     }
+}
+
+fn depth(nodes: &[Node]) -> usize {
+    nodes.iter().flat_map(Node::bodies).map(|body| 1 + depth(body)).max().unwrap_or(0)
 }

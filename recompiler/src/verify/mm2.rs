@@ -187,8 +187,9 @@ fn hints_for(op: &Op, numbers: &[u8]) -> Vec<Vec<Setting>> {
         [first.wrapping_sub(1), first, last, last.wrapping_add(1)].into_iter()
     };
     let purse = |coins: Field, amount: u16| {
-        let alone =
-            |total| vec![Setting::Roster(0), field(None, coins, 0), field(Some(0), coins, total)];
+        let alone = |total| {
+            vec![Setting::Roster(None, 0), field(None, coins, 0), field(Some(0), coins, total)]
+        };
         around(amount.into()).map(alone).collect()
     };
     let expression = match *op {
@@ -216,17 +217,23 @@ fn hints_for(op: &Op, numbers: &[u8]) -> Vec<Vec<Setting>> {
             let rolls = [None, Some(0), Some(1), Some(2)];
             each(&mut numbers.flat_map(|result| rolls.map(|nth| Setting::Roll { nth, result })))
         }
-        Expression::ReadByte { who, byte: MemberByte::Record(place), mask } => {
-            let (place, numbers) = (usize::from(place), numbers.chain([mask, !mask]));
+        Expression::ReadByte { who, byte: read, mask } => {
             let own = if let Who::Member(number) = who { Some(number - 1) } else { None };
-            let alone =
-                |number| own.map(|own| vec![Setting::Size(8), byte(Some(own), place, number)]);
-            numbers
-                .flat_map(|number| [Some(vec![byte(None, place, number)]), alone(number)])
-                .flatten()
+            let settings = |number| match read {
+                MemberByte::Record(place) => {
+                    vec![
+                        Setting::Bits { byte: place, mask, bits: number },
+                        byte(None, place.into(), number),
+                        byte(own, place.into(), number),
+                    ]
+                }
+                _ => vec![Setting::Roster(None, number), Setting::Roster(own, number)],
+            };
+            let settings = numbers.chain([mask, !mask, 23, 24]).flat_map(settings);
+            settings
+                .map(|setting| own.map(|_| Setting::Size(8)).into_iter().chain([setting]).collect())
                 .collect()
         }
-        Expression::ReadByte { .. } => each(&mut numbers.chain([23, 24]).map(Setting::Roster)),
         Expression::Adjust { field: changed, amount, .. } => around(amount)
             .flat_map(|number| {
                 [1, 8].map(|size| vec![Setting::Size(size), field(None, changed, number)])

@@ -25,8 +25,14 @@ pub enum Setting {
         width: u8,
         number: u32,
     },
-    /// Of all members.
-    Roster(u8),
+    /// Only these bits of a byte, in every member's record.
+    Bits {
+        byte: u8,
+        mask: u8,
+        bits: u8,
+    },
+    /// Of one member, or of all.
+    Roster(Option<u8>, u8),
     /// One member has so many of the item in the pack, and nobody else has any.
     Carry {
         item: u8,
@@ -57,13 +63,16 @@ pub(super) fn state(record: RecordId, settings: &[Setting], rng: &mut Rng) -> St
             Setting::Variable(id, number) => state.set_variable(Variable(id), number),
             Setting::Typed(line) => state.typed = line,
             Setting::Field { member, base, width, number } => {
-                let chosen = (0..)
-                    .zip(&mut state.members)
-                    .filter(|(index, _)| member.is_none_or(|member| member == *index));
-                chosen.for_each(|(_, member)| member.set(Field::at(base, width), number));
+                chosen(&mut state, member)
+                    .for_each(|member| member.set(Field::at(base, width), number));
             }
-            Setting::Roster(roster) => {
-                state.members.iter_mut().for_each(|member| member.roster = roster)
+            Setting::Bits { byte, mask, bits } => {
+                let bytes = chosen(&mut state, None)
+                    .filter_map(|member| member.record.get_mut(usize::from(byte)));
+                bytes.for_each(|byte| *byte = *byte & !mask | bits & mask);
+            }
+            Setting::Roster(member, roster) => {
+                chosen(&mut state, member).for_each(|member| member.roster = roster)
             }
             Setting::Carry { item, count } => {
                 for member in &mut state.members {
@@ -94,6 +103,13 @@ pub(super) fn state(record: RecordId, settings: &[Setting], rng: &mut Rng) -> St
     }
     state.gate = state.era.wrapping_add(is_gate_closed.into());
     state
+}
+
+fn chosen(state: &mut State, only: Option<u8>) -> impl Iterator<Item = &mut Member> {
+    (0..)
+        .zip(&mut state.members)
+        .filter(move |(index, _)| only.is_none_or(|only| only == *index))
+        .map(|(_, member)| member)
 }
 
 fn random_state(rng: &mut Rng) -> State {

@@ -1,5 +1,6 @@
 //! The module of one EVD script: its function, and the tables that the runtime enters it by.
 
+mod engine;
 mod operands;
 mod syntax;
 

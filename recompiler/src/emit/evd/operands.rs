@@ -65,8 +65,8 @@ impl EvdSyntax<'_> {
             Source::Refused => quote!(s.duplicate_refused()),
             Source::Time(fields) => method("time", [parsed(&format!("{fields:#06b}"))]),
             Source::SecondOfDay => quote!(s.second_of_day()),
-            Source::Engine { base: kind, payload } => {
-                method("number", [offset(at), base(kind), hex(payload[0]), hex(payload[1])])
+            Source::Engine { base, payload } => {
+                method("number", [offset(at), hex(base), hex(payload[0]), hex(payload[1])])
             }
         }
     }
@@ -149,11 +149,6 @@ fn binary(left: TokenStream, operator: Operator, right: TokenStream) -> TokenStr
 
 pub fn optional(tokens: Option<TokenStream>) -> TokenStream {
     tokens.map_or_else(|| quote!(None), |tokens| quote!(Some(#tokens)))
-}
-
-/// The base of a condition that the engine evaluates.
-pub fn base(base: u8) -> TokenStream {
-    hex(base)
 }
 
 pub fn start_mode(mode: StartMode) -> TokenStream {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use evrecomp_runtime::Offset;
-use evrecomp_runtime::evd::{self as runtime, Watch};
+use evrecomp_runtime::evd::{Query, Watch};
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
@@ -90,7 +90,7 @@ impl Syntax<Evd> for EvdSyntax<'_> {
     ) -> TokenStream {
         let at = || offset(place);
         let code = match op {
-            Op::Engine(run) => return notes.lines(engine_run(run)),
+            Op::Engine(run) => return notes.lines(super::engine::run(run)),
             Op::Trace => return notes.lines(vec![format!("s.trace({place});")]),
             Op::Spend => {
                 return notes
@@ -162,11 +162,21 @@ impl Syntax<Evd> for EvdSyntax<'_> {
                 }
             }
             Question::Engine { base, payload } => {
-                method("test", [at, super::operands::base(base), hex(payload[0]), hex(payload[1])])
+                method("test", [at, hex(base), hex(payload[0]), hex(payload[1])])
             }
             Question::Hook(ref path) => method("hook", [at, parsed(path)]),
         };
         if expected { holds } else { quote!(!#holds) }
+    }
+
+    fn remark(&self, test: &Test) -> Option<&'static str> {
+        match test.question {
+            Question::Engine { base, payload }
+            | Question::Compare(Source::Engine { base, payload }, ..) => {
+                Query::new(base, payload).name()
+            }
+            _ => None,
+        }
     }
 
     fn key(&mut self, key: &Source, at: Offset) -> TokenStream {
@@ -223,36 +233,5 @@ fn operator(comparison: Comparison, expected: bool) -> TokenStream {
         (Greater, true) | (AtMost, false) => quote!(>),
         (AtMost, true) | (Greater, false) => quote!(<=),
         (Never, _) => unreachable!("lifting has made it a constant"),
-    }
-}
-
-/// One call with the words of a run: a command to a line, named in its comment.
-fn engine_run(run: &[EngineCommand]) -> Vec<String> {
-    let is_presentation = |command: &EngineCommand| {
-        command.opcode().is_presentation() || planted(Fault::StatefulAsPresentation)
-    };
-    let opening = format!(
-        "s.{}({}, &[",
-        if run.iter().all(is_presentation) { "present" } else { "engine" },
-        run[0].offset
-    );
-    let words = |command: &EngineCommand| {
-        command.words.iter().map(|word| format!("{word:#x}")).collect::<Vec<_>>().join(", ")
-    };
-    let comment = |command: &EngineCommand| format!("// {} {}", command.offset, describe(command));
-    match run {
-        [only] => vec![format!("{opening}{}]); {}", words(only), comment(only))],
-        _ => {
-            let rows =
-                run.iter().map(|command| format!("    {}, {}", words(command), comment(command)));
-            [opening].into_iter().chain(rows).chain(["]);".into()]).collect()
-        }
-    }
-}
-
-fn describe(command: &EngineCommand) -> String {
-    match command.opcode() {
-        runtime::Opcode::MARKER => "progress".into(),
-        opcode => opcode.to_string(),
     }
 }

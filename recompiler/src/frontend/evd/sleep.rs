@@ -53,7 +53,15 @@ fn watches(
     if planted(Fault::WatchDropped) {
         watches.pop_first();
     }
-    Some(watches.into_iter().collect())
+    let mut watches: Vec<_> = watches.into_iter().collect();
+    watches.dedup_by(|later, earlier| match (earlier, later) {
+        (Watch::Buttons(mask), Watch::Buttons(more)) => {
+            *mask |= *more;
+            true
+        }
+        _ => false,
+    });
+    Some(watches)
 }
 
 fn watch_block(block: &Block<Evd>, is_entry: bool, watches: &mut BTreeSet<Watch>) -> Option<()> {
