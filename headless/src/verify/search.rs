@@ -160,6 +160,12 @@ impl<L: Lockstep> Search<'_, L> {
                 self.reaching.entry(edge.from).or_insert_with(|| case.clone());
             }
         }
+        // A command that failed inside the runtime has left no edge, but it was reached.
+        if let (Some(&Edge { to: Target::Command(offset), .. }), _) | (None, Entry::At(offset)) =
+            (trial.edges[..trial.steered].last(), case.entry)
+        {
+            self.reaching.entry(offset).or_insert_with(|| case.clone());
+        }
         Ok(trial.edges[..trial.steered].last().copied())
     }
 

@@ -148,7 +148,8 @@ impl Text<'_> {
             let help = "a [[patch]] replaces a script, and a [[hook]] runs before the command at an offset";
             return Err(self.error(script.span(), cause.into()).help(help));
         }
-        if syn::parse_str::<syn::Path>(function.get_ref()).is_err() {
+        let is_plain = function.get_ref().chars().all(|c| c.is_alphanumeric() || "_:#".contains(c));
+        if !is_plain || syn::parse_str::<syn::Path>(function.get_ref()).is_err() {
             let cause = format!("{:?} is not a Rust path", function.get_ref());
             return Err(self
                 .error(function.span(), cause)

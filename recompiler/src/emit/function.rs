@@ -1,15 +1,16 @@
 //! Writes a structured script as Rust functions, leaving each operation to its game's [`Syntax`].
 
+mod branches;
+
 use std::ops::RangeInclusive;
 
 use evrecomp_runtime::Offset;
-use proc_macro2::{Span, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote};
+use proc_macro2::{Literal, Span, TokenStream};
+use quote::{format_ident, quote};
 use syn::Lifetime;
 
 use super::notes::Notes;
-use super::tokens::{ident, number};
-use crate::ir::{Arm, BlockId, Condition, Dialect, Function, Statement, Terminator};
+use crate::ir::{Arm, BlockId, Dialect, Function, Statement, Terminator};
 use crate::structure::{Label, Node, Part, Structured};
 
 /// How a game's operations are spelled. In all of it, `s` is the running script.
@@ -17,20 +18,20 @@ pub trait Syntax<D: Dialect> {
     /// The type that a script function returns.
     const RESULT: &'static str;
 
-    /// Whole statements, with their comments.
-    fn statement(&mut self, statement: &Statement<D>, notes: &mut Notes) -> TokenStream;
+    /// Appends whole lines, with their comments.
+    fn statement(&mut self, statement: &Statement<D>, out: &mut String) -> std::fmt::Result;
     /// An expression that can stand beside `&&`, and is true if the test comes out as `expected`.
-    fn test(&mut self, test: &D::Test, expected: bool, at: Offset) -> TokenStream;
+    fn test(&mut self, test: &D::Test, expected: bool) -> String;
     /// What a test asks, where its code does not say.
     fn remark(&self, _: &D::Test) -> Option<&'static str> {
         None
     }
-    fn key(&mut self, key: &D::Key, at: Offset) -> TokenStream;
-    fn pause(&mut self, pause: &D::Pause, resume: Arm) -> TokenStream;
+    fn key(&mut self, key: &D::Key, at: Offset) -> String;
+    fn pause(&mut self, pause: &D::Pause, resume: Arm) -> String;
     /// The result, and what its comment should add to the offset.
-    fn exit(&mut self, exit: &D::Exit, at: Offset) -> (TokenStream, Option<String>);
+    fn exit(&mut self, exit: &D::Exit, at: Offset) -> (String, Option<String>);
     /// The result that makes the runtime call the script again at once.
-    fn jump(&mut self, arm: Arm) -> TokenStream;
+    fn jump(&mut self, arm: Arm) -> String;
 }
 
 /// Appends the function `name` to `out`, and one more for each part if there are several.
@@ -41,22 +42,36 @@ pub fn write<D: Dialect, S: Syntax<D>>(
     structured: &Structured,
     syntax: &mut S,
 ) {
-    let mut writer =
-        Writer { function, structured, syntax, notes: Notes::default(), around: Vec::new() };
+    let mut writer = Writer {
+        function,
+        structured,
+        syntax,
+        notes: Notes::default(),
+        around: Vec::new(),
+        uses: Uses::default(),
+    };
     if let [part] = &structured.parts[..] {
         return writer.part(out, name, part, quote!());
     }
     let part_name = |index: usize| format!("{name}_part_{}", index + 1);
     let arms = structured.parts.iter().enumerate().map(|(index, part)| {
-        let (name, is_last) = (ident(&part_name(index)), index + 1 == structured.parts.len());
+        let (name, is_last) =
+            (format_ident!("{}", part_name(index)), index + 1 == structured.parts.len());
         let pattern = if is_last { quote!(_) } else { pattern(&ranges(&part.arms)) };
         quote!(#pattern => #name(s, at),)
     });
-    writer.item(out, name, quote!(), quote!(at), quote!(match at { #(#arms)* }));
+    writer.item(out, name, quote!(), [quote!(s), quote!(at)], quote!(match at { #(#arms)* }));
     for (index, part) in structured.parts.iter().enumerate() {
         out.push('\n');
         writer.part(out, &part_name(index), part, quote!(#[inline(never)]));
     }
+}
+
+/// Which parameters the function being written has needed.
+#[derive(Default)]
+struct Uses {
+    script: bool,
+    at: bool,
 }
 
 struct Writer<'a, D: Dialect, S> {
@@ -66,16 +81,24 @@ struct Writer<'a, D: Dialect, S> {
     notes: Notes,
     /// The enclosing loops and labelled blocks, and whether a jump has needed each one's label.
     around: Vec<(Label, bool)>,
+    uses: Uses,
 }
 
 impl<D: Dialect, S: Syntax<D>> Writer<'_, D, S> {
     fn part(&mut self, out: &mut String, name: &str, part: &Part, attributes: TokenStream) {
         let body = self.nodes(&part.body, !part.redispatches);
+        let uses = std::mem::take(&mut self.uses);
         let (at, body) = match part.redispatches {
             true => (quote!(mut at), quote!('dispatch: loop { #body })),
-            false => (if mentions(&body, "at") { quote!(at) } else { quote!(_) }, body),
+            false => (if uses.at { quote!(at) } else { quote!(_) }, body),
         };
-        self.item(out, name, attributes, at, body);
+        self.item(
+            out,
+            name,
+            attributes,
+            [if uses.script { quote!(s) } else { quote!(_) }, at],
+            body,
+        );
     }
 
     fn item(
@@ -83,32 +106,79 @@ impl<D: Dialect, S: Syntax<D>> Writer<'_, D, S> {
         out: &mut String,
         name: &str,
         attributes: TokenStream,
-        at: TokenStream,
+        [script, at]: [TokenStream; 2],
         body: TokenStream,
     ) {
-        let (name, result) = (ident(name), ident(S::RESULT));
-        let script = if mentions(&body, "s") { quote!(s) } else { quote!(_) };
+        let (name, result) = (format_ident!("{name}"), format_ident!("{}", S::RESULT));
         self.notes.print(
             quote!(#attributes fn #name(#script: &mut Script<'_>, #at: u32) -> #result { #body }),
             out,
         );
     }
 
-    /// With `is_tail`, the last node gives the function's result.
-    fn nodes(&mut self, nodes: &[Node], is_tail: bool) -> TokenStream {
-        let each = nodes.iter().enumerate();
-        each.map(|(index, node)| self.node(node, is_tail && index + 1 == nodes.len())).collect()
+    /// Notes whether an expression, which holds no text from the game, uses the script.
+    fn using(&mut self, code: String) -> String {
+        self.uses.script = self.uses.script || code.contains("s.");
+        code
     }
 
-    fn node(&mut self, node: &Node, is_tail: bool) -> TokenStream {
-        let function = self.function;
-        match *node {
-            Node::Statements(block) => {
-                let statements = function[block].statements.iter();
-                statements
-                    .map(|statement| self.syntax.statement(statement, &mut self.notes))
-                    .collect()
+    /// With `is_tail`, the last node gives the function's result.
+    fn nodes(&mut self, nodes: &[Node], is_tail: bool) -> TokenStream {
+        // Straight code shares one note, since it is the tokens that cost time.
+        let (mut tokens, mut lines) = (TokenStream::new(), String::new());
+        for (index, node) in nodes.iter().enumerate() {
+            let is_tail = is_tail && index + 1 == nodes.len();
+            if let Node::Statements(block) = *node {
+                for statement in &self.function[block].statements {
+                    self.syntax.statement(statement, &mut lines).expect("a string takes any text");
+                }
+                self.uses.script |= !lines.is_empty();
+            } else if let Some((result, comment)) = self.result(node) {
+                let (keyword, end) = if is_tail { ("", " // ") } else { ("return ", "; // ") };
+                lines.extend([keyword, &result, end, &comment, "\n"]);
+            } else {
+                self.flush(&mut lines, &mut tokens);
+                tokens.extend(self.control(node, is_tail));
             }
+        }
+        self.flush(&mut lines, &mut tokens);
+        tokens
+    }
+
+    fn flush(&mut self, lines: &mut String, tokens: &mut TokenStream) {
+        if !lines.is_empty() {
+            tokens.extend(self.notes.statements(std::mem::take(lines)));
+        }
+    }
+
+    /// What the function returns at a node that leaves it, and the comment on that.
+    fn result(&mut self, node: &Node) -> Option<(String, String)> {
+        let block = match *node {
+            Node::Transfer(block) => {
+                return Some((
+                    self.syntax.jump(self.structured.arms[&block]),
+                    self.going_to(block),
+                ));
+            }
+            Node::Leave(block) => &self.function[block],
+            _ => return None,
+        };
+        let at = block.last_offset;
+        let (result, remark) = match &block.terminator {
+            Terminator::Yield { pause, resume } => {
+                (self.syntax.pause(pause, self.function.resume_point(*resume)), None)
+            }
+            Terminator::Return(exit) => self.syntax.exit(exit, at),
+            _ => unreachable!("only a yield or a return leaves"),
+        };
+        Some((
+            self.using(result),
+            remark.map_or_else(|| at.to_string(), |remark| format!("{at} {remark}")),
+        ))
+    }
+
+    fn control(&mut self, node: &Node, is_tail: bool) -> TokenStream {
+        match *node {
             Node::If { block, negated, ref then, ref otherwise } => {
                 self.branch(block, negated, then, otherwise)
             }
@@ -129,183 +199,35 @@ impl<D: Dialect, S: Syntax<D>> Writer<'_, D, S> {
                 quote!(continue #label;)
             }
             Node::Redispatch(block) => {
-                let (note, arm) = (self.going_to(block), number(self.structured.arms[&block].0));
-                quote!(#note at = #arm; continue 'dispatch;)
+                let arm = self
+                    .notes
+                    .expression(self.structured.arms[&block].0.to_string(), self.going_to(block));
+                quote!(at = #arm; continue 'dispatch;)
             }
-            Node::Transfer(block) => {
-                let note = self.going_to(block);
-                leave(note, self.syntax.jump(self.structured.arms[&block]), is_tail)
-            }
-            Node::Leave(block) => {
-                let at = function[block].last_offset;
-                let (result, remark) = match &function[block].terminator {
-                    Terminator::Yield { pause, resume } => {
-                        (self.syntax.pause(pause, function.resume_point(*resume)), None)
-                    }
-                    Terminator::Return(exit) => self.syntax.exit(exit, at),
-                    _ => unreachable!("only a yield or a return leaves"),
-                };
-                let comment =
-                    remark.map_or_else(|| at.to_string(), |remark| format!("{at} {remark}"));
-                leave(self.notes.on_next(&comment), result, is_tail)
+            Node::Statements(_) | Node::Leave(_) | Node::Transfer(_) => {
+                unreachable!("these are straight code")
             }
         }
     }
 
-    fn going_to(&mut self, block: BlockId) -> TokenStream {
-        self.notes.on_next(&format!("go to {}", self.function[block].offset))
-    }
-
-    /// The condition of a block's branch, and the note for the line on which its body opens.
-    fn head(&mut self, block: BlockId, negated: bool) -> (TokenStream, TokenStream) {
-        let block = &self.function[block];
-        let Terminator::Branch { condition, .. } = &block.terminator else {
-            unreachable!("an `if` is a branch")
-        };
-        let remarks: Vec<_> =
-            condition.tests().into_iter().filter_map(|test| self.syntax.remark(test)).collect();
-        let comment = format!("{} {}", block.last_offset, remarks.join(", "));
-        let condition = self.condition(&condition.clone().negated_if(negated), block.last_offset);
-        (condition, self.notes.on_previous(comment.trim_end()))
-    }
-
-    fn condition(&mut self, condition: &Condition<D::Test>, at: Offset) -> TokenStream {
-        let mut each = |parts: &[Condition<D::Test>]| -> Vec<_> {
-            let operand = |part: &Condition<D::Test>| {
-                let tokens = self.condition(part, at);
-                if matches!(part, Condition::All(_) | Condition::Any(_)) {
-                    quote!((#tokens))
-                } else {
-                    tokens
-                }
-            };
-            parts.iter().map(operand).collect()
-        };
-        match condition {
-            Condition::Constant(holds) => quote!(#holds),
-            Condition::Test { test, expected } => self.syntax.test(test, *expected, at),
-            Condition::All(parts) => {
-                let parts = each(parts);
-                quote!(#(#parts)&&*)
-            }
-            Condition::Any(parts) => {
-                let parts = each(parts);
-                quote!(#(#parts)||*)
-            }
-        }
-    }
-
-    fn branch(
-        &mut self,
-        block: BlockId,
-        negated: bool,
-        then: &[Node],
-        otherwise: &[Node],
-    ) -> TokenStream {
-        let (condition, note) = self.head(block, negated);
-        if then.is_empty() && otherwise.is_empty() {
-            // The answer makes no difference, but the host must be asked.
-            return quote!(_ = #condition; #note);
-        }
-        let (first, second) = (self.nodes(then, false), self.nodes(otherwise, false));
-        match otherwise {
-            [] => quote!(if #condition { #note #first }),
-            [Node::If { then, .. }] if !then.is_empty() => {
-                quote!(if #condition { #note #first } else #second)
-            }
-            _ => quote!(if #condition { #note #first } else { #second }),
-        }
-    }
-
-    fn switch(&mut self, block: BlockId, bodies: &[Vec<Node>], is_tail: bool) -> TokenStream {
-        let block = &self.function[block];
-        let Terminator::Switch { key, cases, .. } = &block.terminator else {
-            unreachable!("a `match` is a switch")
-        };
-        let (key, note) = (
-            self.syntax.key(key, block.last_offset),
-            self.notes.on_next(&format!("{} seek", block.last_offset)),
-        );
-        // A case that does nothing is left to a default that does nothing.
-        let is_idle = bodies[cases.len()].is_empty();
-        let kept: Vec<_> =
-            cases.iter().zip(bodies).filter(|(_, body)| !is_idle || !body.is_empty()).collect();
-        let arms: Vec<_> = kept
-            .iter()
-            .map(|(case, body)| (pattern(&case.keys), self.nodes(body, is_tail)))
-            .collect();
-        let otherwise = self.nodes(&bodies[cases.len()], is_tail);
-        match &arms[..] {
-            [] if is_idle => quote!(#note _ = #key;),
-            [(keys, body)] if body.is_empty() && is_single(&kept[0].0.keys) => {
-                quote!(#note if #key != #keys { #otherwise })
-            }
-            [(keys, body)] if !body.is_empty() => {
-                let test = match is_single(&kept[0].0.keys) {
-                    true => quote!(#key == #keys),
-                    false => quote!(let #keys = #key),
-                };
-                let otherwise = (!is_idle).then(|| quote!(else { #otherwise }));
-                quote!(#note if #test { #body } #otherwise)
-            }
-            _ => {
-                let arms = arms.iter().map(|(keys, body)| quote!(#keys => { #body }));
-                quote!(#note match #key { #(#arms)* _ => { #otherwise } })
-            }
-        }
-    }
-
-    fn dispatch(&mut self, cases: &[(Vec<Arm>, Vec<Node>)], is_tail: bool) -> TokenStream {
-        if let [(arms, body), (_, nothing)] = cases
-            && nothing.is_empty()
-        {
-            let (body, arms) = (self.nodes(body, false), ranges(arms));
-            let keys = pattern(&arms);
-            return match is_single(&arms) {
-                true => quote!(if at == #keys { #body }),
-                false => quote!(if let #keys = at { #body }),
-            };
-        }
-        if let ([(arms, first), (others, second)], false) = (cases, is_tail)
-            && arms.len() <= 4
-        {
-            let (first, note, second) =
-                (self.nodes(first, false), self.arms_left(others), self.nodes(second, false));
-            let arms = arms.iter().map(|arm| number(arm.0));
-            return quote!(if #(at == #arms)||* { #first } else { #note #second });
-        }
-        let arms = cases.iter().enumerate().map(|(index, (arms, body))| {
-            let body = self.nodes(body, is_tail);
-            let keys = pattern(&ranges(arms));
-            if index + 1 < cases.len() {
-                return quote!(#keys => { #body });
-            }
-            let note = (!body.is_empty()).then(|| self.arms_left(arms));
-            quote!(_ => { #note #body })
-        });
-        let arms: TokenStream = arms.collect();
-        quote!(match at { #arms })
-    }
-
-    fn arms_left(&mut self, arms: &[Arm]) -> TokenStream {
-        let numbers: Vec<_> = arms.iter().map(|arm| arm.0.to_string()).collect();
-        self.notes.on_previous(&format!("at is {}", numbers.join(" or ")))
+    fn going_to(&self, block: BlockId) -> String {
+        format!("go to {}", self.function[block].offset)
     }
 
     fn repetition(&mut self, header: BlockId, body: &[Node]) -> TokenStream {
         let this = Label::Loop(header);
-        let (opening, note, body) = match body {
+        let (opening, body) = match body {
             [Node::If { block, negated, then, otherwise }, rest @ ..]
                 if *then == [Node::Break(this)] && otherwise.is_empty() =>
             {
-                let (condition, note) = self.head(*block, !negated);
-                (quote!(while #condition), note, rest)
+                let condition = self.head(*block, !negated);
+                (quote!(while #condition), rest)
             }
-            _ => (quote!(loop), quote!(), body),
+            _ => (quote!(loop), body),
         };
         let (body, is_named) = self.inside(this, body);
         let label = is_named.then(|| self.label(this)).map(|label| quote!(#label:));
-        quote!(#label #opening { #note #body })
+        quote!(#label #opening { #body })
     }
 
     fn inside(&mut self, label: Label, body: &[Node]) -> (TokenStream, bool) {
@@ -331,19 +253,12 @@ impl<D: Dialect, S: Syntax<D>> Writer<'_, D, S> {
             Label::Loop(block) => ("loop", block),
         };
         let (block, at) = (&self.function[id], self.function[id].offset.0 as u32);
-        let name = match block.starts_command {
-            true => format_ident!("{word}_{at:04x}"),
-            false => format_ident!("{word}_{at:04x}_{}", id.0),
-        };
-        Lifetime { apostrophe: Span::call_site(), ident: name }
+        let suffix = if block.starts_command { String::new() } else { format!("_{}", id.0) };
+        Lifetime::new(&format!("'{word}_{at:04x}{suffix}"), Span::call_site())
     }
 }
 
-fn leave(note: TokenStream, result: TokenStream, is_tail: bool) -> TokenStream {
-    if is_tail { quote!(#note #result) } else { quote!(#note return #result;) }
-}
-
-/// Rising arms as runs of consecutive numbers.
+/// Arms as runs of consecutive numbers.
 fn ranges(arms: &[Arm]) -> Vec<RangeInclusive<i32>> {
     let mut arms = arms.to_vec();
     arms.sort();
@@ -352,26 +267,15 @@ fn ranges(arms: &[Arm]) -> Vec<RangeInclusive<i32>> {
         .collect()
 }
 
-fn is_single(ranges: &[RangeInclusive<i32>]) -> bool {
-    matches!(ranges, [one] if one.start() == one.end())
-}
-
 fn pattern(ranges: &[RangeInclusive<i32>]) -> TokenStream {
     let alternatives = ranges.iter().map(|range| {
-        let (first, last) = (number(*range.start()), number(*range.end()));
+        let (first, last) =
+            (Literal::i32_unsuffixed(*range.start()), Literal::i32_unsuffixed(*range.end()));
         match *range.end() {
-            end if end == *range.start() => first,
+            end if end == *range.start() => quote!(#first),
             i32::MAX => quote!(#first..),
             _ => quote!(#first..=#last),
         }
     });
     quote!(#(#alternatives)|*)
-}
-
-fn mentions(tokens: &impl ToTokens, name: &str) -> bool {
-    tokens.to_token_stream().into_iter().any(|token| match token {
-        TokenTree::Ident(ident) => ident == name,
-        TokenTree::Group(group) => mentions(&group.stream(), name),
-        _ => false,
-    })
 }

@@ -1,16 +1,13 @@
 //! From structured IR to Rust text. Only this folder knows Rust's syntax.
 //!
-//! Functions go through quote, syn and prettyplease. Tables are written as text, a row to a line,
-//! which keeps their comments and costs far less.
+//! Control flow goes through quote, syn and prettyplease. Each command is written as text and put
+//! in its place afterwards: that keeps it on one line with its comment, at a third of the cost.
 
 pub mod evd;
 mod function;
-
-mod layout;
 pub mod mm2;
 mod names;
 mod notes;
-mod tokens;
 
 pub use names::{Names, module_name};
 
@@ -22,8 +19,8 @@ pub const ALLOWED_LINTS: &str = "\
     clippy::erasing_op, clippy::identity_op, clippy::if_same_then_else, clippy::ifs_same_cond,
     clippy::impossible_comparisons, clippy::manual_range_contains, clippy::nonminimal_bool,
     clippy::overly_complex_bool_expr, clippy::redundant_comparisons, clippy::self_assignment,
-    clippy::single_match,
-    clippy::pedantic, clippy::nursery, clippy::restriction, unreachable_pub, unused_results,
+    clippy::single_match, clippy::pedantic, clippy::nursery, clippy::restriction, unreachable_pub,
+    unused_results,
     reason = \"the logic is the game's\"
 )]
 ";
@@ -36,4 +33,9 @@ pub struct Module {
     pub scripts: usize,
     /// The scripts that need no dispatch beyond the one on their resume point.
     pub direct_scripts: usize,
+}
+
+/// The items with commas between them.
+fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }

@@ -3,10 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use proc_macro2::TokenStream;
-use quote::quote;
-
-use super::tokens::ident;
 use crate::config::{Kind, Symbols};
 use crate::text::printable;
 use crate::{Diagnostic, Game};
@@ -169,11 +165,10 @@ impl<'a> Scope<'a> {
         Scope { names, used: BTreeSet::new() }
     }
 
-    pub fn constant(&mut self, kind: Kind, id: impl Into<u32>) -> Option<TokenStream> {
+    pub fn constant(&mut self, kind: Kind, id: impl Into<u32>) -> Option<String> {
         let (module, name) = self.names.shown.get(&(kind, id.into()))?;
         self.used.insert(module);
-        let (module, name) = (ident(module), ident(name));
-        Some(quote!(#module::#name))
+        Some(format!("{module}::{name}"))
     }
 
     /// The `use` lines of a module that lies two levels below the constants.

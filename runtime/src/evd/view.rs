@@ -29,6 +29,15 @@ macro_rules! views {
         }
 
         impl$(<$life>)? $view$(<$life>)? {
+            /// Calls `visit` with the name and value of each field, in order.
+            #[doc(hidden)]
+            pub fn each_field(&self, visit: &mut dyn FnMut(&str, &dyn core::fmt::Debug)) {
+                match self {
+                    $(Self::$variant { $($field),* } => { $(visit(stringify!($field), $field);)* })*
+                    Self::Other {} => {}
+                }
+            }
+
             #[inline]
             fn read(key: $key_type, mut reader: Reader<$($life)?>) -> Option<Self> {
                 let reader = &mut reader;
@@ -86,8 +95,15 @@ impl<T: FromBits, const N: usize> FromWords for [T; N] {
 }
 
 /// The name of an object or a part, as a command holds it in four words.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ObjectName([u8; 16]);
+
+impl core::fmt::Debug for ObjectName {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        let letters = self.0.split(|&byte| byte == 0).next().unwrap_or_default();
+        write!(f, "\"{}\"", letters.escape_ascii())
+    }
+}
 
 impl ObjectName {
     /// The bytes before the first zero.

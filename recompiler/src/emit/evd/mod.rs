@@ -49,14 +49,14 @@ pub fn module(
         "\npub static SCRIPT: Compiled = Compiled {{\n    function: {function},\n    \
          hash: ContentHash(0x{hash}),\n    flags: {flags:#05b},\n    patched: {is_patched},\n    \
          resume_points: {},\n    entries: {},\n}};\n",
-        list(&points),
-        list(&entries(file, script)),
+        slice(&points),
+        slice(&entries(file, script)),
     );
     Module { text, scripts: 1, direct_scripts: structured.is_direct().into() }
 }
 
 /// A slice as the value of a field, a row to a line if there are several.
-fn list(rows: &[String]) -> String {
+fn slice(rows: &[String]) -> String {
     match rows {
         [] | [_] => format!("&[{}]", rows.concat()),
         _ => format!("&[\n        {},\n    ]", rows.join(",\n        ")),

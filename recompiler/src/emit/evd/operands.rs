@@ -1,72 +1,70 @@
 //! EVD operands and assignments as Rust, by their symbols where they have any.
 
+use std::fmt::Display;
+
 use evrecomp_runtime::Offset;
 use evrecomp_runtime::evd::{CharacterWord, Flag, Inherit, Launch, StartMode, Trigger, Value};
-use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::syntax::EvdSyntax;
 use crate::config::Kind;
-use crate::emit::tokens::{call, hex, ident, method, number, offset, parsed, variant};
 use crate::frontend::evd::Operator;
 use crate::frontend::evd::dialect::{Destination, Expression, Source, Store};
 
 impl EvdSyntax<'_> {
-    pub fn flag(&mut self, flag: Flag) -> TokenStream {
-        let id = number(flag.0);
-        self.scope.constant(Kind::Flag, flag.0).unwrap_or_else(|| quote!(Flag(#id)))
+    pub fn flag(&mut self, Flag(id): Flag) -> String {
+        self.scope.constant(Kind::Flag, id).unwrap_or_else(|| format!("Flag({id})"))
     }
 
-    pub fn value(&mut self, value: Value) -> TokenStream {
-        let id = number(value.0);
-        self.scope.constant(Kind::Value, value.0).unwrap_or_else(|| quote!(Value(#id)))
+    pub fn value(&mut self, Value(id): Value) -> String {
+        self.scope.constant(Kind::Value, id).unwrap_or_else(|| format!("Value({id})"))
     }
 
-    fn local(&mut self, index: u8) -> TokenStream {
-        self.scope.constant(Kind::Value, 1000 + u32::from(index)).unwrap_or_else(|| number(index))
+    fn local(&mut self, index: u8) -> String {
+        format!(
+            "s.locals[{}]",
+            self.scope
+                .constant(Kind::Value, 1000 + u32::from(index))
+                .unwrap_or_else(|| index.to_string())
+        )
     }
 
-    pub fn character(&mut self, word: CharacterWord) -> TokenStream {
-        let literal = if word.0 < CharacterWord::HERO.0 { number(word.0) } else { hex(word.0) };
-        match word {
-            CharacterWord::DEFAULT => quote!(CharacterWord::DEFAULT),
-            CharacterWord::HERO => quote!(CharacterWord::HERO),
-            _ => match self.scope.constant(Kind::Character, word.0) {
-                Some(named) => quote!(#named.word()),
-                None => quote!(CharacterWord(#literal)),
-            },
+    pub fn character(&mut self, word: CharacterWord) -> String {
+        match (word, self.scope.constant(Kind::Character, word.0)) {
+            (_, Some(named)) => format!("{named}.word()"),
+            (CharacterWord::DEFAULT, _) => "CharacterWord::DEFAULT".into(),
+            (CharacterWord::HERO, _) => "CharacterWord::HERO".into(),
+            (CharacterWord(id), _) if id < CharacterWord::HERO.0 => format!("CharacterWord({id})"),
+            (CharacterWord(code), _) => format!("CharacterWord({code:#x})"),
         }
     }
 
-    pub fn launch(&mut self, Launch(mode, script, character): Launch) -> TokenStream {
-        let (mode, script) = (start_mode(mode), number(script));
-        let character = optional(character.map(|word| self.character(word)));
-        quote!(Launch(#mode, #script, #character))
+    pub fn launch(&mut self, Launch(mode, number, character): Launch) -> String {
+        format!(
+            "Launch({}, {number}, {})",
+            start_mode(mode),
+            optional(character.map(|word| self.character(word)))
+        )
     }
 
-    pub fn source(&mut self, source: Source, at: Offset) -> TokenStream {
+    pub fn source(&mut self, source: Source, at: Offset) -> String {
         match source {
-            Source::Literal(literal) => number(literal),
+            Source::Literal(number) => number.to_string(),
             Source::Store(Store::Flags(first, count)) => {
-                method("flags", [self.flag(first), number(count)])
+                format!("s.flags({}, {count})", self.flag(first))
             }
-            Source::Store(Store::Global(value)) => method("value", [self.value(value)]),
-            Source::Store(Store::Local(index)) => {
-                let index = self.local(index);
-                quote!(s.locals[#index])
-            }
+            Source::Store(Store::Global(value)) => format!("s.value({})", self.value(value)),
+            Source::Store(Store::Local(index)) => self.local(index),
             Source::Store(Store::Property(domain, word)) => {
-                let domain = variant(domain);
-                method("read", [offset(at), quote!(Domain::#domain), hex(word)])
+                format!("s.read({at}, Domain::{domain:?}, {word:#x})")
             }
-            Source::Random => method("random", [offset(at)]),
-            Source::Waiting => quote!(s.is_waiting()),
-            Source::LastTest => quote!(s.last_test()),
-            Source::Refused => quote!(s.duplicate_refused()),
-            Source::Time(fields) => method("time", [parsed(&format!("{fields:#06b}"))]),
-            Source::SecondOfDay => quote!(s.second_of_day()),
-            Source::Engine { base, payload } => {
-                method("number", [offset(at), hex(base), hex(payload[0]), hex(payload[1])])
+            Source::Random => format!("s.random({at})"),
+            Source::Waiting => "s.is_waiting()".into(),
+            Source::LastTest => "s.last_test()".into(),
+            Source::Refused => "s.duplicate_refused()".into(),
+            Source::Time(fields) => format!("s.time({fields:#06b})"),
+            Source::SecondOfDay => "s.second_of_day()".into(),
+            Source::Engine { base, payload: [w0, w1] } => {
+                format!("s.number({at}, {base:#04x}, {w0:#x}, {w1:#x})")
             }
         }
     }
@@ -76,7 +74,7 @@ impl EvdSyntax<'_> {
         destination: Destination,
         expression: Expression,
         at: Offset,
-    ) -> TokenStream {
+    ) -> String {
         let (result, is_pure) = match expression {
             Expression::Read(source) => (self.source(source, at), source.is_pure()),
             Expression::Binary(left, operator, right) => (
@@ -84,75 +82,64 @@ impl EvdSyntax<'_> {
                 left.is_pure() && right.is_pure(),
             ),
         };
-        let store = match (destination, expression) {
+        let call = match (destination, expression) {
+            (
+                Destination::Store(Store::Local(index)),
+                Expression::Binary(_, operator @ (Operator::And | Operator::Or), right),
+            ) => {
+                let operator = if operator == Operator::And { "&=" } else { "|=" };
+                return format!("{} {operator} {};", self.local(index), self.source(right, at));
+            }
             (Destination::Store(Store::Local(index)), _) => {
-                let index = self.local(index);
-                return match expression {
-                    Expression::Binary(_, operator @ (Operator::And | Operator::Or), right) => {
-                        let (operator, right) = (
-                            if operator == Operator::And { quote!(&=) } else { quote!(|=) },
-                            self.source(right, at),
-                        );
-                        quote!(s.locals[#index] #operator #right;)
-                    }
-                    _ => quote!(s.locals[#index] = #result;),
-                };
+                return format!("{} = {result};", self.local(index));
             }
             (
                 Destination::Store(Store::Flags(flag, 1)),
                 Expression::Read(Source::Literal(bits)),
             ) => {
-                let on = bits & 1 != 0;
-                return call("set_flag", [self.flag(flag), quote!(#on)]);
+                return format!("s.set_flag({}, {});", self.flag(flag), bits & 1 != 0);
             }
-            _ => destination,
+            (Destination::Store(Store::Flags(first, count)), _) => {
+                format!("set_flags({}, {count}", self.flag(first))
+            }
+            (Destination::Store(Store::Global(value)), _) => {
+                format!("set_value({}", self.value(value))
+            }
+            (Destination::Store(Store::Property(domain, word)), _) => {
+                format!("write({at}, Domain::{domain:?}, {word:#x}")
+            }
+            (Destination::Component(vector, component), _) => {
+                format!("set_component(Vector::{vector:?}, {component}")
+            }
         };
         // A read that calls the host borrows the script, so it cannot be an argument of the write.
-        let (first, result) = if is_pure {
-            (quote!(), result)
+        if is_pure {
+            format!("s.{call}, {result});")
         } else {
-            (quote!(let result = #result;), quote!(result))
-        };
-        let write = match store {
-            Destination::Store(Store::Flags(first, count)) => {
-                call("set_flags", [self.flag(first), number(count), result])
-            }
-            Destination::Store(Store::Global(value)) => {
-                call("set_value", [self.value(value), result])
-            }
-            Destination::Store(Store::Property(domain, word)) => {
-                let domain = variant(domain);
-                call("write", [offset(at), quote!(Domain::#domain), hex(word), result])
-            }
-            Destination::Component(vector, component) => {
-                let vector = variant(vector);
-                call("set_component", [quote!(Vector::#vector), number(component), result])
-            }
-            Destination::Store(Store::Local(_)) => unreachable!("a local is assigned above"),
-        };
-        quote!(#first #write)
+            format!("let result = {result};\ns.{call}, result);")
+        }
     }
 }
 
-fn binary(left: TokenStream, operator: Operator, right: TokenStream) -> TokenStream {
+fn binary(left: String, operator: Operator, right: String) -> String {
     match operator {
         Operator::Copy => right,
-        Operator::Add => quote!(#left.wrapping_add(#right)),
-        Operator::Subtract => quote!(#left.wrapping_sub(#right)),
-        Operator::Multiply => quote!(#left.wrapping_mul(#right)),
-        Operator::Divide => quote!(divide(#left, #right)),
-        Operator::Remainder => quote!(remainder(#left, #right)),
-        Operator::And => quote!(#left & #right),
-        Operator::Or => quote!(#left | #right),
+        Operator::Add => format!("{left}.wrapping_add({right})"),
+        Operator::Subtract => format!("{left}.wrapping_sub({right})"),
+        Operator::Multiply => format!("{left}.wrapping_mul({right})"),
+        Operator::Divide => format!("divide({left}, {right})"),
+        Operator::Remainder => format!("remainder({left}, {right})"),
+        Operator::And => format!("{left} & {right}"),
+        Operator::Or => format!("{left} | {right}"),
     }
 }
 
-pub fn optional(tokens: Option<TokenStream>) -> TokenStream {
-    tokens.map_or_else(|| quote!(None), |tokens| quote!(Some(#tokens)))
+pub fn optional(code: Option<impl Display>) -> String {
+    code.map_or_else(|| "None".into(), |code| format!("Some({code})"))
 }
 
-pub fn start_mode(mode: StartMode) -> TokenStream {
-    let name = ident(match mode {
+pub fn start_mode(mode: StartMode) -> String {
+    let name = match mode {
         StartMode::EVENT => "EVENT",
         StartMode::ACT => "ACT",
         StartMode::MAP => "MAP",
@@ -160,27 +147,29 @@ pub fn start_mode(mode: StartMode) -> TokenStream {
         StartMode::SELECTION => "SELECTION",
         StartMode::KICK => "KICK",
         StartMode::TALK => "TALK",
-        _ => return parsed(&format!("StartMode({})", mode.0)),
-    });
-    quote!(StartMode::#name)
+        StartMode(other) => return format!("StartMode({other})"),
+    };
+    format!("StartMode::{name}")
 }
 
-pub fn trigger_kind(kind: u8) -> TokenStream {
+pub fn trigger_kind(kind: u8) -> String {
     match kind {
-        Trigger::TIMER => quote!(Trigger::TIMER),
-        Trigger::FADE => quote!(Trigger::FADE),
-        Trigger::DIALOGUE => quote!(Trigger::DIALOGUE),
-        Trigger::MOVIE => quote!(Trigger::MOVIE),
-        _ => hex(kind),
+        Trigger::TIMER => "Trigger::TIMER".into(),
+        Trigger::FADE => "Trigger::FADE".into(),
+        Trigger::DIALOGUE => "Trigger::DIALOGUE".into(),
+        Trigger::MOVIE => "Trigger::MOVIE".into(),
+        _ => format!("{kind:#04x}"),
     }
 }
 
-pub fn inheritance(inherit: Inherit) -> TokenStream {
+pub fn inheritance(inherit: Inherit) -> String {
     let named = ["CHARACTER", "OBJECT_NAME", "LOCALS", "VECTORS"].iter().enumerate();
     let named = named
         .filter(|(bit, _)| inherit.0 >> bit & 1 != 0)
         .map(|(_, name)| format!("Inherit::{name}"));
     let unknown = (inherit.0 > 0xF).then(|| format!("Inherit({:#x})", inherit.0 & !0xF));
-    let joined = named.chain(unknown).reduce(|all, next| format!("{all}.and({next})"));
-    parsed(joined.as_deref().unwrap_or("Inherit::NOTHING"))
+    named
+        .chain(unknown)
+        .reduce(|all, next| format!("{all}.and({next})"))
+        .unwrap_or_else(|| "Inherit::NOTHING".into())
 }

@@ -1,17 +1,15 @@
 //! MM2 statements, tests and exits as Rust.
 
+use std::fmt::{self, Write};
+
 use evrecomp_runtime::Offset;
-use evrecomp_runtime::mm2::compiled::{Trait, Who};
-use evrecomp_runtime::mm2::{Field, Item, Request, Variable};
-use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use evrecomp_runtime::mm2::compiled::Trait;
+use evrecomp_runtime::mm2::{Field, Item, Request, TextStyle, Variable};
 
 use crate::config::Kind;
-use crate::emit::Names;
 use crate::emit::function::Syntax;
 use crate::emit::names::Scope;
-use crate::emit::notes::Notes;
-use crate::emit::tokens::{call, hex, ident, method, number, offset, parsed, variant};
+use crate::emit::{Names, list};
 use crate::frontend::mm2::dialect::*;
 use crate::ir::{Arm, Statement};
 use crate::planted::{Fault, planted};
@@ -28,90 +26,75 @@ impl<'a> Mm2Syntax<'a> {
         Mm2Syntax { scope: Scope::new(names) }
     }
 
-    fn item(&mut self, item: Item) -> TokenStream {
-        let id = number(item.0);
-        self.scope.constant(Kind::Item, item.0).unwrap_or_else(|| quote!(Item(#id)))
+    fn item(&mut self, Item(id): Item) -> String {
+        self.scope.constant(Kind::Item, id).unwrap_or_else(|| format!("Item({id})"))
     }
 
-    fn variable(&mut self, variable: Variable) -> TokenStream {
-        let id = hex(variable.0);
-        let plain =
-            if variable == Variable::ERA { quote!(Variable::ERA) } else { quote!(Variable(#id)) };
-        self.scope.constant(Kind::Variable, variable.0).unwrap_or(plain)
+    fn variable(&mut self, variable: Variable) -> String {
+        let plain = || {
+            if variable == Variable::ERA {
+                "Variable::ERA".into()
+            } else {
+                format!("Variable({:#04x})", variable.0)
+            }
+        };
+        self.scope.constant(Kind::Variable, variable.0).unwrap_or_else(plain)
     }
 
-    fn expression(&mut self, expression: &Expression, at: TokenStream) -> TokenStream {
-        let fallible = |call: TokenStream| quote!(#call?);
+    fn expression(&mut self, expression: &Expression, at: Offset) -> String {
         match *expression {
-            Expression::Zero => quote!(0),
-            Expression::Variable(variable) => method("variable", [self.variable(variable)]),
-            Expression::Roll(high) => {
-                let roll = method("roll", [number(high)]);
-                quote!(#roll as u8)
-            }
-            Expression::ReadByte { who: target, byte, mask } => {
+            Expression::Zero => "0".into(),
+            Expression::Variable(variable) => format!("s.variable({})", self.variable(variable)),
+            Expression::Roll(high) => format!("s.roll({high}) as u8"),
+            Expression::ReadByte { who, byte, mask } => {
                 let read = match byte {
-                    MemberByte::Record(byte) => {
-                        method("read_byte", [at, who(target), number(byte)])
-                    }
-                    MemberByte::Roster => method("read_roster", [at, who(target)]),
-                    MemberByte::Hireling => method("read_hireling", [at, who(target)]),
+                    MemberByte::Record(byte) => format!("s.read_byte({at}, Who::{who:?}, {byte})?"),
+                    MemberByte::Roster => format!("s.read_roster({at}, Who::{who:?})?"),
+                    MemberByte::Hireling => format!("s.read_hireling({at}, Who::{who:?})?"),
                 };
-                let mask = (mask != 0xFF).then(|| hex(mask)).map(|mask| quote!(& #mask));
-                quote!(#read? #mask)
+                if mask == 0xFF { read } else { format!("{read} & {mask:#04x}") }
             }
-            Expression::WriteByte { who: target, byte, keep, bits } => {
-                let bits = if let Given::Literal(bits) = bits { hex(bits) } else { quote!(s.cond) };
-                fallible(method("write_byte", [at, who(target), number(byte), hex(keep), bits]))
+            Expression::WriteByte { who, byte, keep, bits } => {
+                let bits = if let Given::Literal(bits) = bits {
+                    format!("{bits:#04x}")
+                } else {
+                    "s.cond".into()
+                };
+                format!("s.write_byte({at}, Who::{who:?}, {byte}, {keep:#04x}, {bits})?")
             }
-            Expression::Adjust {
-                subtract,
-                who: target,
-                field: changed,
-                count,
-                amount,
-                or_cond,
-            } => {
+            Expression::Adjust { subtract, who, field: changed, count, amount, or_cond } => {
                 let amount =
-                    if or_cond { method("cond_or", [number(amount)]) } else { number(amount) };
-                let arguments = [at, who(target), field(changed), number(count), amount];
-                fallible(method(if subtract { "subtract" } else { "add" }, arguments))
+                    if or_cond { format!("s.cond_or({amount})") } else { amount.to_string() };
+                format!(
+                    "s.{}({at}, Who::{who:?}, {}, {count}, {amount})?",
+                    if subtract { "subtract" } else { "add" },
+                    field(changed)
+                )
             }
-            Expression::AdjustRoster(target) => {
-                fallible(method("adjust_roster", [at, who(target)]))
-            }
-            Expression::CountItem(item) => method("count_item", [self.item(item)]),
+            Expression::AdjustRoster(who) => format!("s.adjust_roster({at}, Who::{who:?})?"),
+            Expression::CountItem(item) => format!("s.count_item({})", self.item(item)),
             Expression::GiveItem { item, charge, flag } => {
                 let item = if let Given::Literal(item) = item {
                     self.item(item)
                 } else {
-                    quote!(Item(s.cond))
+                    "Item(s.cond)".into()
                 };
-                method("give_item", [item, number(charge), hex(flag)])
+                format!("s.give_item({item}, {charge}, {flag:#x})")
             }
-            Expression::TakeItem(item) => method("take_item", [self.item(item)]),
-            Expression::PayGold(amount) => method("pay_gold", [number(amount)]),
-            Expression::PayGems(amount) => method("pay_gems", [number(amount)]),
-            Expression::EraBetween(first, last) => {
-                method("era_between", [number(first), number(last)])
-            }
-            Expression::DayBetween(first, last) => {
-                fallible(method("day_between", [at, number(first), number(last)]))
-            }
-            Expression::DayIsOdd(true) => quote!(s.day(#at)? & 1),
-            Expression::DayIsOdd(false) => quote!(!s.day(#at)? & 1),
+            Expression::TakeItem(item) => format!("s.take_item({})", self.item(item)),
+            Expression::PayGold(amount) => format!("s.pay_gold({amount})"),
+            Expression::PayGems(amount) => format!("s.pay_gems({amount})"),
+            Expression::EraBetween(first, last) => format!("s.era_between({first}, {last})"),
+            Expression::DayBetween(first, last) => format!("s.day_between({at}, {first}, {last})?"),
+            Expression::DayIsOdd(odd) => format!("{}s.day({at})? & 1", if odd { "" } else { "!" }),
             Expression::Party { every, which, ref values } => {
-                let (which, values) = (variant(which), values.iter().map(|&value| number(value)));
-                method(
-                    if every { "every_member" } else { "any_member" },
-                    [quote!(Trait::#which), quote!(&[#(#values),*])],
+                format!(
+                    "s.{}_member(Trait::{which:?}, &{values:?})",
+                    if every { "every" } else { "any" }
                 )
             }
-            Expression::TypedIs(line) => {
-                let line = Literal::byte_string(&line);
-                quote!(s.typed_is(#line))
-            }
-            Expression::CountSkill(skill) => method("count_skill", [number(skill)]),
+            Expression::TypedIs(line) => format!("s.typed_is(b\"{}\")", line.escape_ascii()),
+            Expression::CountSkill(skill) => format!("s.count_skill({skill})"),
         }
     }
 }
@@ -121,138 +104,107 @@ impl Syntax<Mm2> for Mm2Syntax<'_> {
 
     fn statement(
         &mut self,
-        &Statement { offset: place, ref op }: &Statement<Mm2>,
-        notes: &mut Notes,
-    ) -> TokenStream {
-        let at = offset(place);
+        &Statement { offset: at, ref op }: &Statement<Mm2>,
+        out: &mut String,
+    ) -> fmt::Result {
         let code = match *op {
-            Op::Trace => return quote!(s.trace(#at);),
-            Op::Text(style, ref text) => {
-                return notes.lines(text_lines(&format!("{style:?}"), text, place));
-            }
-            Op::Picture { id, place } => call("picture", [number(id), number(place)]),
-            Op::Sound(sound) => call("sound", [number(sound)]),
-            Op::Cond(ref expression) => {
-                let expression = self.expression(expression, at);
-                quote!(s.cond = #expression;)
-            }
-            Op::Threshold(0) => return quote!(),
-            Op::Threshold(least) => call("clear_cond_below", [number(least)]),
+            Op::Trace => return writeln!(out, "s.trace({at});"),
+            Op::Text(style, ref text) => return write_text(style, text, at, out),
+            Op::Picture { id, place } => format!("s.picture({id}, {place})"),
+            Op::Sound(sound) => format!("s.sound({sound})"),
+            Op::Cond(ref expression) => format!("s.cond = {}", self.expression(expression, at)),
+            Op::Threshold(least) => format!("s.clear_cond_below({least})"),
             Op::SetVariable(variable, value) => {
-                call("set_variable", [self.variable(variable), number(value)])
+                format!("s.set_variable({}, {value})", self.variable(variable))
             }
             Op::SetCell { cell, wall, flags } => {
-                call("set_cell", [number(cell & 15), number(cell >> 4), hex(wall), hex(flags)])
+                format!("s.set_cell({}, {}, {wall:#04x}, {flags:#04x})", cell & 15, cell >> 4)
             }
             Op::Loot { gold, gems, items } => {
                 let items = items.map(|[item, charge, flag]| {
-                    let (item, charge, flag) = (self.item(Item(item)), number(charge), hex(flag));
-                    quote!((#item, #charge, #flag))
+                    format!("({}, {charge}, {flag:#x})", self.item(Item(item)))
                 });
-                call("leave_loot", [number(gold), number(gems), quote!([#(#items),*])])
+                format!("s.leave_loot({gold}, {gems}, [{}])", list(items))
             }
-            Op::AddYears(years) => call("add_years", [number(years)]),
+            Op::AddYears(years) => format!("s.add_years({years})"),
             Op::Teach { classes, index, bits } => {
-                let classes = classes.map(number);
-                let call = method("teach", [at, quote!([#(#classes),*]), number(index), hex(bits)]);
-                quote!(#call?;)
+                format!("s.teach({at}, {classes:?}, {index}, {bits:#04x})?")
             }
-            Op::Hurt(target, damage) => {
-                let damage = if let Given::Literal(damage) = damage {
-                    number(damage)
-                } else {
-                    quote!(s.cond.into())
-                };
-                let call = method("hurt", [at, who(target), damage]);
-                quote!(#call?;)
+            Op::Hurt(who, Given::Literal(damage)) => {
+                format!("s.hurt({at}, Who::{who:?}, {damage})?")
             }
+            Op::Hurt(who, Given::Cond) => format!("s.hurt({at}, Who::{who:?}, s.cond.into())?"),
         };
-        let note = notes.on_next(
-            &remark(op).map_or_else(|| place.to_string(), |remark| format!("{place} {remark}")),
-        );
-        quote!(#note #code)
+        writeln!(
+            out,
+            "{code}; // {at}{}",
+            remark(op).map(|remark| format!(" {remark}")).unwrap_or_default()
+        )
     }
 
-    fn test(&mut self, test: &Test, expected: bool, _: Offset) -> TokenStream {
+    fn test(&mut self, test: &Test, expected: bool) -> String {
         let (differs, not) =
-            if expected { (quote!(!=), quote!()) } else { (quote!(==), quote!(!)) };
+            (if expected { "!=" } else { "==" }, |negate| if negate { "!" } else { "" });
         match test {
-            Test::Cond => quote!(s.cond #differs 0),
-            Test::Won => quote!(s.won #differs 0),
-            Test::WrongEra => quote!(s.era #differs s.gate),
-            Test::NobodyAble if expected => quote!(!s.anyone_able()),
-            Test::NobodyAble => quote!(s.anyone_able()),
-            Test::Hook(path) => {
-                let call = method("hook", [parsed(path)]);
-                quote!(#not #call)
-            }
+            Test::Cond => format!("s.cond {differs} 0"),
+            Test::Won => format!("s.won {differs} 0"),
+            Test::WrongEra => format!("s.era {differs} s.gate"),
+            Test::NobodyAble => format!("{}s.anyone_able()", not(expected)),
+            Test::Hook(path) => format!("{}s.hook({path})", not(!expected)),
         }
     }
 
-    fn key(&mut self, key: &std::convert::Infallible, _: Offset) -> TokenStream {
+    fn key(&mut self, key: &std::convert::Infallible, _: Offset) -> String {
         match *key {}
     }
 
-    fn pause(&mut self, request: &Request, resume: Arm) -> TokenStream {
-        method("wait", [parsed(&format!("Request::{request:?}")), number(resume.0)])
+    fn pause(&mut self, request: &Request, resume: Arm) -> String {
+        format!("s.wait(Request::{request:?}, {})", resume.0)
     }
 
-    fn exit(&mut self, exit: &Exit, at: Offset) -> (TokenStream, Option<String>) {
+    fn exit(&mut self, exit: &Exit, at: Offset) -> (String, Option<String>) {
         let result = match *exit {
-            Exit::End => quote!(Ok(Exit::End)),
-            Exit::Finish => quote!(s.finish()),
-            Exit::FinishForGood => quote!(s.finish_for_good()),
+            Exit::End => "Ok(Exit::End)".into(),
+            Exit::Finish => "s.finish()".into(),
+            Exit::FinishForGood => "s.finish_for_good()".into(),
             Exit::Travel { map, cell } => {
                 let cell =
                     if planted(Fault::CoordinatesSwapped) { cell.rotate_left(4) } else { cell };
-                method("travel", [number(map), number(cell & 15), number(cell >> 4)])
+                format!("s.travel({map}, {}, {})", cell & 15, cell >> 4)
             }
-            Exit::TravelToRandomCell { map } => method("travel_to_random_cell", [number(map)]),
-            Exit::TravelToRandomMap => quote!(s.travel_to_random_map()),
-            Exit::Fight { mode, monsters } => {
-                let monsters = monsters.map(number);
-                method("fight", [hex(mode), quote!([#(#monsters),*])])
-            }
+            Exit::TravelToRandomCell { map } => format!("s.travel_to_random_cell({map})"),
+            Exit::TravelToRandomMap => "s.travel_to_random_map()".into(),
+            Exit::Fight { mode, monsters } => format!("s.fight({mode:#x}, {monsters:?})"),
             Exit::Service(selector) => {
                 return (
-                    method("service", [hex(selector)]),
+                    format!("s.service({selector:#04x})"),
                     Request::service_name(selector).map(Into::into),
                 );
             }
             Exit::Overlay(record, script) => {
-                let (id, which) = (number(record.0), number(script));
                 return (
-                    quote!(Ok(Exit::Overlay(RecordId(#id), #which))),
+                    format!("Ok(Exit::Overlay({record:?}, {script}))"),
                     Some(format!("{record}_{script:02}")),
                 );
             }
-            Exit::Fault(kind) => {
-                let (at, kind) = (offset(at), variant(kind));
-                quote!(Err(s.fault(#at, FaultKind::#kind)))
-            }
+            Exit::Fault(kind) => format!("Err(s.fault({at}, FaultKind::{kind:?}))"),
         };
         (result, None)
     }
 
-    fn jump(&mut self, arm: Arm) -> TokenStream {
-        let arm = number(arm.0);
-        quote!(Ok(Exit::Jump(#arm)))
+    fn jump(&mut self, arm: Arm) -> String {
+        format!("Ok(Exit::Jump({}))", arm.0)
     }
 }
 
-fn who(who: Who) -> TokenStream {
-    parsed(&format!("Who::{who:?}"))
-}
-
-fn field(field: Field) -> TokenStream {
-    let name = ident(match field {
-        Field::GEMS => "GEMS",
-        Field::HIT_POINTS => "HIT_POINTS",
-        Field::EXPERIENCE => "EXPERIENCE",
-        Field::GOLD => "GOLD",
-        _ => return parsed(&format!("Field::at({}, {})", field.base, field.width)),
-    });
-    quote!(Field::#name)
+fn field(field: Field) -> String {
+    match field {
+        Field::GEMS => "Field::GEMS".into(),
+        Field::HIT_POINTS => "Field::HIT_POINTS".into(),
+        Field::EXPERIENCE => "Field::EXPERIENCE".into(),
+        Field::GOLD => "Field::GOLD".into(),
+        _ => format!("Field::at({}, {})", field.base, field.width),
+    }
 }
 
 /// What the numbers in an operation stand for, where that is known.
@@ -288,17 +240,13 @@ fn remark(op: &Op) -> Option<String> {
     Some(meaning.into())
 }
 
-/// A call that shows a text, with a line of source for each line of the text.
-fn text_lines(style: &str, text: &str, at: Offset) -> Vec<String> {
-    let quoted = |line: &str| Literal::string(line).to_string();
-    let lines: Vec<_> = text.split_inclusive('\n').map(quoted).collect();
-    if lines.len() < 2 || text.len() < 40 {
-        return vec![format!("s.text(TextStyle::{style}, {}); // {at}", quoted(text))];
+/// Appends a call that shows a text, with a line of source for each line of a longer one.
+fn write_text(style: TextStyle, text: &str, at: Offset, out: &mut String) -> fmt::Result {
+    let quoted = proc_macro2::Literal::string;
+    if !text.trim_end().contains('\n') || text.len() < 40 {
+        return writeln!(out, "s.text(TextStyle::{style:?}, {}); // {at}", quoted(text));
     }
-    let opening = format!("s.text(TextStyle::{style}, concat!( // {at}");
-    [opening]
-        .into_iter()
-        .chain(lines.iter().map(|line| format!("    {line},")))
-        .chain(["));".into()])
-        .collect()
+    writeln!(out, "s.text(TextStyle::{style:?}, concat!( // {at}")?;
+    text.split_inclusive('\n').try_for_each(|line| writeln!(out, "    {},", quoted(line)))?;
+    writeln!(out, "));")
 }
