@@ -63,11 +63,14 @@ impl Nap {
         Nap { cursor, clock_from: 0, clock_span: u32::MAX, count: 0, cells: Default::default() }
     }
 
-    /// `None` if there is no room left.
+    /// Watches of one word share a cell. `None` if there is no room left.
     fn add_cell(&mut self, state: &State, index: u16, mask: u32) -> Option<()> {
-        *self.cells.get_mut(usize::from(self.count))? =
-            Cell { index, mask, seen: word(state, index) & mask };
-        self.count += 1;
+        let used = &self.cells[..usize::from(self.count)];
+        let place = used.iter().position(|cell| cell.index == index).unwrap_or(used.len());
+        let cell = self.cells.get_mut(place)?;
+        let mask = cell.mask | mask;
+        *cell = Cell { index, mask, seen: word(state, index) & mask };
+        self.count = self.count.max(place as u8 + 1);
         Some(())
     }
 
