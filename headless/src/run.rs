@@ -23,11 +23,13 @@ pub enum Session {
 pub struct Run {
     pub(crate) session: Session,
     pub(crate) frames: u64,
+    /// The `set`, `start` and `stop` lines since the last frame. With `frames`, a place in a movie.
+    pub(crate) edits: u32,
 }
 
 impl Clone for Run {
     fn clone(&self) -> Self {
-        Run { session: self.session.clone(), frames: self.frames }
+        Run { session: self.session.clone(), ..*self }
     }
 
     #[inline]
@@ -37,7 +39,7 @@ impl Clone for Run {
             (Session::Mm2(session), Session::Mm2(source)) => session.clone_from(source),
             (session, source) => *session = source.clone(),
         }
-        self.frames = source.frames;
+        (self.frames, self.edits) = (source.frames, source.edits);
     }
 }
 
@@ -49,7 +51,7 @@ impl Run {
             AnyGame::Evd(game) => Session::Evd(evd::Session::new(&game, seed)),
             AnyGame::Mm2(game) => Session::Mm2(mm2::Session::new(&game, seed)),
         };
-        Run { session, frames: 0 }
+        Run { session, frames: 0, edits: 0 }
     }
 
     /// Gives each MM2 map the era in which its scripts run. Without this they run in every era.
@@ -73,6 +75,7 @@ impl Run {
     ) -> Result<(), Refusal> {
         taps.frame = self.frames + 1;
         self.frames += match (&mut self.session, input) {
+            (Session::Evd(_), Input::Pad { frames: 0, .. }) => return Ok(()),
             (Session::Evd(session), Input::Pad { buttons, frames }) => {
                 session.pad(buttons, frames, taps);
                 frames.into()
@@ -80,6 +83,7 @@ impl Run {
             (Session::Evd(_), _) => return Err(Refusal::OtherGame),
             (Session::Mm2(session), _) => session.step(input, taps).map(|()| 1)?,
         };
+        self.edits = 0;
         Ok(())
     }
 

@@ -20,6 +20,7 @@ pub const MAX_MEGABYTES: u64 = 16;
 struct RunV1 {
     game: u64,
     frames: u64,
+    edits: u32,
     faults: u64,
     machine: Vec<u8>,
     host: HostV1,
@@ -44,7 +45,7 @@ impl Run {
             }
         };
         let (game, frames, faults) = (self.game().hash().0, self.frames, self.faults());
-        seal(KIND, 1, &RunV1 { game, frames, faults, machine, host })
+        seal(KIND, 1, &RunV1 { game, frames, edits: self.edits, faults, machine, host })
     }
 
     /// The run that [`save`](Self::save) gave these bytes for. No script of `game` may differ.
@@ -74,7 +75,7 @@ impl Run {
         if game.hash().0 != saved.game {
             return Err(Error::GameChanged { saved: ContentHash(saved.game), found: game.hash() });
         }
-        Ok(Run { session, frames: saved.frames })
+        Ok(Run { session, frames: saved.frames, edits: saved.edits })
     }
 
     /// Writes a save state. A crash leaves the old file or the new one, never a part.

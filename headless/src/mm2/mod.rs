@@ -270,7 +270,8 @@ pub fn passes(request: Request) -> bool {
 
 /// Moves the party to the nearest other cell without an event; among equals, the lowest.
 fn flee(state: &mut State) {
-    let distance = |cell: &u8| (cell & 15).abs_diff(state.x) + (cell >> 4).abs_diff(state.y);
+    let distance =
+        |cell: &u8| (cell & 15).abs_diff(state.x).saturating_add((cell >> 4).abs_diff(state.y));
     let free =
         (0..=255).filter(|&cell| state.cells[usize::from(cell)] < EVENT && cell != state.cell());
     let cell = free.min_by_key(distance).unwrap_or(state.cell() ^ 1);

@@ -115,7 +115,7 @@ impl Statement {
             (Statement::Input(input), _) => {
                 return run.step_observed(*input, taps).map_err(|refusal| refusal.to_string());
             }
-            (Statement::Set(place, number), _) => return Ok(place.set(run, *number)?),
+            (Statement::Set(place, number), _) => place.set(run, *number).map(|()| (true, ""))?,
             (Statement::Start { script, character }, Session::Evd(session)) => {
                 let script = session.machine.game().script(script);
                 let started = script.is_some_and(|script| session.start(script, *character, taps));
@@ -130,6 +130,7 @@ impl Statement {
             }
             _ => return Ok(()),
         };
+        run.edits = run.edits.saturating_add(done.into());
         if done { Ok(()) } else { Err(cause.into()) }
     }
 }

@@ -166,11 +166,12 @@ impl<'a> Replay<'a> {
 
     fn player<'e>(&self, reader: &Reader<'_>, game: &AnyGame) -> Result<Player<'e>, Error> {
         let start = reader.header.start(game, self.gates)?;
-        let Some(saved) = &self.resume else { return Ok(Player::new(start, None)) };
+        let Some(saved) = &self.resume else { return Ok(Player::new(start, 0, 0)) };
         let behind = saved.frames.checked_sub(start.frames).ok_or_else(|| {
             Error::Option("the state was saved before the frame at which this movie begins".into())
         })?;
-        Ok(Player::new(Run::restore(game, &saved.save())?, Some(behind)))
+        let edits = saved.edits.saturating_sub(if behind == 0 { start.edits } else { 0 });
+        Ok(Player::new(Run::restore(game, &saved.save())?, behind, edits))
     }
 
     /// Runs up to the failure again, to see which command last changed the places to blame.

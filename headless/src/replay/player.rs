@@ -22,7 +22,9 @@ pub struct Player<'a> {
     /// Text, expression and last value.
     watches: Vec<(String, Expr, i64)>,
     /// How many more of the movie's frames a resumed run has already played.
-    behind: Option<u64>,
+    behind: u64,
+    /// How many of the `set`, `start` and `stop` lines after those frames.
+    edits_behind: u32,
     /// The frame of the last checkpoint that held.
     checked_at: Option<u64>,
     /// Both runs before the current line.
@@ -30,7 +32,7 @@ pub struct Player<'a> {
 }
 
 impl Player<'_> {
-    pub fn new(run: Run, behind: Option<u64>) -> Self {
+    pub fn new(run: Run, behind: u64, edits_behind: u32) -> Self {
         Player {
             run,
             reference: None,
@@ -44,6 +46,7 @@ impl Player<'_> {
             blamed: Vec::new(),
             watches: Vec::new(),
             behind,
+            edits_behind,
             checked_at: None,
             before: None,
         }
@@ -64,7 +67,9 @@ impl Player<'_> {
             match statement {
                 Statement::Input(input) if !self.input(input, reader)? => return Ok(true),
                 Statement::Input(_) => {}
-                _ if self.behind.is_some() => {}
+                _ if self.behind > 0 => {}
+                Statement::Assert(..) | Statement::Checkpoint(_) if self.edits_behind > 0 => {}
+                _ if self.edits_behind > 0 => self.edits_behind -= 1,
                 Statement::Assert(..) | Statement::Checkpoint(_) => {
                     self.check(&statement, reader)?
                 }
@@ -74,7 +79,7 @@ impl Player<'_> {
                 }
             }
         }
-        if self.behind.is_some_and(|behind| behind > 0) {
+        if self.behind > 0 {
             let frame = self.run.frames;
             return Err(reader.error(format!("the movie ends before the saved frame, {frame}")));
         }
@@ -93,9 +98,9 @@ impl Player<'_> {
             _ => input,
         };
         let mut left = if let Input::Pad { frames, .. } = input { frames.into() } else { 1 };
-        if let Some(behind) = self.behind {
-            self.behind = behind.checked_sub(left);
-            left = left.saturating_sub(behind);
+        (self.behind, left) = (self.behind.saturating_sub(left), left.saturating_sub(self.behind));
+        if left > 0 {
+            self.edits_behind = 0;
         }
         let each_frame = self.transcript
             || self.tracer.is_some()
