@@ -121,6 +121,15 @@ fn too_little_memory_for_whole_states_changes_nothing_but_speed() {
 }
 
 #[test]
+fn deep_states_are_made_again_from_the_start() {
+    let (start, _) = start(&engines("evd")[0]);
+    let deep = || search("value[3] > 0 and flag[102]").pads([0, 0x0020, TALK]);
+    let roomy = deep().run(&start).unwrap();
+    assert!(roomy.lower_bound > 40, "the wind rises after 40 frames");
+    assert_eq!(deep().memory_limit(1 << 20).run(&start).unwrap(), roomy);
+}
+
+#[test]
 fn each_limit_ends_the_search_and_is_named() {
     let (start, goal) = start(&engines("mm2")[0]);
     let short = search(goal).max_moves(6).run(&start).unwrap();

@@ -74,7 +74,7 @@ struct Limits {
     #[arg(long, value_name = "N")]
     max_moves: Option<u64>,
     /// How many threads to use; the result is the same [default: one for each core]
-    #[arg(short = 'j', long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    #[arg(short = 'j', long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
 }
 

@@ -2,8 +2,8 @@
 //!
 //! Threads try the moves of a batch and only read what has been seen. One thread then takes the
 //! new states in the order of state and move, so the result does not depend on their number.
-//! A state is its hash and the move that led to it. Whole runs are only a cache: one that does not
-//! fit is made again from the start, which costs time but keeps the result shortest.
+//! A state is its hash and the move that led to it. Whole runs are only a cache: one that is
+//! not kept is made again from its ancestors, which costs time but keeps the result shortest.
 
 use std::collections::HashSet;
 use std::hash::{BuildHasherDefault, Hasher};
@@ -14,6 +14,7 @@ use rayon::prelude::*;
 
 use super::Ending;
 use super::moves::Moves;
+use super::trail::{Lineage, Link, Trail};
 use crate::expr::Expr;
 use crate::run::Session;
 use crate::{Input, Run};
@@ -45,13 +46,6 @@ impl Hasher for Unhashed {
     }
 }
 
-/// How a state was first reached.
-#[derive(Clone, Copy)]
-struct Link {
-    parent: u32,
-    by: u32,
-}
-
 /// The states of one depth, and the runs of the first of them. Runs outlive a level, for reuse.
 #[derive(Default)]
 struct Level {
@@ -62,9 +56,8 @@ struct Level {
 
 /// One share of a batch.
 struct Worker {
-    rebuilt: Run,
+    lineage: Lineage,
     child: Run,
-    path: Vec<Input>,
     found: Vec<(u64, Link)>,
     goal: Option<Link>,
     steps: u64,
@@ -77,8 +70,7 @@ pub struct Explorer<'a> {
     goal: &'a Expr,
     deadline: Option<Instant>,
     seen: HashSet<u64, BuildHasherDefault<Unhashed>>,
-    /// By state, in the order found. The start is 0.
-    trail: Vec<Link>,
+    trail: Trail<'a>,
     level: Level,
     /// No route has this many moves or fewer, unless one was returned.
     pub depth: u64,
@@ -102,12 +94,12 @@ impl<'a> Explorer<'a> {
     ) -> Self {
         let seen = [key(&mut start.clone())].into_iter().collect();
         let level = Level { states: 0..1, ..Level::default() };
-        let trail = vec![Link { parent: 0, by: 0 }];
+        let trail = Trail::new(start, &moves.inputs);
         Explorer { start, moves, goal, deadline, seen, trail, level, depth: 0, steps: 0 }
     }
 
     pub fn states(&self) -> u64 {
-        self.trail.len() as u64
+        self.trail.links.len() as u64
     }
 
     /// Half of `memory` is for the states seen, and half for the runs of two levels.
@@ -133,7 +125,7 @@ impl<'a> Explorer<'a> {
                 }
             }
             self.depth += 1;
-            next.states = end..self.trail.len();
+            next.states = end..self.trail.links.len();
             self.fill(&mut next, max_runs);
             std::mem::swap(&mut self.level, &mut next);
         }
@@ -141,8 +133,8 @@ impl<'a> Explorer<'a> {
     }
 
     fn worker(&self) -> Worker {
-        let (rebuilt, child) = (self.start.clone(), self.start.clone());
-        Worker { rebuilt, child, path: vec![], found: vec![], goal: None, steps: 0, late: false }
+        let (lineage, child) = (Lineage::default(), self.start.clone());
+        Worker { lineage, child, found: Vec::new(), goal: None, steps: 0, late: false }
     }
 
     fn is_late(&self) -> bool {
@@ -165,7 +157,7 @@ impl<'a> Explorer<'a> {
     }
 
     fn try_moves(&self, states: Range<usize>, worker: &mut Worker) {
-        let Worker { rebuilt, child, path, found, goal, steps, late } = worker;
+        let Worker { lineage, child, found, goal, steps, late } = worker;
         (*goal, *steps) = (None, 0);
         found.clear();
         for state in states {
@@ -173,7 +165,7 @@ impl<'a> Explorer<'a> {
             if *late {
                 return;
             }
-            let parent = self.cached(state).unwrap_or_else(|| self.rebuild(state, rebuilt, path));
+            let parent = self.cached(state).unwrap_or_else(|| lineage.run_of(state, &self.trail));
             for by in self.moves.of(parent) {
                 child.clone_from(parent);
                 *steps += 1;
@@ -202,19 +194,16 @@ impl<'a> Explorer<'a> {
         for worker in workers {
             self.steps += worker.steps;
             for &(key, link) in &worker.found {
-                self.trail.extend(self.seen.insert(key).then_some(link));
+                self.trail.links.extend(self.seen.insert(key).then_some(link));
             }
             if let Some(link) = worker.goal {
-                let mut route = Vec::new();
-                self.path(link.parent as usize, &mut route);
-                route.push(self.moves.inputs[link.by as usize]);
-                return Ok(Some(route));
+                return Ok(Some(self.trail.route(link)));
             }
             if worker.late {
                 return Err(Ending::TimeLimit);
             }
         }
-        if self.trail.len() > max_states { Err(Ending::MemoryLimit) } else { Ok(None) }
+        if self.trail.links.len() > max_states { Err(Ending::MemoryLimit) } else { Ok(None) }
     }
 
     /// Says whether a route may go this way. After an MM2 fault the original would misbehave.
@@ -225,53 +214,33 @@ impl<'a> Explorer<'a> {
             && (run.faults() == faults || run.evd().is_some())
     }
 
-    fn path(&self, mut state: usize, path: &mut Vec<Input>) {
-        path.clear();
-        while state != 0 {
-            let Link { parent, by } = self.trail[state];
-            path.push(self.moves.inputs[by as usize]);
-            state = parent as usize;
-        }
-        path.reverse();
-    }
-
     /// The run of a state of the current level, if it was kept.
     fn cached(&self, state: usize) -> Option<&Run> {
         self.level.runs[..self.level.cached].get(state - self.level.states.start)
     }
 
-    fn rebuild<'r>(&self, state: usize, run: &'r mut Run, path: &mut Vec<Input>) -> &'r Run {
-        self.path(state, path);
-        run.clone_from(self.start);
-        path.iter().for_each(|&input| _ = run.step(input));
-        run
-    }
-
     /// Makes the runs of the next level from those of this one, as far as they fit.
     fn fill(&self, next: &mut Level, max_runs: usize) {
-        next.cached = next.states.len().min(max_runs);
-        let links = &self.trail[next.states.clone()][..next.cached];
-        let make = |run: &mut Run, link: &Link| {
+        // In a widening search few ancestors serve many states, and making a run again from them
+        // is cheaper than writing it to memory.
+        let widening = next.states.len() > self.level.states.len() * 3 / 2 + PARALLEL_MOVES;
+        next.cached = if widening { 0 } else { next.states.len().min(max_runs) };
+        let links = &self.trail.links[next.states.clone()][..next.cached];
+        let (grain, missing) = (PARALLEL_MOVES / 2, links.len().saturating_sub(next.runs.len()));
+        let blanks = (0..missing).into_par_iter().with_min_len(grain).map(|_| self.start.clone());
+        next.runs.reserve_exact(missing);
+        next.runs.par_extend(blanks);
+        let pairs = next.runs.par_iter_mut().zip(links).with_min_len(grain);
+        pairs.for_each_init(Lineage::default, |lineage, (run, link)| {
             // After the deadline nothing looks at these runs again.
             if !self.is_late() {
-                match self.cached(link.parent as usize) {
-                    Some(parent) => run.clone_from(parent),
-                    None => _ = self.rebuild(link.parent as usize, run, &mut Vec::new()),
-                }
+                let parent = link.parent as usize;
+                run.clone_from(
+                    self.cached(parent).unwrap_or_else(|| lineage.run_of(parent, &self.trail)),
+                );
                 self.make(link.by, run);
             }
-        };
-        let grain = PARALLEL_MOVES / 2;
-        let missing = links.len().saturating_sub(next.runs.len());
-        next.runs.reserve_exact(missing);
-        next.runs.par_extend(
-            (0..missing).into_par_iter().with_min_len(grain).map(|_| self.start.clone()),
-        );
-        next.runs
-            .par_iter_mut()
-            .zip(links)
-            .with_min_len(grain)
-            .for_each(|(run, link)| make(run, link));
+        });
     }
 }
 

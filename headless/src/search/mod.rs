@@ -2,6 +2,7 @@
 
 mod breadth_first;
 mod moves;
+mod trail;
 
 use std::time::{Duration, Instant};
 

@@ -1,0 +1,81 @@
+//! How each state of a search was reached, and making its run again from that.
+
+use crate::{Input, Run};
+
+/// How many generations a [`Lineage`] keeps. Beyond them it replays from the start.
+const GENERATIONS: usize = 12;
+
+/// The state from which another was first reached, and the number of the move.
+#[derive(Clone, Copy)]
+pub struct Link {
+    pub parent: u32,
+    pub by: u32,
+}
+
+pub struct Trail<'a> {
+    start: &'a Run,
+    inputs: &'a [Input],
+    /// By state, in the order found. The start is 0.
+    pub links: Vec<Link>,
+}
+
+impl<'a> Trail<'a> {
+    pub fn new(start: &'a Run, inputs: &'a [Input]) -> Self {
+        Trail { start, inputs, links: vec![Link { parent: 0, by: 0 }] }
+    }
+
+    /// The inputs from the start, up to and with this link.
+    pub fn route(&self, last: Link) -> Vec<Input> {
+        let mut route = Vec::new();
+        self.write_route(last, &mut route);
+        route
+    }
+
+    fn write_route(&self, last: Link, route: &mut Vec<Input>) {
+        let earlier = |link: &Link| (link.parent != 0).then(|| self.links[link.parent as usize]);
+        route.clear();
+        route.extend(
+            std::iter::successors(Some(last), earlier).map(|link| self.inputs[link.by as usize]),
+        );
+        route.reverse();
+    }
+}
+
+/// The runs of one state and its nearest ancestors. States that follow each other share most.
+#[derive(Default)]
+pub struct Lineage {
+    /// State and run, the youngest first.
+    generations: Vec<(usize, Run)>,
+    route: Vec<Input>,
+}
+
+impl Lineage {
+    pub fn run_of(&mut self, state: usize, trail: &Trail<'_>) -> &Run {
+        self.make(0, state, trail);
+        &self.generations[0].1
+    }
+
+    fn make(&mut self, age: usize, state: usize, trail: &Trail<'_>) {
+        if age == self.generations.len() {
+            self.generations.push((0, trail.start.clone()));
+        }
+        if self.generations[age].0 == state {
+            return;
+        }
+        let link = trail.links[state];
+        if state != 0 && age + 1 < GENERATIONS {
+            self.make(age + 1, link.parent as usize, trail);
+            let (younger, older) = self.generations.split_at_mut(age + 1);
+            younger[age].1.clone_from(&older[0].1);
+            _ = younger[age].1.step(trail.inputs[link.by as usize]);
+        } else {
+            let run = &mut self.generations[age].1;
+            run.clone_from(trail.start);
+            if state != 0 {
+                trail.write_route(link, &mut self.route);
+                self.route.iter().for_each(|&input| _ = run.step(input));
+            }
+        }
+        self.generations[age].0 = state;
+    }
+}
