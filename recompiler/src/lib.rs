@@ -49,6 +49,9 @@ pub mod emit;
 pub mod frontend;
 #[doc(hidden)]
 pub mod input;
+#[cfg(feature = "tools")]
+#[doc(hidden)]
+pub mod inspect;
 #[doc(hidden)]
 pub mod ir;
 #[doc(hidden)]

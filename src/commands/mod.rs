@@ -8,8 +8,11 @@ mod extract;
 mod list;
 mod play;
 mod replay;
+mod report;
 mod search;
+mod show;
 mod verify;
+mod xref;
 
 use std::process::ExitCode;
 
@@ -21,6 +24,9 @@ pub enum Command {
     Asm(asm::Args),
     Extract(extract::Args),
     Disasm(disasm::Args),
+    Show(show::Args),
+    Xref(xref::Args),
+    Report(report::Args),
     Replay(replay::Args),
     Play(play::Args),
     Search(search::Args),
@@ -36,6 +42,9 @@ impl Command {
             Command::Asm(args) => args.run(),
             Command::Extract(args) => args.run(),
             Command::Disasm(args) => args.run(),
+            Command::Show(args) => args.run(),
+            Command::Xref(args) => args.run(),
+            Command::Report(args) => args.run(),
             Command::Replay(args) => args.run(),
             Command::Play(args) => args.run(),
             Command::Search(args) => args.run(),

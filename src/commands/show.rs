@@ -1,0 +1,71 @@
+use std::io::{IsTerminal, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use evrecomp::config::Config;
+use evrecomp::inspect::{self, Catalogue};
+
+use crate::input::InputArgs;
+
+/// Print one script as Rust, assembly, IR or a graph
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  evrecomp show event.dat map_07_12\n  \
+                        evrecomp show radiata.iso 516_05 --as svg > 516_05.svg")]
+pub struct Args {
+    /// A disc image, a game's folder, or single files
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// The script's name or symbol
+    script: String,
+    /// What to print
+    #[arg(long = "as", visible_alias = "format", default_value = "rust", ignore_case = true)]
+    form: Form,
+    /// Symbols, patches and hooks [default: the evrecomp.toml in or beside an input]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Form {
+    /// The code that `build` writes
+    Rust,
+    /// The disassembly, with offsets
+    #[value(alias = "disasm")]
+    Asm,
+    /// The intermediate form, after every pass
+    Ir,
+    /// The control-flow graph, for Graphviz
+    Dot,
+    /// The control-flow graph, as a picture
+    Svg,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        let loaded = self.input.load_without_census(&self.inputs)?;
+        let config = Config::find(self.config.as_deref(), &self.inputs)?;
+        let game = Catalogue::new(&loaded.data, &config.symbols);
+        let script = game.find(&self.script)?;
+        let (text, comment) = match self.form {
+            Form::Rust => (inspect::rust(&game, &config, script)?, Some("//")),
+            Form::Asm => (game.code(script)?.assembly(), Some("#")),
+            Form::Ir => (game.lift(script)?.optimized(), Some("//")),
+            Form::Dot => (inspect::dot(game.name(script), &game.code(script)?), Some("//")),
+            Form::Svg => (inspect::svg(game.name(script), &game.code(script)?), None),
+        };
+        let text = match comment {
+            Some(comment) if wants_colour() => inspect::coloured(&text, comment),
+            _ => text,
+        };
+        std::io::stdout().write_all(text.as_bytes())?;
+        Ok(ExitCode::from(u8::from(loaded.has_errors())))
+    }
+}
+
+fn wants_colour() -> bool {
+    std::io::stdout().is_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}

@@ -1,0 +1,144 @@
+use std::collections::BTreeSet;
+use std::fs;
+
+use evrecomp::Game;
+use evrecomp::config::Config;
+use evrecomp::frontend::evd::File;
+use evrecomp::input::{LoadOptions, load};
+use evrecomp::inspect::{Catalogue, Coverage, report};
+use serde_json::{Value, json};
+
+use crate::support::{checkout, shared};
+use crate::{Site, ask, folder, refusal};
+
+pub const FORK: &str = "evasm 1 evd\nif flag(1) goto out\nmusic_play\nmusic_play\nout: end";
+
+#[test]
+fn faults_overlaps_and_dead_code_are_listed() {
+    let text = "evasm 1 evd
+        if flag(1) goto inner
+        nop; over after
+        inner: music_play
+        after: goto last
+        music_play
+        music_play
+        last: goto 4000";
+    let site = Site::new(folder(&[("a.evasm", text)]).path(), &[]);
+    let expected = json!([
+        [0, 0x20, "overlap", "this command begins inside the one at 0x001c"],
+        [0, 0x2c, "dead", "nothing leads to these 2 commands"],
+        [0, 4000, "fault", "no whole command lies here"],
+    ]);
+    assert_eq!(site.data("warnings"), expected);
+}
+
+#[test]
+fn an_mm2_script_that_begins_inside_another_has_its_lines() {
+    let text = "evasm 1 mm2\nmap 0\nscript a = 1\npicture 255 at 0x0d\nfinish\nfinish";
+    let game = folder(&[("event.evasm", text)]);
+    assert!(ask("show", game.path(), &["map_00_02", "--as", "asm"]).contains("overlaps: Sound"));
+    let warnings = Site::new(game.path(), &[]).data("warnings");
+    assert_eq!(warnings[0][2], "overlap", "{warnings}");
+}
+
+#[test]
+fn every_command_of_the_real_files_is_in_one_block_and_has_a_line() {
+    for path in ["corpus/mm2/event.dat", "corpus/evd/810_10.evd"] {
+        let Some(input) = shared(path) else { return };
+        let site = Site::new(input, &[]);
+        for script in 0..site.data("index")["scripts"].as_array().unwrap().len() {
+            let page = site.data(&format!("scripts/{script}"));
+            let blocks: Vec<Vec<i32>> = serde_json::from_value(page["blocks"].clone()).unwrap();
+            let lines: Vec<(Option<i32>, String)> =
+                serde_json::from_value(page["lines"].clone()).unwrap();
+            let mut listed: BTreeSet<_> = lines.iter().filter_map(|line| line.0).collect();
+            assert!(blocks.iter().flatten().all(|offset| listed.remove(offset)), "{page}");
+            assert_eq!(page["graph"].as_str().unwrap().matches("<g").count(), blocks.len());
+            assert!(page["rust"].as_str().unwrap().contains("fn "), "{page}");
+        }
+    }
+}
+
+fn overlay(coverage: &[&str]) -> Value {
+    let (game, mut options) = (folder(&[("a.evasm", FORK)]), Vec::new());
+    let scratch = folder(&[]);
+    for (number, text) in coverage.iter().enumerate() {
+        let path = scratch.path().join(number.to_string());
+        fs::write(&path, text).unwrap();
+        options.push(format!("--coverage={}", path.display()));
+    }
+    let options: Vec<_> = options.iter().map(String::as_str).collect();
+    Site::new(game.path(), &options).data("scripts/0")["coverage"].take()
+}
+
+#[test]
+fn coverage_of_both_kinds_is_merged() {
+    let frozen = |name| fs::read_to_string(checkout("tests/fixtures/report").join(name)).unwrap();
+    let (partial, trace) = (frozen("coverage-1.json"), frozen("trace.jsonl"));
+    let whole = r#"{"evrecomp_coverage":1,"scripts":{"a":{"executed":[12],"missed":[]}}}"#;
+    assert_eq!(overlay(&[]), Value::Null);
+    assert_eq!(overlay(&[&partial]), json!({ "ran": [12, 36], "missed": [12] }));
+    assert_eq!(overlay(&[&trace]), json!({ "ran": [28, 32], "missed": null }));
+    assert_eq!(overlay(&[&trace, &partial]), json!({ "ran": [12, 28, 32, 36], "missed": [12] }));
+    for both in [[&partial, whole], [whole, &partial]] {
+        assert_eq!(overlay(&both), json!({ "ran": [12, 36], "missed": [] }));
+    }
+    let from_windows = format!("\u{feff}{}", trace.replace('\n', " \r\n\r\n"));
+    assert_eq!(overlay(&[&from_windows]), overlay(&[&trace]));
+}
+
+#[test]
+fn the_trace_of_a_replay_is_understood() {
+    for game in ["samples/evd", "samples/mm2"] {
+        let scratch = folder(&[]);
+        let (movie, trace) = (format!("{game}/demo.movie"), scratch.path().join("trace.jsonl"));
+        let trace = trace.to_str().unwrap();
+        ask("replay", game, &[&movie, "--engine", "interpreter", "--trace", trace]);
+        let index = Site::new(game, &["--coverage", trace]).data("index");
+        assert!(index["scripts"][0][4].as_u64().unwrap() > 0, "{index}");
+    }
+}
+
+#[test]
+fn bad_coverage_and_foreign_files_stop_the_report() {
+    let cases = [
+        ("{\"kind\":\"text\"}\n{\"kind\": oops}", "line 2, column 10"),
+        ("{\"evrecomp_coverage\":2}", "version 2"),
+        ("{\"name\":\"x\"}", "neither coverage nor a trace"),
+        ("", "not written by evrecomp"),
+    ];
+    for (coverage, cause) in cases {
+        let out = folder(&[("index.html", "mine"), ("c.json", coverage)]);
+        let (path, file) = (out.path().to_str().unwrap(), out.path().join("c.json"));
+        let options = ["-o", path, "--coverage", file.to_str().unwrap()];
+        let message = refusal("report", "samples/evd", &options);
+        assert!(message.contains(cause), "{message}");
+        assert_eq!(fs::read_to_string(out.path().join("index.html")).unwrap(), "mine");
+    }
+}
+
+#[test]
+fn damaged_scripts_are_reported_like_any_other() {
+    let mut random = fastrand::Rng::with_seed(8);
+    let config = Config::default();
+    for path in ["samples/evd", "samples/mm2"] {
+        let intact = load(&[checkout(path)], &LoadOptions::default(), &|_, _| ()).unwrap().data;
+        for _ in 0..25 {
+            let mut data = intact.clone();
+            for source in data.sources.iter_mut().filter(|source| source.bytes.len() > 16) {
+                let mut bytes = source.bytes.to_vec();
+                for _ in 0..6 {
+                    let at = random.usize(..bytes.len());
+                    bytes[at] = if random.u8(..4) == 0 { 0xFF } else { random.u8(..0x40) };
+                }
+                if data.game == Game::Mm2 || File::parse(&bytes).is_ok() {
+                    source.bytes = bytes.into();
+                }
+            }
+            let game = Catalogue::new(&data, &config.symbols);
+            let files = report(&game, &config, &Coverage::default(), &|| ()).unwrap().files;
+            let pages = files.iter().filter(|file| file.0.starts_with("data/scripts/"));
+            assert_eq!(pages.filter(|page| page.1.contains("fn ")).count(), game.scripts.len());
+        }
+    }
+}
