@@ -84,3 +84,21 @@ pub fn synthetic_game(out: &Path, files: u32, seed: u32) -> bool {
     );
     true
 }
+
+/// The cache of driver programs that the tests share with the command.
+pub fn drivers() -> evrecomp::driver::Cache {
+    evrecomp::driver::Cache::at(&cache(), include_str!("../../Cargo.lock")).unwrap()
+}
+
+/// A game of these files or records.
+pub fn game_data(game: evrecomp::Game, sources: impl IntoIterator<Item = (String, Vec<u8>)>) -> evrecomp::input::GameData {
+    let source = |(name, bytes): (String, Vec<u8>)| evrecomp::input::Source { origin: name.clone(), name, bytes: bytes.into() };
+    evrecomp::input::GameData { game, sources: sources.into_iter().map(source).collect() }
+}
+
+/// Cargo, run on a crate that a test has made. All such crates share one target folder.
+pub fn cargo(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    command.current_dir(folder).env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("crates"));
+    command
+}
