@@ -32,7 +32,8 @@ fn folder(game: &str) -> Option<PathBuf> {
 
 fn case_files(folder: &Path) -> Vec<PathBuf> {
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let files: BTreeSet<_> = paths.filter(|path| path.extension().is_some_and(|ending| ending == "jsonl")).collect();
+    let files: BTreeSet<_> =
+        paths.filter(|path| path.extension().is_some_and(|ending| ending == "jsonl")).collect();
     assert!(!files.is_empty(), "{} has no cases", folder.display());
     files.into_iter().collect()
 }
@@ -62,7 +63,10 @@ fn run_compiled(mut program: Program, call: &str, paths: &[PathBuf]) -> Tally {
 
 fn report(game: &str, [interpreter, compiled]: [Tally; 2]) {
     for (engine, (passed, failures)) in [("interpreter", &interpreter), ("compiled", &compiled)] {
-        announce(&format!("\nconformance {game} {engine}: {passed} passed, {} failed", failures.len()));
+        announce(&format!(
+            "\nconformance {game} {engine}: {passed} passed, {} failed",
+            failures.len()
+        ));
         failures.iter().take(10).for_each(|failure| println!("{engine}: {failure}"));
     }
     assert!(interpreter.0 > 0 && interpreter == compiled && compiled.1.is_empty());
@@ -71,13 +75,21 @@ fn report(game: &str, [interpreter, compiled]: [Tally; 2]) {
 #[test]
 fn evd() {
     let Some(folder) = folder("evd") else { return };
-    let files: Vec<_> = case_files(&folder).into_iter().chain(shared("corpus/evd/810_10.cases.jsonl")).collect();
+    let files: Vec<_> =
+        case_files(&folder).into_iter().chain(shared("corpus/evd/810_10.cases.jsonl")).collect();
     // Each distinct script is compiled once, and each case finds its own by their content.
-    let scripts: BTreeSet<_> = runner::cases(&files).flat_map(|case| runner::evd::scripts(&case)).map(|script| script.1).collect();
-    let data = game_data(Game::Evd, scripts.into_iter().enumerate().map(|(index, bytes)| (format!("case{index:06}"), bytes)));
+    let scripts: BTreeSet<_> = runner::cases(&files)
+        .flat_map(|case| runner::evd::scripts(&case))
+        .map(|script| script.1)
+        .collect();
+    let data = game_data(
+        Game::Evd,
+        scripts.into_iter().enumerate().map(|(index, bytes)| (format!("case{index:06}"), bytes)),
+    );
     let mut program = Program::default();
     program.add_game("evd_cases", compiled(&data, false));
-    let compiled = run_compiled(program, "runner::evd::run(Some(evd_cases::game()), &paths)", &files);
+    let compiled =
+        run_compiled(program, "runner::evd::run(Some(evd_cases::game()), &paths)", &files);
     report("evd", [runner::evd::run(None, &files), compiled]);
 }
 
@@ -85,28 +97,54 @@ fn evd() {
 fn mm2() {
     let Some(folder) = folder("mm2") else { return };
     let Some(real) = shared("corpus/mm2/event.dat") else { return };
-    let Some(states) = Some(folder.join("states.json")).filter(|path| path.exists()).or_else(|| shared("cases/mm2/states.json")) else { return };
+    let Some(states) = Some(folder.join("states.json"))
+        .filter(|path| path.exists())
+        .or_else(|| shared("cases/mm2/states.json"))
+    else {
+        return;
+    };
     let files = case_files(&folder);
 
     let mut distinct: BTreeMap<bool, BTreeSet<Vec<u8>>> = BTreeMap::new();
     let own = runner::cases(&files).filter_map(|case| runner::mm2::own_records(&case));
-    let original = evrecomp::input::load(std::slice::from_ref(&real), &Default::default(), &|_, _| {}).unwrap().data;
-    for records in own.chain([original.sources.iter().map(|source| source.bytes.to_vec()).collect()]) {
-        RecordId::all().zip(records).for_each(|(id, bytes)| _ = distinct.entry(id.is_overlay()).or_default().insert(bytes));
+    let original =
+        evrecomp::input::load(std::slice::from_ref(&real), &Default::default(), &|_, _| {})
+            .unwrap()
+            .data;
+    for records in
+        own.chain([original.sources.iter().map(|source| source.bytes.to_vec()).collect()])
+    {
+        RecordId::all()
+            .zip(records)
+            .for_each(|(id, bytes)| _ = distinct.entry(id.is_overlay()).or_default().insert(bytes));
     }
     let mut program = Program::default();
     program.add_game("mm2_cases", every_record(distinct.clone(), false));
     program.add_game("mm2_traced", every_record(distinct, true));
     let paths = [&[real, states][..], &files].concat();
-    let compiled = run_compiled(program, "runner::mm2::run(Some([mm2_cases::game(), mm2_traced::game()]), &paths)", &paths);
+    let compiled = run_compiled(
+        program,
+        "runner::mm2::run(Some([mm2_cases::game(), mm2_traced::game()]), &paths)",
+        &paths,
+    );
     report("mm2", [runner::mm2::run(None, &paths), compiled]);
 }
 
 /// One crate with all these maps and overlays. A file holds 71, so they are compiled in batches.
 fn every_record(mut records: BTreeMap<bool, BTreeSet<Vec<u8>>>, tracing: bool) -> Compilation {
-    let mut all = Compilation { game: Game::Mm2, units: Vec::new(), constants: String::new(), warnings: Vec::new() };
+    let mut all = Compilation {
+        game: Game::Mm2,
+        units: Vec::new(),
+        constants: String::new(),
+        warnings: Vec::new(),
+    };
     while records.values().any(|left| !left.is_empty()) {
-        let batch = RecordId::all().map(|id| (id.to_string(), records.entry(id.is_overlay()).or_default().pop_first().unwrap_or_default()));
+        let batch = RecordId::all().map(|id| {
+            (
+                id.to_string(),
+                records.entry(id.is_overlay()).or_default().pop_first().unwrap_or_default(),
+            )
+        });
         for mut unit in compiled(&game_data(Game::Mm2, batch), tracing).units {
             unit.name = format!("record_{}", all.units.len());
             all.units.push(unit);
@@ -117,14 +155,25 @@ fn every_record(mut records: BTreeMap<bool, BTreeSet<Vec<u8>>>, tracing: bool) -
 
 #[test]
 fn mm2_random_generator() {
-    let Some(path) = folder("mm2").map(|folder| folder.join("rng.json")).filter(|path| path.exists()) else { return };
-    let cases: Vec<serde_json::Value> = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+    let Some(path) =
+        folder("mm2").map(|folder| folder.join("rng.json")).filter(|path| path.exists())
+    else {
+        return;
+    };
+    let cases: Vec<serde_json::Value> =
+        serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
     assert!(!cases.is_empty());
     for case in cases {
         let number = |key: &str| case[key].as_u64().unwrap();
         let mut generator = Random(number("seed") as u32);
         let expected = case["results"].as_array().unwrap();
-        let results: Vec<_> = expected.iter().map(|_| generator.roll(number("lo") as u8, number("hi") as u8)).collect();
-        assert_eq!((&serde_json::json!(results), u64::from(generator.0)), (&case["results"], number("seed_after")));
+        let results: Vec<_> = expected
+            .iter()
+            .map(|_| generator.roll(number("lo") as u8, number("hi") as u8))
+            .collect();
+        assert_eq!(
+            (&serde_json::json!(results), u64::from(generator.0)),
+            (&case["results"], number("seed_after"))
+        );
     }
 }

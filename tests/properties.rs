@@ -23,20 +23,39 @@ fn rng() -> Rng {
 /// The scripts are named so that they start each other.
 fn random_evd() -> GameData {
     let mut rng = rng();
-    game_data(Game::Evd, (0..400).map(|index| (format!("{}_{:02}", 100 + index / 4, index % 4), evd::random(&mut rng))))
+    game_data(
+        Game::Evd,
+        (0..400)
+            .map(|index| (format!("{}_{:02}", 100 + index / 4, index % 4), evd::random(&mut rng))),
+    )
 }
 
 fn random_mm2() -> GameData {
     let mut rng = rng();
-    game_data(Game::Mm2, RecordId::all().map(|id| (id.to_string(), mm2::random(&mut rng, id.is_overlay()))))
+    game_data(
+        Game::Mm2,
+        RecordId::all().map(|id| (id.to_string(), mm2::random(&mut rng, id.is_overlay()))),
+    )
 }
 
 fn verified(name: &str, data: &GameData, tracing: bool) -> Summary {
-    let (options, mut program) = (evrecomp::compile::Options { tracing, shard: None }, evrecomp::driver::Program::default());
+    let (options, mut program) =
+        (evrecomp::compile::Options { tracing, shard: None }, evrecomp::driver::Program::default());
     program.add_game(name, compile(data, &Default::default(), &options, &|| {}).unwrap());
     let driver = drivers().build(program.serve([format!("{name}::game()")]), &|_| {}).unwrap();
-    let report = driver.verify(0, data, plan(data, &Options { seed: 1, effort: 1 }, &|_| true, &|| {}).unwrap(), &|_| {}).unwrap();
-    let mismatches: Vec<_> = report.findings.iter().filter_map(|finding| Some((&finding.name, finding.mismatch.as_ref()?))).collect();
+    let report = driver
+        .verify(
+            0,
+            data,
+            plan(data, &Options { seed: 1, effort: 1 }, &|_| true, &|| {}).unwrap(),
+            &|_| {},
+        )
+        .unwrap();
+    let mismatches: Vec<_> = report
+        .findings
+        .iter()
+        .filter_map(|finding| Some((&finding.name, finding.mismatch.as_ref()?)))
+        .collect();
     assert!(mismatches.is_empty(), "{} mismatches, first {:#?}", mismatches.len(), mismatches[0]);
     println!("{:?}", Summary::of(&report));
     Summary::of(&report)
@@ -66,22 +85,43 @@ fn hard_programs_match_the_interpreter() {
 
 #[test]
 fn hard_programs_grow_linearly_and_stay_shallow() {
-    let texts = |size| compile(&game_data(Game::Evd, evd::hard(size)), &Default::default(), &Default::default(), &|| {}).unwrap().units;
+    let texts = |size| {
+        compile(
+            &game_data(Game::Evd, evd::hard(size)),
+            &Default::default(),
+            &Default::default(),
+            &|| {},
+        )
+        .unwrap()
+        .units
+    };
     for (small, large) in texts(5_000).iter().zip(texts(20_000)) {
         let (name, text) = (&small.name, &large.module.text);
         assert!(text.len() < 5 * small.module.text.len(), "{name}");
-        assert!(text.lines().all(|line| line.len() - line.trim_start().len() <= 4 * 32), "{name} nests deeply");
-        let longest = text.split("\nfn ").skip(2).map(|function| function.split("\n}\n").next().unwrap().lines().count()).max();
+        assert!(
+            text.lines().all(|line| line.len() - line.trim_start().len() <= 4 * 32),
+            "{name} nests deeply"
+        );
+        let longest = text
+            .split("\nfn ")
+            .skip(2)
+            .map(|function| function.split("\n}\n").next().unwrap().lines().count())
+            .max();
         assert!(longest.unwrap_or(0) < 4000, "{name} has a function of {longest:?} lines");
     }
 }
 
 #[test]
 fn generated_code_passes_clippy() {
-    for (name, data) in [("lint_evd", random_evd()), ("lint_mm2", random_mm2()), ("lint_hard", game_data(Game::Evd, evd::hard(600)))] {
+    for (name, data) in [
+        ("lint_evd", random_evd()),
+        ("lint_mm2", random_mm2()),
+        ("lint_hard", game_data(Game::Evd, evd::hard(600))),
+    ] {
         let folder = tempfile::tempdir().unwrap();
         let runtime = Runtime::At(checkout("runtime").to_str().unwrap().into());
-        let package = Package { name: name.into(), shards: 1.try_into().unwrap(), runtime, patches: None };
+        let package =
+            Package { name: name.into(), shards: 1.try_into().unwrap(), runtime, patches: None };
         let compilation = compile(&data, &Default::default(), &Default::default(), &|| {}).unwrap();
         write_folder(folder.path(), &package.files(compilation), "Cargo.toml").unwrap();
         succeed(cargo(folder.path()).args(["clippy", "--quiet", "--", "-D", "warnings"]));

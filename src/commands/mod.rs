@@ -3,6 +3,7 @@
 mod asm;
 mod build;
 mod completions;
+mod demo;
 mod disasm;
 mod extract;
 mod list;
@@ -18,6 +19,7 @@ use std::process::ExitCode;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Demo(demo::Args),
     Build(build::Args),
     Verify(verify::Args),
     List(list::Args),
@@ -36,6 +38,7 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
+            Command::Demo(args) => args.run(),
             Command::Build(args) => args.run(),
             Command::Verify(args) => args.run(),
             Command::List(args) => args.run(),

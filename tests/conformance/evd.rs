@@ -10,14 +10,22 @@ use serde_json::{Map, Value as Json, json};
 use super::{Tally, bytes, compare, int, numbered, tally};
 
 pub fn scripts(case: &Json) -> Vec<(String, Vec<u8>)> {
-    case["scripts"].as_object().unwrap().iter().map(|(name, hex)| (name.clone(), bytes(hex))).collect()
+    case["scripts"]
+        .as_object()
+        .unwrap()
+        .iter()
+        .map(|(name, hex)| (name.clone(), bytes(hex)))
+        .collect()
 }
 
 /// With `compiled`, every script of every case must be found in it.
 pub fn run(compiled: Option<Game>, files: &[PathBuf]) -> Tally {
     tally(files, |case| {
         let mut game = compiled.clone().unwrap_or_default();
-        scripts(case).iter().try_for_each(|(name, bytes)| game.load(name, bytes).map(drop)).map_err(|error| error.to_string())?;
+        scripts(case)
+            .iter()
+            .try_for_each(|(name, bytes)| game.load(name, bytes).map(drop))
+            .map_err(|error| error.to_string())?;
         if compiled.is_some() && game.interpreted().next().is_some() {
             return Err("a script was not compiled".into());
         }
@@ -26,23 +34,36 @@ pub fn run(compiled: Option<Game>, files: &[PathBuf]) -> Tally {
 }
 
 fn play(game: &Game, case: &Json) -> Result<Json, String> {
-    let answers = case["answers"].as_array().unwrap().iter().map(|answer| int(answer) as i32).collect();
-    let (mut machine, mut host) = (Machine::new(game), Engine { game, writes: &case["writes"], answers, commands: 0, events: Vec::new() });
+    let answers =
+        case["answers"].as_array().unwrap().iter().map(|answer| int(answer) as i32).collect();
+    let (mut machine, mut host) = (
+        Machine::new(game),
+        Engine { game, writes: &case["writes"], answers, commands: 0, events: Vec::new() },
+    );
     let (init, state) = (&case["init"], machine.state_mut());
-    (state.event_file, state.map, state.hero) = (int(&init["event_file"]) as u16, int(&init["map"]) as u16, int(&init["hero"]) as u16);
+    (state.event_file, state.map, state.hero) =
+        (int(&init["event_file"]) as u16, int(&init["map"]) as u16, int(&init["hero"]) as u16);
     state.party = std::array::from_fn(|place| int(&init["party"][place]) as u16);
-    init["flags"].as_array().unwrap().iter().for_each(|flag| state.set_flag(Flag(int(flag) as u16), true));
+    init["flags"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .for_each(|flag| state.set_flag(Flag(int(flag) as u16), true));
     set(state, init);
     let before = state.clone();
 
     let mut frames = Vec::new();
     for frame in 0..int(&case["frames"]) {
-        for action in case["host"].as_array().unwrap().iter().filter(|action| action["frame"] == frame) {
+        for action in
+            case["host"].as_array().unwrap().iter().filter(|action| action["frame"] == frame)
+        {
             act(&mut machine, &mut host, action);
         }
         machine.frame(&mut host);
         let slots = machine.slots().map(|(id, slot)| match machine.position(id) {
-            Some(Position::Offset(cursor)) => json!([id.number(), game.name(slot.script()), cursor.0]),
+            Some(Position::Offset(cursor)) => {
+                json!([id.number(), game.name(slot.script()), cursor.0])
+            }
             _ => Json::Null,
         });
         frames.push(json!({ "events": std::mem::take(&mut host.events), "slots": slots.collect::<Vec<_>>() }));
@@ -53,7 +74,8 @@ fn play(game: &Game, case: &Json) -> Result<Json, String> {
 
     let after = machine.state();
     let flags = (0..Flag::COUNT).map(Flag).filter(|&flag| before.flag(flag) != after.flag(flag));
-    let values = (1..=u8::MAX).map(Value).filter(|&value| before.value(value) != after.value(value));
+    let values =
+        (1..=u8::MAX).map(Value).filter(|&value| before.value(value) != after.value(value));
     let records = machine.slots().filter(|(_, slot)| slot.character != Character::default() || slot.locals != [0; 10]).map(|(id, slot)| {
         let locals: Map<_, _> = (1000..).zip(slot.locals).filter(|local| local.1 != 0).map(|(id, number)| (format!("{id}"), number.into())).collect();
         json!({ "slot": id.number(), "character": [slot.character.id, slot.character.variant], "locals": locals })
@@ -69,13 +91,19 @@ fn play(game: &Game, case: &Json) -> Result<Json, String> {
 
 /// Sets whichever of these fields are present.
 fn set(state: &mut State, fields: &Json) {
-    numbered(&fields["flags"]).for_each(|(flag, on)| state.set_flag(Flag(flag.min(0xFFFF) as u16), int(on) != 0));
+    numbered(&fields["flags"])
+        .for_each(|(flag, on)| state.set_flag(Flag(flag.min(0xFFFF) as u16), int(on) != 0));
     for (id, number) in numbered(&fields["values"]).filter(|entry| (1..=255).contains(&entry.0)) {
         state.set_value(Value(id as u8), int(number) as i32);
     }
     if fields["lists"].is_object() {
-        state.lists().collect::<Vec<_>>().into_iter().for_each(|(character, _)| state.set_list(character, 0));
-        numbered(&fields["lists"]).for_each(|(character, list)| state.set_list(character as u16, int(list) as u16));
+        state
+            .lists()
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|(character, _)| state.set_list(character, 0));
+        numbered(&fields["lists"])
+            .for_each(|(character, list)| state.set_list(character as u16, int(list) as u16));
     }
     state.clock = fields["clock"].as_u64().map_or(state.clock, |clock| clock as u32);
     state.held = fields["held"].as_u64().map_or(state.held, |pad| pad as u16);
@@ -86,7 +114,10 @@ fn set(state: &mut State, fields: &Json) {
 fn act(machine: &mut Machine, host: &mut Engine<'_>, action: &Json) {
     let (number, game) = (|key: &str| int(&action[key]), host.game);
     let slot = || u8::try_from(number("slot")).ok().and_then(SlotId::new);
-    let character = || Character { id: int(&action["character"][0]) as u16, variant: int(&action["character"][1]) as u8 };
+    let character = || Character {
+        id: int(&action["character"][0]) as u16,
+        variant: int(&action["character"][1]) as u8,
+    };
     let script = || game.script(action["script"].as_str().unwrap()).unwrap();
     match action["do"].as_str().unwrap() {
         "start" => {
@@ -97,7 +128,13 @@ fn act(machine: &mut Machine, host: &mut Engine<'_>, action: &Json) {
         "stop" => machine.stop(host, slot().unwrap()),
         "suspend" => machine.suspend(slot().unwrap(), number("on") != 0),
         "set" => set(machine.state_mut(), action),
-        "animate" => machine.animate(host, script(), character(), number("after") as i32, number("until") as i32),
+        "animate" => machine.animate(
+            host,
+            script(),
+            character(),
+            number("after") as i32,
+            number("until") as i32,
+        ),
         "schedule" => machine.schedule(host, script(), character(), number("second") as u32),
         other => panic!("unknown action {other}"),
     }
@@ -126,9 +163,13 @@ impl Engine<'_> {
 impl Host for Engine<'_> {
     fn command(&mut self, cx: &mut Context<'_>, command: Command<'_>) {
         self.note("command", cx.origin(), &[command.opcode().0.into()]);
-        for write in self.writes.as_array().unwrap().iter().filter(|write| write["command"] == self.commands) {
+        for write in
+            self.writes.as_array().unwrap().iter().filter(|write| write["command"] == self.commands)
+        {
             set(cx, write);
-            for (id, number) in numbered(&write["values"]).filter(|entry| (1000..1010).contains(&entry.0)) {
+            for (id, number) in
+                numbered(&write["values"]).filter(|entry| (1000..1010).contains(&entry.0))
+            {
                 cx.locals[id as usize - 1000] = int(number) as i32;
             }
         }
@@ -152,7 +193,11 @@ impl Host for Engine<'_> {
     }
 
     fn write(&mut self, cx: &mut Context<'_>, property: Property, number: i32) {
-        self.note("store", cx.origin(), &[(property.domain as u8).into(), property.word.into(), number.into()]);
+        self.note(
+            "store",
+            cx.origin(),
+            &[(property.domain as u8).into(), property.word.into(), number.into()],
+        );
     }
 
     fn character(&mut self, cx: &Context<'_>, word: CharacterWord) -> u16 {

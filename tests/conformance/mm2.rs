@@ -11,7 +11,11 @@ use super::{Tally, bytes, compare, int, tally};
 /// The 71 records of a case that brings its own.
 pub fn own_records(case: &Value) -> Option<Vec<Vec<u8>>> {
     let records = case["records"].as_object()?;
-    Some(RecordId::all().map(|id| records.get(&id.0.to_string()).map_or(vec![0, 0, 0, 3, 0, 0xFF], bytes)).collect())
+    Some(
+        RecordId::all()
+            .map(|id| records.get(&id.0.to_string()).map_or(vec![0, 0, 0, 3, 0, 0xFF], bytes))
+            .collect(),
+    )
 }
 
 /// `paths` are the event file, the base states and the case files. `compiled` is the code that
@@ -43,7 +47,15 @@ pub fn run(compiled: Option<[Game; 2]>, paths: &[PathBuf]) -> Tally {
             if !traces {
                 expected.as_object_mut().unwrap().remove("trace");
             }
-            compare(&expected, &play(&game, own.as_ref().unwrap_or(&real), &states[case["base"].as_str().unwrap()], case)?)
+            compare(
+                &expected,
+                &play(
+                    &game,
+                    own.as_ref().unwrap_or(&real),
+                    &states[case["base"].as_str().unwrap()],
+                    case,
+                )?,
+            )
         })
     })
 }
@@ -51,7 +63,9 @@ pub fn run(compiled: Option<[Game; 2]>, paths: &[PathBuf]) -> Tally {
 fn play(game: &Game, records: &[Vec<u8>], base: &Value, case: &Value) -> Result<Value, String> {
     let (mut machine, entry) = (Machine::new(game), &case["entry"]);
     let place = ["screen", "x", "y"].map(|key| (key, &entry[key]));
-    let given = [base, &case["set"]].into_iter().flat_map(|fields| fields.as_object().into_iter().flatten());
+    let given = [base, &case["set"]]
+        .into_iter()
+        .flat_map(|fields| fields.as_object().into_iter().flatten());
     for (key, number) in given.map(|(key, number)| (key.as_str(), number)).chain(place) {
         access(machine.state_mut(), key, Some(int(number) as u32));
     }
@@ -61,10 +75,15 @@ fn play(game: &Game, records: &[Vec<u8>], base: &Value, case: &Value) -> Result<
     let inputs = case["inputs"].as_array().unwrap().iter().cloned().collect();
     let mut host = Stubs { records, inputs, calls: Vec::new(), trace: Vec::new(), running: None };
     let mut step = match entry["facing"].as_str() {
-        Some(letter) if entry["kind"] == "scan" => {
-            machine.scan(&mut host, Facing::ALL.into_iter().find(|facing| letter.starts_with(facing.letter())).unwrap())
-        }
-        _ => machine.enter(&mut host, RecordId(int(&entry["record"]) as u8), int(&entry["script"]) as u8),
+        Some(letter) if entry["kind"] == "scan" => machine.scan(
+            &mut host,
+            Facing::ALL.into_iter().find(|facing| letter.starts_with(facing.letter())).unwrap(),
+        ),
+        _ => machine.enter(
+            &mut host,
+            RecordId(int(&entry["record"]) as u8),
+            int(&entry["script"]) as u8,
+        ),
     };
     while let Ok(Step::Wait(request)) = step {
         let input = host.serve(request, machine.state_mut())?;
@@ -79,7 +98,8 @@ fn play(game: &Game, records: &[Vec<u8>], base: &Value, case: &Value) -> Result<
         step = machine.resume(&mut host, answer);
     }
     // An instruction that faults is not in the trace.
-    if !matches!(step, Err(Error::Fault(fault)) if host.running.is_some_and(|running| running.0 == fault.origin)) {
+    if !matches!(step, Err(Error::Fault(fault)) if host.running.is_some_and(|running| running.0 == fault.origin))
+    {
         host.complete(machine.state());
     }
     if !host.inputs.is_empty() {
@@ -91,20 +111,38 @@ fn play(game: &Game, records: &[Vec<u8>], base: &Value, case: &Value) -> Result<
         (number != access(&mut before, &key, None)).then(|| (key, number.into()))
     });
     let changes: Map<_, _> = differences.collect();
-    Ok(json!({ "end": if step.is_ok() { "ok" } else { "fault" }, "trace": host.trace, "calls": host.calls, "changes": changes }))
+    Ok(
+        json!({ "end": if step.is_ok() { "ok" } else { "fault" }, "trace": host.trace, "calls": host.calls, "changes": changes }),
+    )
 }
 
 fn keys() -> impl Iterator<Item = String> {
     let single = "screen x y era gate year cond selected won moved rescan redraw here ward size loot.gold loot.gems loot.ready";
-    let rows = [("day", 10), ("typed", 10), ("var", 0x84), ("wall", 256), ("cell", 256), ("loot.item", 3), ("loot.charge", 3), ("loot.flag", 3)];
-    let members = (1..=8).flat_map(|member| (0..130).map(move |byte| format!("pc.{member}.{byte}")).chain([format!("roster.{member}")]));
-    let rows = rows.into_iter().flat_map(|(name, count)| (0..count).map(move |index| format!("{name}.{index}")));
+    let rows = [
+        ("day", 10),
+        ("typed", 10),
+        ("var", 0x84),
+        ("wall", 256),
+        ("cell", 256),
+        ("loot.item", 3),
+        ("loot.charge", 3),
+        ("loot.flag", 3),
+    ];
+    let members = (1..=8).flat_map(|member| {
+        (0..130).map(move |byte| format!("pc.{member}.{byte}")).chain([format!("roster.{member}")])
+    });
+    let rows = rows
+        .into_iter()
+        .flat_map(|(name, count)| (0..count).map(move |index| format!("{name}.{index}")));
     single.split(' ').map(String::from).chain(rows).chain(members)
 }
 
 /// Reads the number that a key names, after setting it to `new`.
 fn access(state: &mut State, key: &str, new: Option<u32>) -> u32 {
-    fn at<T: Copy + Into<u32> + TryFrom<u32, Error: std::fmt::Debug>>(place: &mut T, new: Option<u32>) -> u32 {
+    fn at<T: Copy + Into<u32> + TryFrom<u32, Error: std::fmt::Debug>>(
+        place: &mut T,
+        new: Option<u32>,
+    ) -> u32 {
         *place = new.map_or(*place, |new| new.try_into().unwrap());
         (*place).into()
     }
@@ -163,7 +201,11 @@ struct Stubs<'a> {
 
 impl Stubs<'_> {
     fn complete(&mut self, state: &State) {
-        self.trace.extend(self.running.take().map(|(at, opcode)| json!([at.record.0, at.offset.0, opcode, state.cond])));
+        self.trace.extend(
+            self.running
+                .take()
+                .map(|(at, opcode)| json!([at.record.0, at.offset.0, opcode, state.cond])),
+        );
     }
 
     /// Records a request, and returns its input if it takes one.
@@ -175,18 +217,27 @@ impl Stubs<'_> {
             Request::Line => (json!(["read_line"]), true),
             Request::Delay { ticks } => (json!(["delay", ticks]), false),
             Request::Pause { periods } => (json!(["pause", periods]), false),
-            Request::Combat { mode, monsters } => (json!(["combat", mode, digest(&monsters)]), true),
+            Request::Combat { mode, monsters } => {
+                (json!(["combat", mode, digest(&monsters)]), true)
+            }
             Request::Service { selector } => (json!(["service", selector]), false),
             other => panic!("unknown request {other:?}"),
         };
         self.calls.push(call);
-        let input = if takes_input { self.inputs.pop_front().ok_or("the inputs ran out")? } else { Value::Null };
+        let input = if takes_input {
+            self.inputs.pop_front().ok_or("the inputs ran out")?
+        } else {
+            Value::Null
+        };
         if let Request::Combat { .. } = request {
             state.won = (input == "won").into();
             if input == "fled" {
                 (state.moved, state.x) = (1, (state.x + 1) & 15);
             } else if input == "lost" {
-                state.party_mut().iter_mut().for_each(|member| member.record[Member::STATUS] = 0x81);
+                state
+                    .party_mut()
+                    .iter_mut()
+                    .for_each(|member| member.record[Member::STATUS] = 0x81);
             }
         }
         Ok(input)
@@ -220,10 +271,13 @@ impl Host for Stubs<'_> {
     }
 
     fn trace(&mut self, state: &State, origin: Origin) {
-        let is_first = self.running.is_none_or(|(last, _)| (last.record, last.script) != (origin.record, origin.script));
+        let is_first = self
+            .running
+            .is_none_or(|(last, _)| (last.record, last.script) != (origin.record, origin.script));
         self.complete(state);
         // An end mark is no instruction, unless the script begins with it.
         let opcode = self.records[usize::from(origin.record.0)].get(origin.offset.0 as usize);
-        self.running = opcode.filter(|&&opcode| opcode != 0xFF || is_first).map(|&opcode| (origin, opcode));
+        self.running =
+            opcode.filter(|&&opcode| opcode != 0xFF || is_first).map(|&opcode| (origin, opcode));
     }
 }

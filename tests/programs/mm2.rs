@@ -26,7 +26,9 @@ pub fn random(rng: &mut Rng, is_overlay: bool) -> Vec<u8> {
             _ => 2,
         };
         pool.push(opcode);
-        pool.extend((0..operands).map(|_| [rng.u8(..4), rng.u8(..4), 9, rng.u8(0x80..0x8A), rng.u8(..)][rng.usize(..5)]));
+        pool.extend((0..operands).map(|_| {
+            [rng.u8(..4), rng.u8(..4), 9, rng.u8(0x80..0x8A), rng.u8(..)][rng.usize(..5)]
+        }));
     }
     record.extend((pool.len() as u16 + 2).to_le_bytes());
     record.extend(pool);

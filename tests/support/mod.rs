@@ -91,14 +91,23 @@ pub fn drivers() -> evrecomp::driver::Cache {
 }
 
 /// A game of these files or records.
-pub fn game_data(game: evrecomp::Game, sources: impl IntoIterator<Item = (String, Vec<u8>)>) -> evrecomp::input::GameData {
-    let source = |(name, bytes): (String, Vec<u8>)| evrecomp::input::Source { origin: name.clone(), name, bytes: bytes.into() };
+pub fn game_data(
+    game: evrecomp::Game,
+    sources: impl IntoIterator<Item = (String, Vec<u8>)>,
+) -> evrecomp::input::GameData {
+    let source = |(name, bytes): (String, Vec<u8>)| evrecomp::input::Source {
+        origin: name.clone(),
+        name,
+        bytes: bytes.into(),
+    };
     evrecomp::input::GameData { game, sources: sources.into_iter().map(source).collect() }
 }
 
 /// Cargo, run on a crate that a test has made. All such crates share one target folder.
 pub fn cargo(folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO"));
-    command.current_dir(folder).env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("crates"));
+    command
+        .current_dir(folder)
+        .env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("crates"));
     command
 }

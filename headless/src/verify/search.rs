@@ -9,8 +9,9 @@ use fastrand::Rng;
 
 use super::*;
 
-/// For each missed edge and unit of effort.
+/// For each missed edge and unit of effort. Without hints, only the seed can be varied.
 const ATTEMPTS: u32 = 4000;
+const ATTEMPTS_WITHOUT_HINTS: u32 = 32;
 
 /// Is told of each case before it runs.
 type Announce<'a, S> = dyn Fn(&Arc<Case<S>>) + 'a;
@@ -101,11 +102,13 @@ impl<L: Lockstep> Search<'_, L> {
         for case in self.engines.follow_up(&ran) {
             self.run(case)?;
         }
+        let attempts =
+            effort * if script.hints.is_empty() { ATTEMPTS_WITHOUT_HINTS } else { ATTEMPTS };
         // Edges are in order of offset, so a success opens the way to those that follow.
         for (index, &(edge, is_feasible)) in script.edges.iter().enumerate() {
             // First each hint alone, the nearest first; then several at random.
             let mut single = script.hints.iter().rev().skip_while(|hint| hint.0 > edge.from);
-            for _ in 0..if is_feasible { ATTEMPTS * effort } else { 0 } {
+            for _ in 0..if is_feasible { attempts } else { 0 } {
                 let Some(base) = self
                     .reaching
                     .get(&edge.from)

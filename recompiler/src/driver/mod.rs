@@ -16,7 +16,7 @@ use crate::compile::{Options, compile};
 use crate::config::Config;
 use crate::input::GameData;
 use crate::output::{
-    Files, Package, Runtime, default_shards, embedded_sources, runtime_files, write_folder,
+    Files, Package, Runtime, default_shards, embedded_files, runtime_files, write_folder,
     write_if_changed,
 };
 use crate::{Diagnostic, Error};
@@ -225,7 +225,7 @@ impl Cache {
 
 /// Every crate of a build, by its folder.
 fn folders(Program { games, sources: mut driver, dependencies }: Program) -> Vec<(String, Files)> {
-    let mut headless = embedded_sources(&evrecomp_headless::SOURCE);
+    let mut headless = embedded_files(&evrecomp_headless::SOURCE, "src/");
     headless.insert("Cargo.toml".into(), include_str!("headless.toml").into());
     let paths: String = games
         .iter()

@@ -11,7 +11,7 @@ use std::path::Path;
 #[cfg(feature = "tools")]
 pub use folder::{Files, write_folder};
 #[cfg(feature = "tools")]
-pub use package::{Package, Runtime, default_shards, embedded_sources, runtime_files};
+pub use package::{Package, Runtime, default_shards, embedded_files, runtime_files};
 
 use crate::compile::{Compilation, Unit};
 use crate::emit::ALLOWED_LINTS;

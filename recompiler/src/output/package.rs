@@ -157,7 +157,7 @@ fn add_code(files: &mut Files, folder: &str, game: Game, units: Vec<Unit>) {
 
 /// The runtime as a crate that needs no workspace.
 pub fn runtime_files() -> Files {
-    let mut files = embedded_sources(&evrecomp_runtime::SOURCE);
+    let mut files = embedded_files(&evrecomp_runtime::SOURCE, "src/");
     files.insert(
         "Cargo.toml".into(),
         include_str!("runtime.toml").replace("VERSION", env!("CARGO_PKG_VERSION")),
@@ -165,11 +165,11 @@ pub fn runtime_files() -> Files {
     files
 }
 
-/// The files of an embedded `src` folder.
-pub fn embedded_sources(folder: &include_dir::Dir<'_>) -> Files {
+/// The text files of an embedded folder, with `prefix` before each path.
+pub fn embedded_files(folder: &include_dir::Dir<'_>, prefix: &str) -> Files {
     let own = folder.files().filter_map(|file| {
         let path = file.path().to_str()?.replace('\\', "/");
-        Some((format!("src/{path}"), file.contents_utf8()?.to_owned()))
+        Some((format!("{prefix}{path}"), file.contents_utf8()?.to_owned()))
     });
-    own.chain(folder.dirs().flat_map(embedded_sources)).collect()
+    own.chain(folder.dirs().flat_map(|inner| embedded_files(inner, prefix))).collect()
 }

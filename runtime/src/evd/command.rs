@@ -70,6 +70,19 @@ pub struct Commands<'a> {
     pub(super) words: &'a [u32],
 }
 
+impl<'a> Commands<'a> {
+    /// Commands from their words, such as a host has queued. Their offsets count from 0.
+    pub fn new(words: &'a [u32]) -> Self {
+        Self { offset: 0, words }
+    }
+
+    /// Each remaining command's header, then its operands: all that a host needs to queue them.
+    #[inline]
+    pub fn words(&self) -> &'a [u32] {
+        self.words
+    }
+}
+
 impl<'a> Iterator for Commands<'a> {
     type Item = Command<'a>;
 

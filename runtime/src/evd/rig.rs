@@ -1,4 +1,4 @@
-//! For verification, which sets up states that no host could.
+//! For verification and benchmarks, which set up states that no host could.
 #![doc(hidden)]
 
 use alloc::vec::Vec;
@@ -44,6 +44,18 @@ impl Machine {
         script.slice();
     }
 
+    /// Runs a slice of every live slot as if its waits had fired, to time scripts without them.
+    pub fn force_frame(&mut self, host: &mut dyn Host) {
+        let mut script = self.turn(host);
+        for slot in SlotId::each(script.cx.slots.live) {
+            if script.cx.slots.is_live(slot) {
+                (script.cx.slot, script.budget) = (slot, super::scheduler::BUDGET);
+                script.current().waits.used = 0;
+                script.slice();
+            }
+        }
+    }
+
     /// What the host can learn of a script without running it.
     pub fn describe(&self, script: ScriptId) -> Description {
         let code = self.game.code(script);
@@ -68,7 +80,7 @@ impl Context<'_> {
     /// Sets value 1100.
     pub fn set_waiting(&mut self, waiting: bool) {
         let waits = &mut self.running_slot().waits;
-        waits.count = 0;
+        waits.used = 0;
         if waiting {
             waits.push(Wait {
                 frames: 1,

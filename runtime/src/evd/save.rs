@@ -118,7 +118,7 @@ impl Machine {
             suspended: self.is_suspended(id),
             refused: self.slots.refused & id.bit() != 0,
             locals: slot.locals,
-            waits: slot.waits.as_slice().iter().map(wait).collect(),
+            waits: slot.waits.iter().map(wait).collect(),
             mode: slot.mode.0,
             number: slot.number,
             character: (slot.character.id, slot.character.variant),

@@ -54,7 +54,7 @@ impl Script<'_> {
             return quiet;
         }
         self.cx.slot = slot;
-        if self.current().waits.count != 0
+        if self.current().waits.used != 0
             && let Some(quiet) = self.poll_waits()
         {
             activity.waiting += 1;
@@ -75,8 +75,8 @@ impl Script<'_> {
     #[inline]
     fn poll_waits(&mut self) -> Option<u32> {
         let slot = self.cx.slot;
-        let (mut index, mut quiet) = (0, u32::MAX);
-        while index < usize::from(self.cx.slots[slot].waits.count) {
+        let mut quiet = u32::MAX;
+        for index in self.cx.slots[slot].waits.indexes() {
             let wait = &mut self.cx.slots[slot].waits.records[index];
             let still = if wait.trigger.kind == Trigger::TIMER {
                 wait.frames = wait.frames.saturating_sub(1);
@@ -89,11 +89,11 @@ impl Script<'_> {
                 (!fired).then_some(if self.cx.policy.steady_answers { u32::MAX } else { 0 })
             };
             match still {
-                Some(frames) => (index, quiet) = (index + 1, quiet.min(frames)),
+                Some(frames) => quiet = quiet.min(frames),
                 None => self.cx.slots[slot].waits.remove(index),
             }
         }
-        (index != 0).then_some(quiet)
+        (self.cx.slots[slot].waits.used != 0).then_some(quiet)
     }
 
     /// Lets frames pass in which no script runs: only timers and the clock move.
@@ -102,7 +102,8 @@ impl Script<'_> {
         let waiting = active & !self.sleepers.asleep;
         for slot in SlotId::each(waiting) {
             let waits = &mut self.cx.slots[slot].waits;
-            for wait in waits.records.iter_mut().take(waits.count.into()) {
+            for index in waits.indexes() {
+                let wait = &mut waits.records[index];
                 if wait.trigger.kind == Trigger::TIMER {
                     wait.frames -= frames as i32;
                 }

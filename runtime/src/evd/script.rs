@@ -226,7 +226,7 @@ impl Script<'_> {
 
     /// Value 1100.
     pub fn is_waiting(&self) -> i32 {
-        (self.cx.slots[self.cx.slot].waits.count != 0).into()
+        (self.cx.slots[self.cx.slot].waits.used != 0).into()
     }
 
     /// Value 1101.
@@ -263,8 +263,10 @@ impl Script<'_> {
 
     pub fn cancel_waits(&mut self, kind: u8) {
         let waits = &mut self.current().waits;
-        while let Some(index) = waits.as_slice().iter().position(|wait| wait.trigger.kind == kind) {
-            waits.remove(index);
+        for index in waits.indexes() {
+            if waits.records[index].trigger.kind == kind {
+                waits.remove(index);
+            }
         }
     }
 

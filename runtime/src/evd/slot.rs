@@ -65,47 +65,54 @@ pub(super) struct Wait {
     pub trigger: Trigger,
 }
 
-/// Up to eight waits, in the order in which they are polled.
+/// Eight records, which are polled in order. A cancelled wait leaves a gap for the next to fill.
+///
+/// Only the order is state: a slot adds no more waits until all have fired.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub(super) struct Waits {
-    pub count: u8,
+    /// A bit for each record in use.
+    pub used: u8,
     pub records: [Wait; 8],
 }
 
 impl Waits {
+    /// The indexes of the records in use.
     #[inline]
-    pub fn as_slice(&self) -> &[Wait] {
-        &self.records[..usize::from(self.count)]
+    pub fn indexes(&self) -> impl Iterator<Item = usize> + use<> {
+        SlotId::each(self.used.into()).map(|bit| usize::from(bit.0 & 7))
     }
 
-    /// Adds a wait; a ninth is dropped.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = &Wait> {
+        self.indexes().map(|index| &self.records[index])
+    }
+
+    /// Puts a wait in the first free record; a ninth is dropped.
     #[inline]
     pub fn push(&mut self, wait: Wait) {
-        if let Some(record) = self.records.get_mut(usize::from(self.count)) {
+        let index = self.used.trailing_ones();
+        if let Some(record) = self.records.get_mut(index as usize) {
             *record = wait;
-            self.count += 1;
+            self.used |= 1 << index;
         }
     }
 
     #[inline]
     pub fn remove(&mut self, index: usize) {
-        self.count -= 1;
-        if index < usize::from(self.count) {
-            self.records.copy_within(index + 1..=usize::from(self.count), index);
-        }
+        self.used &= !(1 << index);
     }
 }
 
 impl PartialEq for Waits {
     fn eq(&self, other: &Self) -> bool {
-        self.as_slice() == other.as_slice()
+        self.iter().eq(other.iter())
     }
 }
 
 impl fmt::Debug for Waits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.as_slice().fmt(f)
+        f.debug_list().entries(self.iter()).finish()
     }
 }
 
@@ -167,7 +174,7 @@ impl Slot {
 
     /// The triggers that the script waits for.
     pub fn waits(&self) -> impl Iterator<Item = &Trigger> {
-        self.waits.as_slice().iter().map(|wait| &wait.trigger)
+        self.waits.iter().map(|wait| &wait.trigger)
     }
 
     /// Makes the slot new for `script`, without touching the unused wait records.
@@ -180,7 +187,7 @@ impl Slot {
     ) {
         (self.script, self.cursor, self.mode, self.number, self.character) =
             (script, 0, mode, number, character);
-        (self.waits.count, self.last_test, self.past_stop_marker) = (0, false, false);
+        (self.waits.used, self.last_test, self.past_stop_marker) = (0, false, false);
         (self.locals, self.name, self.vectors) = Default::default();
     }
 
@@ -200,7 +207,7 @@ impl Slot {
         hasher.pair(identity, position.to_bits());
         hasher.words(&words);
         hasher.bytes(&self.name);
-        for wait in self.waits.as_slice() {
+        for wait in self.waits.iter() {
             wait.trigger.hash_into(hasher, wait.frames);
         }
     }

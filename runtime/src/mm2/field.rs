@@ -8,12 +8,12 @@ pub struct Field {
     pub base: u8,
     /// Its length: 1, 2 or 4.
     pub width: u8,
-    /// The one byte that bit operations use: the lowest, except in field 0x77.
+    /// The one byte that bit operations use: the lowest, except in a few one-byte fields.
     pub byte: u8,
 }
 
 /// Runs of one-byte fields: first number, last number, first offset.
-const RUNS: [(u8, u8, u8); 34] = [
+const RUNS: [(u8, u8, u8); 23] = [
     (0x02, 0x0B, 0),
     (0x0C, 0x1F, 12),
     (0x22, 0x22, 107),
@@ -37,18 +37,6 @@ const RUNS: [(u8, u8, u8); 34] = [
     (0x78, 0x78, 118),
     (0x79, 0x79, 120),
     (0x7A, 0x7F, 124),
-    // The upper bytes of wider numbers.
-    (0x21, 0x21, 116),
-    (0x29, 0x29, 88),
-    (0x32, 0x32, 100),
-    (0x33, 0x33, 99),
-    (0x34, 0x34, 98),
-    (0x36, 0x36, 90),
-    (0x39, 0x39, 92),
-    (0x3B, 0x3B, 94),
-    (0x3D, 0x3D, 96),
-    (0x3F, 0x3F, 104),
-    (0x40, 0x40, 103),
 ];
 
 /// Wider numbers: field number, base, width.
@@ -61,6 +49,22 @@ const WIDE: [(u8, u8, u8); 8] = [
     (0x3A, 94, 2),
     (0x3C, 96, 2),
     (0x3E, 102, 4),
+];
+
+/// Other bytes of wider numbers: field number, base, byte. Sums use the one byte at the base.
+const PARTS: [(u8, u8, u8); 12] = [
+    (0x21, 116, 116),
+    (0x29, 88, 88),
+    (0x32, 98, 100),
+    (0x33, 98, 99),
+    (0x34, 98, 98),
+    (0x36, 90, 90),
+    (0x39, 92, 92),
+    (0x3B, 94, 94),
+    (0x3D, 96, 96),
+    (0x3F, 102, 104),
+    (0x40, 102, 103),
+    (0x77, 118, 119),
 ];
 
 static FIELDS: [Option<Field>; 128] = {
@@ -81,7 +85,12 @@ static FIELDS: [Option<Field>; 128] = {
         fields[number as usize] = Some(Field::at(base, width));
         i += 1;
     }
-    fields[0x77] = Some(Field { base: 118, width: 1, byte: 119 });
+    i = 0;
+    while i < PARTS.len() {
+        let (number, base, byte) = PARTS[i];
+        fields[number as usize] = Some(Field { base, width: 1, byte });
+        i += 1;
+    }
     fields
 };
 
@@ -106,5 +115,20 @@ impl Field {
     #[inline]
     pub fn from_number(number: u8) -> Option<Field> {
         FIELDS[usize::from(number & 0x7F)]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Field;
+
+    #[test]
+    fn a_part_of_a_wider_number_has_that_numbers_base() {
+        for (number, base, byte) in
+            [(0x32, 98, 100), (0x33, 98, 99), (0x3F, 102, 104), (0x40, 102, 103), (0x77, 118, 119)]
+        {
+            assert_eq!(Field::from_number(number), Some(Field { base, width: 1, byte }));
+        }
+        assert!((2..0x80).all(|number| Field::from_number(number).is_some()));
     }
 }

@@ -1,0 +1,37 @@
+//! The workloads, which run inside the driver program.
+
+mod cutscenes;
+mod logic;
+mod measure;
+mod replay;
+mod scan;
+
+use evrecomp_headless::AnyGame;
+use evrecomp_headless::driver::Bytecode;
+
+/// The first argument is a file with the games' bytecode. Any others pick workloads by name.
+pub fn main(compiled: [AnyGame; 4], lua: Option<logic::Lua<'_>>) {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let bytecode: [Bytecode; 4] =
+        serde_json::from_slice(&std::fs::read(&arguments[0]).unwrap()).unwrap();
+    let both = |index: usize| [bytecode[index].interpret().unwrap(), compiled[index].clone()];
+    let evd = |index| {
+        both(index).map(|game| if let AnyGame::Evd(game) = game { game } else { unreachable!() })
+    };
+    let mm2 = both(3).map(|game| if let AnyGame::Mm2(game) = game { game } else { unreachable!() });
+    let workloads: [(&str, &dyn Fn()); 6] = [
+        ("evd-logic", &|| logic::run(&evd(0), lua)),
+        ("evd-cutscene-hot", &|| cutscenes::run("evd-cutscene-hot", &evd(1), 48)),
+        ("evd-cutscene-cold", &|| cutscenes::run("evd-cutscene-cold", &evd(1), 300)),
+        ("evd-replay", &|| replay::hour(&evd(2))),
+        ("mm2-scan", &|| scan::run(&mm2)),
+        ("search", &|| replay::search(&evd(2), &mm2)),
+    ];
+    for (name, workload) in workloads {
+        if arguments.len() == 1
+            || arguments[1..].iter().any(|wanted| name.contains(wanted.as_str()))
+        {
+            workload();
+        }
+    }
+}
