@@ -76,6 +76,8 @@ const scenarios = {
     click(await see("#graph g", "= 499"));
     await see("#assembly .exact", "= 499");
     await see("#rust .picked", "499");
+    click(await see("#assembly .line", "= 498"));
+    await see("#graph .picked .near", "= 498");
   },
 
   async text() {

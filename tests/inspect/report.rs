@@ -8,7 +8,7 @@ use evrecomp::input::{LoadOptions, load};
 use evrecomp::inspect::{Catalogue, Coverage, report};
 use serde_json::{Value, json};
 
-use crate::support::{checkout, shared};
+use crate::support::{checkout, evrecomp, run, shared};
 use crate::{Site, ask, folder, refusal};
 
 pub const FORK: &str = "evasm 1 evd\nif flag(1) goto out\nmusic_play\nmusic_play\nout: end";
@@ -85,6 +85,26 @@ fn coverage_of_both_kinds_is_merged() {
     }
     let from_windows = format!("\u{feff}{}", trace.replace('\n', " \r\n\r\n"));
     assert_eq!(overlay(&[&from_windows]), overlay(&[&trace]));
+}
+
+#[test]
+fn coverage_that_fits_nothing_gets_a_warning() {
+    let of = |name: &str, executed: Vec<i32>| {
+        let scripts = json!({ name: { "executed": executed, "missed": [] } });
+        json!({ "evrecomp_coverage": 1, "scripts": scripts }).to_string()
+    };
+    let cases = [
+        (String::new(), Some("names no script")),
+        (of("1_01", vec![12]), Some("such as `1_01`")),
+        (of("map_00", vec![]), None),
+    ];
+    for (coverage, cause) in cases {
+        let out = folder(&[("c.json", &coverage)]);
+        let mut command = evrecomp();
+        command.args(["report", "samples/mm2", "-o"]).arg(out.path());
+        let said = run(command.arg("--coverage").arg(out.path().join("c.json"))).stderr;
+        assert!(cause.map_or(said.is_empty(), |cause| said.contains(cause)), "{said}");
+    }
 }
 
 #[test]

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
+use super::Catalogue;
 use crate::{Diagnostic, Error, Place};
 
 const VERSION: u64 = 1;
@@ -15,6 +16,8 @@ const REMEDY: &str = "give a file from `evrecomp verify --coverage` or `evrecomp
 #[derive(Default)]
 pub struct Coverage {
     pub(super) scripts: BTreeMap<String, Seen>,
+    /// The files that name no script.
+    empty: Vec<Diagnostic>,
 }
 
 /// What is known to have run of one script.
@@ -55,9 +58,33 @@ impl Coverage {
         if reader.fill_buf().map_err(Error::io(path))?.starts_with(mark) {
             reader.consume(mark.len());
         }
+        let mut names_scripts = false;
         let mut documents = serde_json::Deserializer::from_reader(reader).into_iter();
-        let added = documents.try_for_each(|document| self.add(document.map_err(malformed)?));
-        Ok(added.map_err(|error| error.in_file(path.display()))?)
+        let added = documents.try_for_each(|document| {
+            let document: Document = document.map_err(malformed)?;
+            names_scripts |= document.script.is_some() || document.scripts.is_some();
+            self.add(document)
+        });
+        added.map_err(|error| error.in_file(path.display()))?;
+        if !names_scripts {
+            let warning = Diagnostic::warning("coverage", "the file names no script");
+            self.empty.push(warning.in_file(path.display()).help(REMEDY));
+        }
+        Ok(())
+    }
+
+    pub(super) fn warnings(&self, game: &Catalogue<'_>) -> Vec<Diagnostic> {
+        // MM2's records and empty scripts are named too, but have no commands.
+        let ran =
+            self.scripts.iter().filter(|(_, seen)| seen.verified.len() + seen.traced.len() > 0);
+        let mut strangers =
+            ran.map(|entry| entry.0).filter(|&name| !game.by_name.contains_key(name));
+        let warning = strangers.next().map(|first| {
+            let count = 1 + strangers.count();
+            let cause = format!("the game lacks {count} of the covered scripts, such as `{first}`");
+            Diagnostic::warning("coverage", cause).help("record it again from this input")
+        });
+        self.empty.iter().cloned().chain(warning).collect()
     }
 
     fn add(&mut self, document: Document) -> Result<(), Diagnostic> {

@@ -79,14 +79,7 @@ pub fn report(
     let warnings = warnings.len();
     files.extend(pages.into_iter().map(|page| page.file));
 
-    let mut strangers = coverage.scripts.keys().filter(|&name| !game.by_name.contains_key(name));
-    let diagnostics = strangers.next().map(|first| {
-        let count = 1 + strangers.count();
-        let cause =
-            format!("the game lacks {count} of the scripts in the coverage, such as `{first}`");
-        Diagnostic::warning("coverage", cause).help("record it again from this input")
-    });
-    Ok(Report { files, warnings, diagnostics: diagnostics.into_iter().collect() })
+    Ok(Report { files, warnings, diagnostics: coverage.warnings(game) })
 }
 
 /// The path and text of the file that the page loads as `name`.

@@ -86,7 +86,7 @@ async function referenceTable(key, spelling = key) {
       element(`span.tag.${role}`, {}, role),
       at === null ? link(address({ map }), map) : scriptLink(from, at),
       at !== null && element("span.faint", {}, hex(at)),
-      [element("code", {}, statement), runTimeTag(reason)],
+      [runTimeTag(reason), element("code", {}, statement)],
     ];
   };
   const note = `${count(possible, rows.length ? "more command" : "command")} could mean it at run time: `;

@@ -116,6 +116,16 @@ function graphPane(source, blocks, { status, pick }) {
     zoom(event.deltaY < 0 ? 1.1 : 1 / 1.1);
   };
 
+  // Laying text out is most of what a large graph costs, so only text near the view is shown.
+  const top = (node) => (node.tagName === "g" ? node.getAttribute("transform").match(/(\d+)\)/)[1] : node.getAttribute("y"));
+  const labels = [...svg.querySelectorAll("text")].map((text) => [text, Number(top(text.closest("g") ?? text))]);
+  function showNearText() {
+    const middle = (pane.scrollTop + pane.clientHeight / 2) / scale;
+    const reach = scale < 0.25 ? 0 : (1.5 * innerHeight) / scale;
+    for (const [text, y] of labels) text.classList.toggle("near", Math.abs(y - middle) < reach);
+  }
+  pane.onscroll = showNearText;
+
   function zoom(factor) {
     const wanted = Math.min(2, Math.max(0.05, scale * factor));
     const x = (pane.scrollLeft + pane.clientWidth / 2) / scale;
@@ -123,12 +133,14 @@ function graphPane(source, blocks, { status, pick }) {
     scale = wanted;
     Object.assign(svg.style, { width: `${width * scale}px`, height: `${height * scale}px` });
     pane.scrollTo(x * scale - pane.clientWidth / 2, y * scale - pane.clientHeight / 2);
+    showNearText();
   }
   function reveal(node) {
     const [inner, outer] = [node.getBoundingClientRect(), pane.getBoundingClientRect()];
     pane.scrollBy(
       (inner.left + inner.right - outer.left - outer.right) / 2,
       inner.top < outer.top || inner.bottom > outer.bottom ? inner.top - outer.top - outer.height / 4 : 0);
+    showNearText();
   }
   /** Shrinks a wide graph, but not past what can be read. */
   function open() {
