@@ -1,0 +1,20 @@
+//! The texts that people write: assembly and configuration.
+#![no_main]
+
+use evrecomp::config::Config;
+use evrecomp::emit::Names;
+use evrecomp::{Game, asm};
+use evrecomp_fuzz::assert_round_trip;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let text = String::from_utf8_lossy(bytes);
+    match asm::assemble(&text) {
+        Ok(assembled) => assert_round_trip(assembled.game, &assembled.bytes),
+        Err(errors) => assert!(!errors.is_empty()),
+    }
+    if let Ok(config) = Config::parse(&text) {
+        for game in [Game::Evd, Game::Mm2] {
+            Names::new(game, &config.symbols).definitions();
+        }
+    }
+});
