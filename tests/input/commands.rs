@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::pack::{dos, records, script};
 use crate::support::{Finished, evrecomp, run};
-use crate::{contents, disc, folder, load};
+use crate::{built, contents, disc, folder, load};
 
 fn run_in(folder: impl AsRef<Path>, args: &[&str]) -> Finished {
     run(evrecomp().current_dir(folder).args(args))
@@ -95,7 +95,9 @@ fn extracted_scripts_read_back_as_the_same_game() {
     }
     let out = files.path().join("new/out");
     assert_eq!(fs::read_dir(&out).unwrap().count(), 13);
-    assert_eq!(contents(&load(out)), contents(&load(files.path().join("disc.iso"))));
+    let image = files.path().join("disc.iso");
+    assert_eq!(contents(&load(&out)), contents(&load(&image)));
+    assert!(built(out) == built(image));
 }
 
 #[test]

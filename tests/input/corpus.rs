@@ -6,8 +6,8 @@ use std::path::Path;
 use evrecomp::input::evd::{start_name, unpack};
 use serde_json::Value;
 
-use crate::support::{shared, succeed};
-use crate::{codes, confined, contents, folder, load, pack};
+use crate::support::{evrecomp, shared, succeed};
+use crate::{built, codes, confined, contents, folder, load, pack};
 
 fn json(path: &Path) -> Value {
     serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
@@ -99,4 +99,26 @@ fn the_dos_pair_holds_the_amiga_records() {
     assert!(!amiga.dos && dos.dos && !amiga.has_errors() && !dos.has_errors());
     assert_eq!(contents(&amiga).len(), 71);
     assert!(contents(&amiga) == contents(&dos));
+}
+
+#[test]
+fn the_dos_pair_builds_the_same_code_as_the_amiga_file() {
+    let Some(root) = shared("corpus/mm2") else { return };
+    assert!(built(root.join("dos")) == built(root.join("event.dat")));
+}
+
+#[test]
+fn the_dos_pair_passes_verification() {
+    let Some(dos) = shared("corpus/mm2/dos") else { return };
+    let mismatches = folder(&[]);
+    let options = ["--min-coverage", "100", "--save"];
+    succeed(evrecomp().arg("verify").arg(dos).args(options).arg(mismatches.path()));
+}
+
+#[test]
+fn the_extracted_test_disc_builds_the_same_code() {
+    let Some(disc) = shared("corpus/radiata-disc/disc/extracted") else { return };
+    let scripts = folder(&[]);
+    succeed(evrecomp().arg("extract").arg(&disc).arg("-o").arg(scripts.path()));
+    assert!(built(scripts) == built(disc));
 }

@@ -1,12 +1,15 @@
 //! Random truncations and byte changes: no panic, no hang, and no run past 1 GB.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
+use evrecomp::Game;
+use evrecomp::input::{GameData, LoadOptions};
 use fastrand::Rng;
 
 use crate::support::{run, shared};
-use crate::{confined, disc, folder, pack};
+use crate::{confined, disc, folder, pack, try_load};
 
 /// The files of one valid input.
 type Files = Vec<(String, Vec<u8>)>;
@@ -33,14 +36,45 @@ fn is_refused(input: &Path, case: u64) -> bool {
     }
 }
 
+/// Builds the scripts and records that no earlier case had, and says whether there were any.
+/// Each compiles on its own, so to build the rest again would only take time.
+fn build_new(data: &GameData, seen: &mut HashSet<(usize, Vec<u8>)>, case: u64) -> bool {
+    let new = data.sources.iter().enumerate().map(|(index, source)| {
+        let record = if data.game == Game::Mm2 { index } else { usize::MAX };
+        let is_new = seen.insert((record, source.bytes.to_vec()));
+        if is_new { source.bytes.to_vec() } else { Vec::new() }
+    });
+    let new: Vec<_> = new.collect();
+    if new.iter().all(Vec::is_empty) {
+        return false;
+    }
+    let (input, out) = (folder(&[]), folder(&[]));
+    if data.game == Game::Mm2 {
+        fs::write(input.path().join("event.dat"), pack::amiga(&new)).unwrap();
+    } else {
+        for (index, bytes) in new.iter().enumerate().filter(|(_, bytes)| !bytes.is_empty()) {
+            fs::write(input.path().join(format!("{index}.evd")), bytes).unwrap();
+        }
+    }
+    let finished = run(confined(1000).arg("build").arg(input.path()).arg("-o").arg(out.path()));
+    assert_eq!(finished.code, Some(0), "case {case}: {finished:?}");
+    true
+}
+
 fn survive(cases: u64, write_case: impl Fn(&Path, &mut Rng)) {
+    let (mut seen, mut builds) = (HashSet::new(), 0);
     let refused = (0..cases).filter(|&case| {
         let scratch = folder(&[]);
         write_case(scratch.path(), &mut Rng::with_seed(case));
-        is_refused(scratch.path(), case)
+        let refused = is_refused(scratch.path(), case);
+        if let Ok(loaded) = try_load(&[scratch.path().into()], LoadOptions::default()) {
+            builds += u64::from(build_new(&loaded.data, &mut seen, case));
+        }
+        refused
     });
     let refused = refused.count() as u64;
     assert!(cases / 10 < refused && refused < cases, "{refused} of {cases} were refused");
+    assert!(builds > cases / 20, "only {builds} of {cases} reached the compiler");
 }
 
 fn write_damaged(inputs: &[Files], out: &Path, random: &mut Rng) {

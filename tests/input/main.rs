@@ -10,8 +10,10 @@ mod damage;
 mod disc;
 mod event_files;
 mod folders;
+mod limits;
 mod pack;
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -59,6 +61,26 @@ fn contents(loaded: &Loaded) -> Vec<(&str, &[u8])> {
     loaded.data.sources.iter().map(|source| (source.name.as_str(), &*source.bytes)).collect()
 }
 
+/// Every file of the crate that `build` writes for this input.
+fn built(input: impl AsRef<Path>) -> BTreeMap<PathBuf, Vec<u8>> {
+    let out = folder(&[]);
+    support::succeed(
+        support::evrecomp().arg("build").arg(input.as_ref()).arg("-o").arg(out.path()),
+    );
+    let (mut files, mut folders) = (BTreeMap::new(), vec![out.path().to_owned()]);
+    while let Some(folder) = folders.pop() {
+        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            if path.is_dir() {
+                folders.push(path);
+            } else {
+                files.insert(path.strip_prefix(&out).unwrap().into(), fs::read(path).unwrap());
+            }
+        }
+    }
+    assert!(files.contains_key(Path::new("src/lib.rs")));
+    files
+}
+
 /// The `evrecomp` command, killed if it maps more memory than this or spins for a minute.
 #[cfg(target_os = "linux")]
 fn confined(megabytes: u32) -> std::process::Command {
@@ -66,6 +88,8 @@ fn confined(megabytes: u32) -> std::process::Command {
     let script =
         format!("ulimit -v {} && ulimit -t 60 && exec \"$@\"", megabytes * 1_000_000 / 1024);
     command.args(["-c", &script, "sh", env!("CARGO_BIN_EXE_evrecomp")]);
+    // Each thread maps its stack and an arena, so the limit would otherwise depend on the cores.
+    command.env("RAYON_NUM_THREADS", "2");
     command
 }
 
