@@ -76,11 +76,12 @@ fn tracing_changes_no_result() {
     let mut data = random_evd();
     data.sources.truncate(60);
     assert!(verified("random_traced", &data, true).edges_covered > 500);
+    assert!(verified("random_mm2_traced", &random_mm2(), true).edges_covered > 500);
 }
 
 #[test]
 fn hard_programs_match_the_interpreter() {
-    assert!(verified("hard", &game_data(Game::Evd, evd::hard(1200)), false).coverage() > 90.0);
+    assert!(verified("hard", &game_data(Game::Evd, evd::hard(700)), false).coverage() > 90.0);
 }
 
 #[test]

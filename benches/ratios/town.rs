@@ -1,8 +1,11 @@
 //! A busy town of 48 scripts, written in the idioms of the game's own.
 
+/// The assembly of one script of a kind.
+type Script = fn(usize) -> String;
+
 /// Start names and assembly texts.
 pub fn scripts() -> Vec<(String, String)> {
-    let kinds: [(usize, fn(usize) -> String); 7] = [
+    let kinds: [(usize, Script); 7] = [
         (1, director),
         (12, on_flag),
         (8, on_button),

@@ -147,6 +147,7 @@ impl Run {
     /// The machine for changing, if this is an EVD run.
     pub fn evd_mut(&mut self) -> Option<&mut runtime::evd::Machine> {
         let Session::Evd(session) = &mut self.session else { return None };
+        session.machine.wake();
         Some(&mut session.machine)
     }
 

@@ -150,8 +150,7 @@ fn condition(rng: &mut Rng) -> (u32, [u32; 2]) {
         10 => (
             3,
             [
-                (rng.u32(..) & rng.u32(..) & rng.u32(..) & 0xFFFF) * rng.u32(..2)
-                    | rng.u32(..4) << 16,
+                [0, 1 << rng.u32(..16), rng.u32(..0xFFFF)][rng.usize(..3)] | rng.u32(..4) << 16,
                 rng.u32(..32) << (rng.u32(..2) * 4),
             ],
         ),
@@ -167,18 +166,22 @@ fn condition(rng: &mut Rng) -> (u32, [u32; 2]) {
 pub fn hard(size: usize) -> Vec<(String, Vec<u8>)> {
     let half = size / 2;
     let ended = |code: Vec<[u32; 4]>| file(0, &[code.as_flattened(), &[0]].concat(), &[]);
-    // Each of these pairs a branch with an increment, so a pair has eight words.
+    let filler = |i: usize| {
+        if i.is_multiple_of(3) { [header(0x19, 3, 0), 1, 2, 3] } else { increment(i + 7) }
+    };
+    // Each of these pairs a branch with a filler, so a pair has eight words.
     let pairs = |target: &dyn Fn(usize) -> usize| {
         ended(
             (0..half)
-                .flat_map(|i| [branch(8 * i, 8 * target(i).min(half), i), increment(i + 7)])
+                .flat_map(|i| [branch(8 * i, 8 * target(i).min(half), i), filler(i)])
                 .collect(),
         )
     };
     let markers = size.min(0xFFFF);
     let marked =
         (0..markers as u32).flat_map(|i| [0xF0 | (3 * i) << 8 | KEEP_GOING, header(0x50, 0, 0)]);
-    let seeks = (0..size as u32 / 16).flat_map(|i| [header(0x0D, 1, 2 | i % 2 * 8), 1 + i % 255]);
+    let seeks =
+        (0..size as u32 / 16).flat_map(|i| [header(0x0D, 1, 2 | (i % 2) << 3), 1 + i % 255]);
     let table: Vec<_> = (0..markers).map(|i| 2 * i).collect();
     let yielding = |i: usize| increment(i).map(|word| word & !KEEP_GOING);
     let scripts = [

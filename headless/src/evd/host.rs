@@ -128,9 +128,12 @@ impl Host for Headless<'_, '_> {
         }
     }
 
-    /// Answers are steady because every command that changes one interrupts the run.
+    /// Every command that changes an answer interrupts the run, and every edit wakes the machine.
     fn policy(&self) -> Policy {
-        Policy::new().steady_answers(true).skip_presentation(self.taps.events.is_none())
+        Policy::new()
+            .steady_answers(true)
+            .lasting(true)
+            .skip_presentation(self.taps.events.is_none())
     }
 
     fn repeatable(&self, opcode: Opcode) -> Option<&[Watch]> {

@@ -7,6 +7,7 @@ use super::engine::Key;
 use crate::expr::*;
 
 fn state(session: &mut Session) -> &mut State {
+    session.machine.wake();
     session.machine.state_mut()
 }
 
@@ -16,6 +17,7 @@ fn change(session: &mut Session, change: impl FnOnce(&mut State)) -> Stored {
 }
 
 fn hold(session: &mut Session, key: Key, number: i64) -> Stored {
+    session.machine.wake();
     session.engine.set(key, number as i32);
     Ok(())
 }

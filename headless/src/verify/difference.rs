@@ -63,6 +63,16 @@ impl Difference {
         }
     }
 
+    /// Compares the commands that both engines report, if the compiled code was built to trace.
+    pub(super) fn of_traces(steps: &[Edge], traced: &[Edge]) -> Option<Difference> {
+        let commands = steps.iter().filter(|step| step.from != super::GATE);
+        let (step, other) = commands
+            .zip(traced)
+            .find(|(step, other)| (step.from, step.to) != (other.from, other.to))?;
+        let (expected, found) = (format!("the step {step}"), format!("the step {other}"));
+        Some(Difference { offset: step.from, expected, found, ..Difference::default() })
+    }
+
     /// Compares one turn of both engines, the interpreter's first: their calls, then `facts`.
     ///
     /// `facts` is only called if `is_same_state` is false, and lists each machine's state.

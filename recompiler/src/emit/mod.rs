@@ -19,8 +19,8 @@ pub const ALLOWED_LINTS: &str = "\
     clippy::erasing_op, clippy::identity_op, clippy::if_same_then_else, clippy::ifs_same_cond,
     clippy::impossible_comparisons, clippy::manual_range_contains, clippy::nonminimal_bool,
     clippy::overly_complex_bool_expr, clippy::redundant_comparisons, clippy::self_assignment,
-    clippy::single_match, clippy::pedantic, clippy::nursery, clippy::restriction, unreachable_pub,
-    unused_results,
+    clippy::single_match, clippy::while_let_loop, clippy::pedantic, clippy::nursery,
+    clippy::restriction, unreachable_pub, unused_results,
     reason = \"the logic is the game's\"
 )]
 ";

@@ -10,6 +10,8 @@
 mod analysis;
 mod nesting;
 mod split;
+#[cfg(test)]
+mod tests;
 mod translate;
 mod tree;
 

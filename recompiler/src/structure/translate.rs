@@ -176,10 +176,14 @@ impl<D: Dialect> Translator<'_, D> {
     ) -> Code {
         let sides = [(then, false), (otherwise, true)];
         let mut sides = sides.map(|(target, negated)| (self.edge(target, next), target, negated));
-        // First comes a side that leaves, as a guard, the flatter of two such. Then the script's order.
+        // First comes a side that leaves, as a guard, the flatter of two such. Last comes
+        // one that makes an `else if`. Otherwise the script's order holds.
         sides.sort_by_key(|(code, target, _)| {
-            let weight =
-                if code.falls { (0, false) } else { (depth(&code.nodes), code.nodes.len() > 1) };
+            let weight = if code.falls {
+                (0, matches!(code.nodes[..], [Node::If { .. }]))
+            } else {
+                (depth(&code.nodes), code.nodes.len() > 1)
+            };
             (code.nodes.is_empty(), code.falls, weight, self.function[*target].offset)
         });
         let [(first, _, negated), (second, ..)] = sides;

@@ -95,12 +95,13 @@ pub trait Host {
 pub struct Policy {
     pub(super) skip_presentation: bool,
     pub(super) steady_answers: bool,
+    pub(super) lasting: bool,
 }
 
 impl Policy {
     /// No promises.
     pub const fn new() -> Self {
-        Self { skip_presentation: false, steady_answers: false }
+        Self { skip_presentation: false, steady_answers: false, lasting: false }
     }
 
     /// The host has no use for commands whose opcode [`is_presentation`](Opcode::is_presentation).
@@ -112,6 +113,12 @@ impl Policy {
     /// trigger has no effect, and the same question always gets the same answer.
     pub const fn steady_answers(self, steady: bool) -> Self {
         Self { steady_answers: steady, ..self }
+    }
+
+    /// Steady answers and [repeatable](Host::repeatable) commands hold from one run to the next,
+    /// until the host calls [`Machine::wake`](super::Machine::wake) or [`Context::interrupt`].
+    pub const fn lasting(self, lasting: bool) -> Self {
+        Self { lasting, ..self }
     }
 
     #[inline]

@@ -146,7 +146,7 @@ impl Machine {
         {
             (request.mode, request.number) = (mode, number);
         }
-        if !self.turn(host).launch_script(slot, script, request) {
+        if !self.turn_between_frames(host).launch_script(slot, script, request) {
             return None;
         }
         if start.hundredths != 0 && self.slots.is_live(slot) {
@@ -165,7 +165,7 @@ impl Machine {
     /// Stops the script in a slot, running its stop handler to the end.
     pub fn stop(&mut self, host: &mut dyn Host, slot: SlotId) {
         if self.slots.is_live(slot) {
-            self.turn(host).stop_slot(slot);
+            self.turn_between_frames(host).stop_slot(slot);
         }
     }
 
@@ -232,7 +232,7 @@ impl Machine {
         let record = &mut self.slots[SlotId::SCRATCH];
         record.reset(script, mode, 0, who);
         record.cursor = at;
-        self.turn(host).nested_slice(SlotId::SCRATCH);
+        self.turn_between_frames(host).nested_slice(SlotId::SCRATCH);
     }
 
     /// The slots that hold a script, in order.
@@ -303,6 +303,11 @@ impl Machine {
         self.sleepers.wake_all();
     }
 
+    /// Ends the promises of a [lasting](Policy::lasting) policy, when the host's answers change.
+    pub fn wake(&mut self) {
+        self.sleepers.wake_host_watchers();
+    }
+
     /// Whether interpreted scripts call [`Host::trace`]. Compiled ones do if they were built to.
     pub fn set_tracing(&mut self, enabled: bool) {
         self.tracing = enabled;
@@ -311,6 +316,12 @@ impl Machine {
     /// How much work the frames so far have needed.
     pub fn activity(&self) -> Activity {
         self.activity
+    }
+
+    /// The scheduler for a script that runs outside a frame and so may end promises unnoticed.
+    fn turn_between_frames<'a>(&'a mut self, host: &'a mut dyn Host) -> Script<'a> {
+        self.wake();
+        self.turn(host)
     }
 
     /// The scheduler for one call by the host, with a full budget and no script running.

@@ -1,6 +1,7 @@
 //! Frames, visits and slices.
 
 use super::game::Code;
+use super::slot::Wait;
 use super::{Activity, Exit, Script, SlotId, Trigger};
 
 /// The backward jumps and starts that one turn may make.
@@ -9,56 +10,85 @@ pub(super) const BUDGET: u32 = 65_536;
 impl Script<'_> {
     /// Runs `frames` frames, passing over those in which nothing can happen.
     pub(super) fn run_frames(&mut self, mut frames: u64, activity: &mut Activity) {
-        self.sleepers.wake_host_watchers();
-        activity.frames += frames;
-        while frames > 0 {
-            let quiet = self.frame(activity);
-            if self.cx.interrupted {
-                activity.frames -= frames - 1;
-                return;
-            }
-            let skipped = u64::from(quiet).min(frames - 1) as u32;
+        self.sleepers.renew_promises(self.cx.policy);
+        while frames > 0 && !self.cx.interrupted {
+            let (still, for_sleepers) = self.still_frames();
+            let skipped = u64::from(still).min(frames) as u32;
             if skipped > 0 {
                 self.skip(skipped, activity);
+                frames -= u64::from(skipped);
             }
-            frames -= 1 + u64::from(skipped);
+            if frames > 0 {
+                let undisturbed = if for_sleepers > skipped { self.sleepers.asleep } else { 0 };
+                self.frame(undisturbed, activity);
+                frames -= 1;
+            }
         }
     }
 
-    /// Visits every slot. Returns how many further frames are sure to run no script.
+    /// How many frames from now on are sure to run no script, and how many to wake no sleeper.
     #[inline]
-    fn frame(&mut self, activity: &mut Activity) -> u32 {
-        let mut quiet = if self.sleepers.enabled { i32::MAX as u32 } else { 0 };
+    fn still_frames(&mut self) -> (u32, u32) {
+        let slots = &*self.cx.slots;
+        let active = slots.live & !slots.suspended;
+        if !self.sleepers.enabled || slots.refused & active != 0 {
+            return (0, 0);
+        }
+        let mut still = i32::MAX as u32;
+        for slot in SlotId::each(active & !self.sleepers.asleep) {
+            let waits = &slots[slot].waits;
+            let until_fired = |wait: &Wait| match wait.trigger.kind {
+                Trigger::TIMER => wait.frames.max(1) as u32 - 1,
+                _ if self.sleepers.refused_by_host & slot.bit() != 0 => u32::MAX,
+                _ => 0,
+            };
+            still = still.min(waits.iter().map(until_fired).min().unwrap_or(0));
+            if still == 0 {
+                return (0, 0);
+            }
+        }
+        let for_sleepers = self.sleepers.sound_sleep(active, self.cx.state);
+        (still.min(for_sleepers), for_sleepers)
+    }
+
+    /// Visits every slot. The sleepers in `undisturbed` need no look until a script has run.
+    #[inline]
+    fn frame(&mut self, mut undisturbed: u64, activity: &mut Activity) {
         let mut later = u64::MAX;
         loop {
             // A slice can start and stop scripts, so the mask is read again after each visit.
-            let due = self.cx.slots.live & !self.cx.slots.suspended & later;
+            let active = self.cx.slots.live & !self.cx.slots.suspended & later;
+            let due = active & !undisturbed;
+            if undisturbed != 0 {
+                activity.asleep +=
+                    u64::from((active & undisturbed & (due ^ due.wrapping_sub(1))).count_ones());
+            }
             if due == 0 {
                 break;
             }
             let slot = SlotId(due.trailing_zeros() as u8);
             later = !1 << slot.0;
-            quiet = quiet.min(self.visit(slot, activity));
+            if self.visit(slot, activity) {
+                undisturbed = 0;
+            }
             self.cx.slots.refused &= !slot.bit();
         }
         let state = &mut *self.cx.state;
         state.clock = state.clock.wrapping_add(state.clock_running.into());
-        quiet
+        activity.frames += 1;
     }
 
-    /// Returns for how many further frames this slot stays still if no other runs.
+    /// Says whether the slot's script ran.
     #[inline]
-    fn visit(&mut self, slot: SlotId, activity: &mut Activity) -> u32 {
-        if let Some(quiet) = self.sleepers.still_asleep(slot, self.cx.state) {
+    fn visit(&mut self, slot: SlotId, activity: &mut Activity) -> bool {
+        if self.sleepers.still_asleep(slot, self.cx.state) {
             activity.asleep += 1;
-            return quiet;
+            return false;
         }
         self.cx.slot = slot;
-        if self.current().waits.used != 0
-            && let Some(quiet) = self.poll_waits()
-        {
+        if self.current().waits.used != 0 && self.poll_waits() {
             activity.waiting += 1;
-            return quiet;
+            return false;
         }
         activity.slices += 1;
         self.budget = BUDGET;
@@ -68,32 +98,33 @@ impl Script<'_> {
         if self.cx.interrupted {
             self.sleepers.wake_host_watchers();
         }
-        0
+        true
     }
 
-    /// Removes the waits that fire. `None` if that leaves none; else as for `visit`.
+    /// Removes the waits that fire, and says whether any is left.
     #[inline]
-    fn poll_waits(&mut self) -> Option<u32> {
+    fn poll_waits(&mut self) -> bool {
         let slot = self.cx.slot;
-        let mut quiet = u32::MAX;
         for index in self.cx.slots[slot].waits.indexes() {
             let wait = &mut self.cx.slots[slot].waits.records[index];
-            let still = if wait.trigger.kind == Trigger::TIMER {
+            let fired = if wait.trigger.kind == Trigger::TIMER {
                 wait.frames = wait.frames.saturating_sub(1);
-                (wait.frames > 0).then(|| wait.frames as u32 - 1)
+                wait.frames <= 0
             } else {
                 self.cx.offset = wait.trigger.offset;
                 self.cx.locals = self.cx.slots[slot].locals;
-                let fired =
-                    self.host.trigger(&self.cx, &self.cx.slots[slot].waits.records[index].trigger);
-                (!fired).then_some(if self.cx.policy.steady_answers { u32::MAX } else { 0 })
+                self.sleepers.refused_by_host |= u64::from(self.cx.policy.steady_answers) << slot.0;
+                self.host.trigger(&self.cx, &self.cx.slots[slot].waits.records[index].trigger)
             };
-            match still {
-                Some(frames) => quiet = quiet.min(frames),
-                None => self.cx.slots[slot].waits.remove(index),
+            if fired {
+                self.cx.slots[slot].waits.remove(index);
             }
         }
-        (self.cx.slots[slot].waits.used != 0).then_some(quiet)
+        let is_waiting = self.cx.slots[slot].waits.used != 0;
+        if !is_waiting {
+            self.sleepers.refused_by_host &= !slot.bit();
+        }
+        is_waiting
     }
 
     /// Lets frames pass in which no script runs: only timers and the clock move.
@@ -112,6 +143,7 @@ impl Script<'_> {
         if self.cx.state.clock_running {
             self.cx.state.clock = self.cx.state.clock.wrapping_add(frames);
         }
+        activity.frames += u64::from(frames);
         activity.skipped_frames += u64::from(frames);
         activity.waiting += u64::from(frames) * u64::from(waiting.count_ones());
         activity.asleep += u64::from(frames) * u64::from((active & !waiting).count_ones());

@@ -4,7 +4,7 @@
 //! waking any slot at any time changes nothing but speed.
 
 use super::state::{DAY, HOUR, MINUTE, SECOND, VALUES, locate};
-use super::{Flag, Opcode, Script, SlotId, State, Value};
+use super::{Flag, Opcode, Policy, Script, SlotId, State, Value};
 
 /// Something that a waiting loop depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -63,6 +63,18 @@ impl Nap {
         Nap { cursor, clock_from: 0, clock_span: u32::MAX, count: 0, cells: Default::default() }
     }
 
+    /// For how many frames, this one included, the nap lasts if only the clock changes.
+    #[inline]
+    fn frames_left(&self, state: &State) -> u32 {
+        let differs = |cell: &Cell| word(state, cell.index) & cell.mask != cell.seen;
+        match self.clock_span.checked_sub(state.clock.wrapping_sub(self.clock_from)) {
+            _ if self.cells.iter().take(self.count.into()).any(differs) => 0,
+            Some(left) if state.clock_running => left.saturating_add(1),
+            Some(_) => u32::MAX,
+            None => 0,
+        }
+    }
+
     /// Watches of one word share a cell. `None` if there is no room left.
     fn add_cell(&mut self, state: &State, index: u16, mask: u32) -> Option<()> {
         let used = &self.cells[..usize::from(self.count)];
@@ -113,14 +125,25 @@ pub(super) struct Sleepers {
     pub asleep: u64,
     /// The slots whose nap is on trial: see `doze`.
     drowsy: u64,
-    /// The sleepers that rely on a promise by the host, which holds for one call.
+    /// The sleepers that rely on what the host has `promised`.
     host_watchers: u64,
+    /// The slots whose triggers the host has said, steadily, have not fired.
+    pub refused_by_host: u64,
+    promised: Policy,
     naps: [Nap; SlotId::COUNT as usize],
 }
 
 impl Default for Sleepers {
     fn default() -> Self {
-        Self { enabled: true, asleep: 0, drowsy: 0, host_watchers: 0, naps: [Nap::new(0); _] }
+        Self {
+            enabled: true,
+            asleep: 0,
+            drowsy: 0,
+            host_watchers: 0,
+            refused_by_host: 0,
+            promised: Policy::new(),
+            naps: [Nap::new(0); _],
+        }
     }
 }
 
@@ -129,40 +152,51 @@ impl Sleepers {
     pub fn wake(&mut self, slot: SlotId) {
         self.asleep &= !slot.bit();
         self.drowsy &= !slot.bit();
+        self.refused_by_host &= !slot.bit();
     }
 
     pub fn wake_all(&mut self) {
-        (self.asleep, self.drowsy) = (0, 0);
+        (self.asleep, self.drowsy, self.refused_by_host) = (0, 0, 0);
     }
 
     pub fn wake_host_watchers(&mut self) {
         self.asleep &= !self.host_watchers;
-        self.drowsy = 0;
+        (self.drowsy, self.refused_by_host) = (0, 0);
     }
 
-    /// If the slot may go on sleeping: for how many further frames, unless the state is changed.
+    /// Begins a run. What rests on the host's earlier promises ends, unless they last.
     #[inline]
-    pub fn still_asleep(&mut self, slot: SlotId, state: &State) -> Option<u32> {
+    pub fn renew_promises(&mut self, policy: Policy) {
+        if !policy.lasting || policy != self.promised {
+            self.wake_host_watchers();
+        }
+        self.promised = policy;
+    }
+
+    /// Whether the slot sleeps through this visit. It is woken if what it watches has changed.
+    #[inline]
+    pub fn still_asleep(&mut self, slot: SlotId, state: &State) -> bool {
         if (self.asleep | self.drowsy) & slot.bit() == 0 {
-            return None;
+            return false;
         }
-        let nap = &self.naps[usize::from(slot.0)];
-        let unchanged = |cell: &Cell| word(state, cell.index) & cell.mask == cell.seen;
-        let left = nap.clock_span.checked_sub(state.clock.wrapping_sub(nap.clock_from));
-        match left.filter(|_| nap.cells.iter().take(nap.count.into()).all(unchanged)) {
-            None => self.wake(slot),
-            Some(left) if self.asleep & slot.bit() != 0 => {
-                return Some(if state.clock_running { left } else { u32::MAX });
-            }
-            Some(_) => {}
+        if self.naps[usize::from(slot.0)].frames_left(state) == 0 {
+            self.wake(slot);
         }
-        None
+        self.asleep & slot.bit() != 0
+    }
+
+    /// For how many frames every sleeper among `active` sleeps on, if only the clock changes.
+    #[inline]
+    pub fn sound_sleep(&self, active: u64, state: &State) -> u32 {
+        let naps = SlotId::each(self.asleep & active).map(|slot| &self.naps[usize::from(slot.0)]);
+        naps.map(|nap| nap.frames_left(state)).min().unwrap_or(u32::MAX)
     }
 
     /// Like `clone_from`, but copies only the naps in use.
     pub fn copy_from(&mut self, source: &Sleepers) {
-        (self.enabled, self.asleep) = (source.enabled, source.asleep & !source.host_watchers);
-        (self.drowsy, self.host_watchers) = (0, 0);
+        (self.enabled, self.asleep, self.drowsy) = (source.enabled, source.asleep, 0);
+        (self.host_watchers, self.refused_by_host) = (source.host_watchers, source.refused_by_host);
+        self.promised = source.promised;
         for slot in SlotId::each(self.asleep) {
             self.naps[usize::from(slot.0)] = source.naps[usize::from(slot.0)];
         }

@@ -78,6 +78,26 @@ impl fmt::Display for Fault {
 
 impl core::error::Error for Fault {}
 
+/// A [`Fault`] on its way out of a script, to be passed on with `?`.
+///
+/// It is small so that every script can return its result in a register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Failed {
+    pub(super) offset: u16,
+    pub(super) kind: FaultKind,
+}
+
+impl Failed {
+    #[cold]
+    pub(super) fn in_script(self, record: RecordId, script: u8) -> Error {
+        Fault {
+            origin: Origin { record, script, offset: Offset(self.offset.into()) },
+            kind: self.kind,
+        }
+        .into()
+    }
+}
+
 /// Why a scan or a resume failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

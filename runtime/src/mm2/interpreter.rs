@@ -391,7 +391,7 @@ fn adjust(
     at: i32,
     opcode: u8,
     [target, number, count, a, b, c]: [u8; 6],
-) -> Result<u8, Fault> {
+) -> Result<u8, Failed> {
     let Some(field) = Field::from_number(number) else { return s.adjust_roster(at, who(target)) };
     let field = if number >= 0x80 { Field::at(field.byte, 1) } else { field };
     let amount = u32::from_le_bytes([a, b, c, 0]);

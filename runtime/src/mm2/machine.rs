@@ -89,11 +89,19 @@ impl Machine {
         let (record, cell) = (RecordId(self.state.screen), self.state.cell());
         match self.game.map(record.0).find(cell, facing) {
             Ok(Found::Script(script)) => self.run(host, record, script, 0),
-            Ok(Found::Nothing) => Ok(Step::Done),
+            found => self.find_no_script(found),
+        }
+    }
+
+    #[inline(never)]
+    fn find_no_script(&mut self, found: Result<Found, FaultKind>) -> Result<Step, Error> {
+        match found {
             Ok(Found::Unlisted) => {
-                self.wait(Request::Combat { mode: 0, monsters: [0; 12] }, Then::Encounter { cell })
+                let then = Then::Encounter { cell: self.state.cell() };
+                self.wait(Request::Combat { mode: 0, monsters: [0; 12] }, then)
             }
-            Err(kind) => Err(Fault { origin: Origin { record, ..Origin::default() }, kind }.into()),
+            Ok(_) => Ok(Step::Done),
+            Err(kind) => Err(Failed { offset: 0, kind }.in_script(RecordId(self.state.screen), 0)),
         }
     }
 
@@ -181,22 +189,23 @@ impl Machine {
         host: &mut dyn Host,
         record: RecordId,
         number: u8,
-        mut cursor: u32,
+        cursor: u32,
     ) -> Result<Step, Error> {
         let mut script =
             Script { state: &mut self.state, host, record, number, request: Request::Line };
+        let mut outcome = self.game.code(record).run(&mut script, cursor, self.tracing);
+        // The two usual exits are tested one by one: a jump table would mostly be mispredicted.
         let then = loop {
-            match self.game.code(script.record).run(&mut script, cursor, self.tracing)? {
-                Exit::Wait(cursor) => {
-                    break Then::Script { record: script.record, script: script.number, cursor };
-                }
-                Exit::HandOver => break Then::HandedOver,
-                Exit::Jump(target) => cursor = target,
-                Exit::Overlay(overlay, number) if !script.record.is_overlay() => {
-                    (script.record, script.number, cursor) = (overlay, number, 0);
-                }
-                // What an overlay script queues is dropped.
-                Exit::Overlay(..) | Exit::End => return Ok(Step::Done),
+            if outcome == Ok(Exit::End) {
+                return Ok(Step::Done);
+            }
+            if let Ok(Exit::Wait(cursor)) = outcome {
+                break Then::Script { record: script.record, script: script.number, cursor };
+            }
+            match go_on(&self.game, &mut script, outcome, self.tracing) {
+                Ok(Exit::HandOver) => break Then::HandedOver,
+                Err(failed) => return Err(failed.in_script(script.record, script.number)),
+                next => outcome = next,
             }
         };
         let request = script.request;
@@ -250,4 +259,20 @@ impl Machine {
             Some((Request::Key { animate: false }, Then::Script { record, script, cursor }));
         Some(())
     }
+}
+
+/// Runs the code that a script has jumped to, if it has. Other outcomes are passed on.
+#[inline(never)]
+fn go_on(game: &Game, script: &mut Script<'_>, outcome: Outcome, tracing: bool) -> Outcome {
+    let cursor = match outcome? {
+        Exit::Jump(cursor) => cursor,
+        // What an overlay script queues is dropped.
+        Exit::Overlay(..) if script.record.is_overlay() => return Ok(Exit::End),
+        Exit::Overlay(overlay, number) => {
+            (script.record, script.number) = (overlay, number);
+            0
+        }
+        _ => return outcome,
+    };
+    game.code(script.record).run(script, cursor, tracing)
 }

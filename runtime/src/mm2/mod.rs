@@ -22,7 +22,7 @@ mod script;
 mod state;
 
 pub use compiled::Scripts;
-pub use fault::{Error, Fault, FaultKind, Origin};
+pub use fault::{Error, Failed, Fault, FaultKind, Origin};
 pub use field::Field;
 pub use game::Game;
 pub use host::{Host, Random, TextStyle};

@@ -100,7 +100,7 @@ impl Script<'_> {
 
     /// The indexes of the members whose fields opcodes 15 and 18 read or write.
     #[inline]
-    fn field_targets(&mut self, at: i32, who: Who) -> Result<Range<usize>, Fault> {
+    fn field_targets(&mut self, at: i32, who: Who) -> Result<Range<usize>, Failed> {
         let size = self.state.party().len();
         let present = |number: u8| if usize::from(number) > size { 1 } else { number };
         let number = match who {
@@ -120,7 +120,7 @@ impl Script<'_> {
     }
 
     #[inline]
-    fn read_bits(&mut self, at: i32, who: Who, read: impl Fn(&Member) -> u8) -> Result<u8, Fault> {
+    fn read_bits(&mut self, at: i32, who: Who, read: impl Fn(&Member) -> u8) -> Result<u8, Failed> {
         let targets = self.field_targets(at, who)?;
         Ok(self.state.members[targets].iter().fold(0, |bits, member| bits | read(member)))
     }
@@ -156,7 +156,7 @@ impl Script<'_> {
         (field, count): (Field, u8),
         amount: u32,
         change: impl Fn(u32, u32, u32) -> Option<u32>,
-    ) -> Result<u8, Fault> {
+    ) -> Result<u8, Failed> {
         let most = u32::MAX >> (32 - 8 * u32::from(field.width));
         let stored =
             Field::at(field.base, [0, 1, 2, 4, 4].get(usize::from(count)).copied().unwrap_or(0));
@@ -179,16 +179,16 @@ impl Script<'_> {
 impl Script<'_> {
     /// The bits that any target has in a byte of its record.
     #[inline]
-    pub fn read_byte(&mut self, at: i32, who: Who, byte: u8) -> Result<u8, Fault> {
+    pub fn read_byte(&mut self, at: i32, who: Who, byte: u8) -> Result<u8, Failed> {
         self.read_bits(at, who, |member| member.record[usize::from(byte)])
     }
 
-    pub fn read_roster(&mut self, at: i32, who: Who) -> Result<u8, Fault> {
+    pub fn read_roster(&mut self, at: i32, who: Who) -> Result<u8, Failed> {
         self.read_bits(at, who, |member| member.roster)
     }
 
     /// As `read_roster`, but a hireling reads as 0x80.
-    pub fn read_hireling(&mut self, at: i32, who: Who) -> Result<u8, Fault> {
+    pub fn read_hireling(&mut self, at: i32, who: Who) -> Result<u8, Failed> {
         self.read_bits(at, who, |member| if member.is_hireling() { 0x80 } else { member.roster })
     }
 
@@ -200,7 +200,7 @@ impl Script<'_> {
         byte: u8,
         keep: u8,
         bits: u8,
-    ) -> Result<u8, Fault> {
+    ) -> Result<u8, Failed> {
         for index in self.field_targets(at, who)? {
             let kept = &mut self.state.members[index].record[usize::from(byte)];
             *kept = *kept & keep | bits;
@@ -221,7 +221,7 @@ impl Script<'_> {
         field: Field,
         count: u8,
         amount: u32,
-    ) -> Result<u8, Fault> {
+    ) -> Result<u8, Failed> {
         self.adjust(at, who, (field, count), amount, |now, amount, most| {
             Some(now.saturating_add(amount).min(most))
         })
@@ -234,12 +234,12 @@ impl Script<'_> {
         field: Field,
         count: u8,
         amount: u32,
-    ) -> Result<u8, Fault> {
+    ) -> Result<u8, Failed> {
         self.adjust(at, who, (field, count), amount, |now, amount, _| now.checked_sub(amount))
     }
 
     /// Adding to or subtracting from the roster number, which is a fault if there is a target.
-    pub fn adjust_roster(&mut self, at: i32, who: Who) -> Result<u8, Fault> {
+    pub fn adjust_roster(&mut self, at: i32, who: Who) -> Result<u8, Failed> {
         if self.sum_targets(who).is_empty() { Ok(1) } else { Err(self.fault(at, FaultKind::Field)) }
     }
 
@@ -262,7 +262,7 @@ impl Script<'_> {
     }
 
     /// Sets `bits` in byte `index` of the spells of each member of either class.
-    pub fn teach(&mut self, at: i32, classes: [u8; 2], index: u8, bits: u8) -> Result<(), Fault> {
+    pub fn teach(&mut self, at: i32, classes: [u8; 2], index: u8, bits: u8) -> Result<(), Failed> {
         let outside = self.fault(at, FaultKind::Field);
         for member in self.state.party_mut() {
             if classes.contains(&member.record[Member::CLASS]) {
@@ -283,7 +283,7 @@ impl Script<'_> {
         self.state.party().iter().any(Member::is_able)
     }
 
-    pub fn hurt(&mut self, at: i32, who: Who, damage: u16) -> Result<(), Fault> {
+    pub fn hurt(&mut self, at: i32, who: Who, damage: u16) -> Result<(), Failed> {
         self.state.redraw |= 2;
         let size = self.state.party().len();
         let (first, last) = match who {

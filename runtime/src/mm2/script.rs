@@ -6,7 +6,7 @@ use super::*;
 use crate::{Offset, Resume};
 
 /// How a script's turn ends.
-pub type Outcome = Result<Exit, Fault>;
+pub type Outcome = Result<Exit, Failed>;
 
 /// How a script's turn ends, if not with a fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -173,13 +173,13 @@ impl Script<'_> {
 
     /// The low byte of the day of the year.
     #[inline]
-    pub fn day(&self, at: i32) -> Result<u8, Fault> {
+    pub fn day(&self, at: i32) -> Result<u8, Failed> {
         let day = self.state.days.get(usize::from(self.state.era));
         day.map(|&day| day as u8).ok_or_else(|| self.fault(at, FaultKind::Era))
     }
 
     #[inline]
-    pub fn day_between(&self, at: i32, first: u8, last: u8) -> Result<u8, Fault> {
+    pub fn day_between(&self, at: i32, first: u8, last: u8) -> Result<u8, Failed> {
         Ok((first..=last).contains(&self.day(at)?).into())
     }
 
@@ -203,8 +203,8 @@ impl Script<'_> {
     }
 
     #[cold]
-    pub fn fault(&self, at: i32, kind: FaultKind) -> Fault {
-        Fault { origin: self.origin(at), kind }
+    pub fn fault(&self, at: i32, kind: FaultKind) -> Failed {
+        Failed { offset: at as u16, kind }
     }
 
     pub fn trace(&mut self, at: i32) {

@@ -15,7 +15,7 @@ use super::{Case, Difference, Edge, Entry, Lockstep, Target, Trial};
 
 const SLOT: SlotId = SlotId::new(0).unwrap();
 /// The budget of a slice for which the case gives none: loops need not run long to be compared.
-const BUDGET: u32 = 64;
+const BUDGET: u32 = 8;
 const SLICES: usize = 3;
 const PLAYED_FRAMES: usize = 24;
 
@@ -53,8 +53,8 @@ impl Lockstep for Engines {
         Trial { difference: result.err(), ..pair.trial }
     }
 
-    /// Each case with presentation skipped; and each that waits where it began, put to sleep and
-    /// then changed, a setting at a time, into the others from there.
+    /// Each case with presentation skipped, and with no budget. Each that waits where it began is
+    /// put to sleep and then changed, a setting at a time, into the others from there.
     fn follow_up(&self, ran: &[(&Case<Setting>, Option<Edge>)]) -> Vec<Case<Setting>> {
         const SLEEPERS: usize = 4;
         const WAKERS: usize = 16;
@@ -66,6 +66,11 @@ impl Lockstep for Engines {
                     .iter()
                     .map(|&(case, _)| Case { entry: Entry::Skipping(offset), ..case.clone() }),
             );
+            let spent = |case: &Case<Setting>| {
+                let none = Setting { turn: 0, cell: Cell::Budget, number: 0 };
+                Case { settings: [&[none], &case.settings[..]].concat(), ..*case }
+            };
+            cases.extend(group.iter().map(|run| spent(run.0)));
             let waits =
                 |last: &Option<Edge>| last.is_some_and(|edge| edge.to == Target::Yield(offset));
             for (sleeper, _) in group.iter().filter(|run| waits(&run.1)).take(SLEEPERS) {
@@ -175,7 +180,9 @@ impl Pair<'_> {
                     }
                     machine.meddle(host, SLOT, |cx| setting::apply(cx, &case.settings, turn));
                 }
-                host.hold_answers(turn);
+                if host.hold_answers(turn) {
+                    machine.wake();
+                }
                 machine.run(host, frames);
             })?;
         }
@@ -231,12 +238,14 @@ impl Pair<'_> {
     fn turn(&mut self, act: impl Fn(&mut Machine, &mut Recorder<'_>)) -> Result<(), Difference> {
         self.sides.iter_mut().for_each(|(machine, host)| act(machine, host));
         let [(interpreted, expected), (compiled, found)] = &mut self.sides;
-        let steps = std::mem::take(&mut expected.steps.edges);
+        let [steps, traced] =
+            [&mut expected.steps, &mut found.steps].map(|steps| std::mem::take(steps).edges);
         let is_same = interpreted.state_hash() == compiled.state_hash();
         let difference =
             Difference::between([&expected.calls, &found.calls], &steps, is_same, || {
                 [facts(interpreted), facts(compiled)]
             });
+        let difference = difference.or_else(|| Difference::of_traces(&steps, &traced));
         self.sides.iter_mut().for_each(|side| side.1.calls.clear());
         self.trial.edges.extend(steps);
         difference.map_or(Ok(()), Err)
@@ -260,6 +269,7 @@ fn policy(entry: Entry) -> Policy {
     Policy::new()
         .skip_presentation(matches!(entry, Entry::Skipping(_)))
         .steady_answers(matches!(entry, Entry::Sleeping(_)))
+        .lasting(true)
 }
 
 /// A machine's state as lines to compare.

@@ -63,14 +63,15 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    /// From now on, gives the answer that the case has set last by this turn.
-    pub fn hold_answers(&mut self, turn: u32) {
+    /// From now on, gives the answer that the case has set last by this turn. True if it is new.
+    pub fn hold_answers(&mut self, turn: u32) -> bool {
         let given = self
             .case
             .settings
             .iter()
             .rfind(|setting| setting.turn <= turn && matches!(setting.cell, Cell::Answer(_)));
-        self.steady = Some(given.map_or(0, |setting| setting.number));
+        let answer = given.map_or(0, |setting| setting.number);
+        self.steady.replace(answer) != Some(answer)
     }
 
     fn note(&mut self, cx: &Context<'_>, call: impl FnOnce() -> Call) {

@@ -139,11 +139,13 @@ impl Pair<'_> {
             }
             _ => expected.steps.leave(Target::End),
         }
-        let steps = std::mem::take(&mut expected.steps.edges);
+        let [steps, traced] =
+            [&mut expected.steps, &mut found.steps].map(|steps| std::mem::take(steps).edges);
         let is_same = results[0] == results[1] && interpreted.state_hash() == compiled.state_hash();
         let facts = || [facts(interpreted, results[0]), facts(compiled, results[1])];
         let difference =
             Difference::between([&expected.calls, &found.calls], &steps, is_same, facts);
+        let difference = difference.or_else(|| Difference::of_traces(&steps, &traced));
         let last = steps.last().map(|edge| edge.from);
         self.sides.iter_mut().for_each(|side| side.1.calls.clear());
         self.trial.edges.extend(steps);

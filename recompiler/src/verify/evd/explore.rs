@@ -23,6 +23,9 @@ pub type Way = (BlockId, usize);
 
 /// How many blocks the search for one edge may execute, for each unit of effort.
 const STEPS: usize = 20_000;
+/// The same for all of a script's searches, besides some for each of its blocks.
+const SCRIPT_STEPS: usize = 200_000;
+const STEPS_PER_BLOCK: usize = 100;
 const LONGEST_SUFFIX: usize = 160;
 const ROUNDS: usize = 4;
 
@@ -57,13 +60,19 @@ pub fn explore(
         let path = Path::new(offset, explorer.rng.fork());
         explorer.extend(path, block);
     }
+    let mut steps_left = effort as usize * (SCRIPT_STEPS + STEPS_PER_BLOCK * function.blocks.len());
     // A refuted edge can make code dead, which can settle an edge that was in doubt.
     for _ in 0..ROUNDS {
         let (refuted, mut doubtful) = (explorer.impossible.len(), BTreeSet::new());
         let live =
             reachable(function, |block, index| !explorer.impossible.contains(&(block, index)));
         while let Some(way) = explorer.left.pop_first() {
-            match explorer.search(way, &live, STEPS * effort as usize) {
+            // Every edge gets a short search, which is all that most need.
+            let allowed = steps_left.clamp(STEPS_PER_BLOCK, STEPS * effort as usize);
+            let mut steps = allowed;
+            let found = explorer.search(way, &live, &mut steps);
+            steps_left = steps_left.saturating_sub(allowed - steps);
+            match found {
                 Ok(path) => {
                     explorer.taken.insert(way);
                     explorer.extend(path, explorer.target(way));
@@ -186,12 +195,12 @@ impl Explorer<'_> {
     }
 
     /// A path that takes `goal`. `live` says which blocks might be reached at all.
-    fn search(&mut self, goal: Way, live: &[bool], mut steps: usize) -> Result<Path, Unsolved> {
+    fn search(&mut self, goal: Way, live: &[bool], steps: &mut usize) -> Result<Path, Unsolved> {
         let mut verdict = Unsolved::Impossible;
         // Each suffix is a run of edges that ends with the goal, listed backwards.
         let mut suffixes = vec![vec![goal]];
         while let Some(suffix) = suffixes.pop() {
-            steps = steps.checked_sub(suffix.len()).ok_or(Unsolved::Unknown)?;
+            *steps = steps.checked_sub(suffix.len()).ok_or(Unsolved::Unknown)?;
             let first = suffix[suffix.len() - 1].0;
             let entry = self.entries.get(&first).copied();
             let fresh = Path::new(entry.unwrap_or_default(), self.rng.fork());

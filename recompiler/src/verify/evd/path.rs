@@ -9,7 +9,7 @@ use evrecomp_runtime::Offset;
 use evrecomp_runtime::evd::{CharacterWord, Launch, StartMode};
 use fastrand::Rng;
 
-use super::solve::{Unsolved, any_number, solve};
+use super::solve::{Constraint, Unsolved, any_number, solve};
 use super::term::{Input, Model, Term, Unknown};
 use crate::frontend::evd::dialect::*;
 use crate::frontend::evd::{Comparison, Operator};
@@ -17,7 +17,7 @@ use crate::frontend::evd::{Comparison, Operator};
 /// A larger term is replaced by an unknown, so that repeated doubling costs nothing.
 const LARGEST_TERM: usize = 160;
 /// What a case may spend after the path's own jumps and starts.
-const SPARE_BUDGET: u32 = 32;
+const SPARE_BUDGET: u32 = 4;
 
 /// The settings of the turns that are over, latest first.
 struct Past(Vec<Setting>, Option<Rc<Past>>);
@@ -43,7 +43,7 @@ struct Sought {
 #[derive(Clone, Default)]
 struct Stretch {
     cells: BTreeMap<Cell, Term>,
-    constraints: Vec<Term>,
+    constraints: Vec<Rc<Constraint>>,
     model: Model,
     sought: Vec<Sought>,
     default_variant: Option<u8>,
@@ -110,9 +110,10 @@ impl Path {
     /// Narrows the path to the inputs for which `constraint` is 1. After an error, drop the path.
     pub fn assume(&mut self, constraint: Term) -> Result<(), Unsolved> {
         let Stretch { constraints, model, .. } = &mut self.now;
+        let constraint = Constraint::new(constraint);
         let solved = solve(constraints, &constraint, model, &mut self.rng);
-        if !matches!(constraint, Term::Constant(_)) && !constraints.contains(&constraint) {
-            constraints.push(constraint);
+        if !matches!(constraint.term, Term::Constant(_)) {
+            constraints.push(constraint.into());
         }
         solved
     }

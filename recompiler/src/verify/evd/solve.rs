@@ -1,6 +1,7 @@
 //! Finds inputs under which constraints hold, by running their terms backwards.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use fastrand::Rng;
 
@@ -21,15 +22,29 @@ pub enum Unsolved {
     Unknown,
 }
 
-/// Changes `model`, under which `earlier` hold, so that `new` does too. A constraint is a term
-/// that must be 1. After a failure the model is of no use.
+/// A term that must be 1.
+pub struct Constraint {
+    pub term: Term,
+    inputs: BTreeSet<Input>,
+}
+
+impl Constraint {
+    pub fn new(term: Term) -> Constraint {
+        let mut inputs = BTreeSet::new();
+        term.add_inputs(&mut inputs);
+        Constraint { term, inputs }
+    }
+}
+
+/// Changes `model`, under which `earlier` hold, so that `new` does too.
+/// After a failure the model is of no use.
 pub fn solve(
-    earlier: &[Term],
-    new: &Term,
+    earlier: &[Rc<Constraint>],
+    new: &Constraint,
     model: &mut Model,
     rng: &mut Rng,
 ) -> Result<(), Unsolved> {
-    if new.evaluate(model) != 0 {
+    if new.term.evaluate(model) != 0 {
         return Ok(());
     }
     let (constraints, inputs) = related(earlier, new);
@@ -66,18 +81,20 @@ pub fn any_number(input: Input, rng: &mut Rng) -> i32 {
 }
 
 /// `new` and the constraints that share inputs with it, directly or not, and all those inputs.
-fn related<'a>(earlier: &'a [Term], new: &'a Term) -> (Vec<&'a Term>, BTreeSet<Input>) {
-    let inputs_of = |term: &Term| {
-        let mut inputs = BTreeSet::new();
-        term.add_inputs(&mut inputs);
-        inputs
-    };
-    let (mut constraints, mut inputs) = (vec![new], inputs_of(new));
-    let mut others: Vec<_> = earlier.iter().map(|term| (term, inputs_of(term))).collect();
-    while let Some(index) = others.iter().rposition(|(_, theirs)| !theirs.is_disjoint(&inputs)) {
-        let (term, theirs) = others.remove(index);
-        constraints.push(term);
-        inputs.extend(theirs);
+fn related<'a>(
+    earlier: &'a [Rc<Constraint>],
+    new: &'a Constraint,
+) -> (Vec<&'a Term>, BTreeSet<Input>) {
+    let (mut constraints, mut inputs) = (vec![&new.term], new.inputs.clone());
+    let (mut others, mut known): (Vec<_>, _) = (earlier.iter().rev().collect(), 0);
+    while std::mem::replace(&mut known, inputs.len()) < inputs.len() {
+        for tied in others.extract_if(.., |other| {
+            let is_tied = !other.inputs.is_disjoint(&inputs);
+            inputs.extend(other.inputs.iter().filter(|_| is_tied));
+            is_tied
+        }) {
+            constraints.push(&tied.term);
+        }
     }
     (constraints, inputs)
 }

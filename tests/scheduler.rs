@@ -1,0 +1,97 @@
+//! The runtime's waits and sleep, on the sample that build.rs has compiled and on small scripts.
+
+mod sample {
+    evrecomp_runtime::include_game!("evd");
+}
+
+use evrecomp_runtime::evd::*;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+/// Triggers fire only while `open`. It notes which are polled.
+#[derive(Default)]
+struct Gatekeeper {
+    open: bool,
+    polled: Vec<u8>,
+    policy: Policy,
+}
+
+impl Host for Gatekeeper {
+    fn command(&mut self, _: &mut Context<'_>, _: Command<'_>) {}
+
+    fn trigger(&mut self, _: &Context<'_>, trigger: &Trigger) -> bool {
+        self.polled.push(trigger.kind);
+        self.open
+    }
+
+    fn policy(&self) -> Policy {
+        self.policy
+    }
+}
+
+fn running(assembly: &str, host: &mut Gatekeeper) -> Machine {
+    let mut game = Game::default();
+    let script = game
+        .load("1_01", &evrecomp::asm::assemble(&format!("evasm 1 evd\n{assembly}")).unwrap().bytes)
+        .unwrap();
+    let mut machine = Machine::new(&game);
+    machine.start(host, Start::script(script)).unwrap();
+    machine
+}
+
+#[test]
+fn a_wait_takes_the_place_of_a_cancelled_one() {
+    let mut host = Gatekeeper::default();
+    let mut machine = running(
+        "wait fade; continue\nwait dialogue; continue\ncancel fade\nwait movie\nend",
+        &mut host,
+    );
+    machine.run(&mut host, 2);
+    assert_eq!(host.polled, [Trigger::MOVIE, Trigger::DIALOGUE]);
+}
+
+#[test]
+fn a_promise_holds_for_one_run_unless_it_is_lasting() {
+    let steady = Policy::new().steady_answers(true);
+    for (policy, polls) in [(Policy::new(), 199), (steady, 2), (steady.lasting(true), 1)] {
+        let mut host = Gatekeeper { policy, ..Gatekeeper::default() };
+        let mut machine = running("wait fade\nend", &mut host);
+        machine.run(&mut host, 100);
+        machine.run(&mut host, 100);
+        assert_eq!((host.polled.len(), machine.activity().frames), (polls, 200));
+        host.open = true;
+        machine.wake();
+        machine.frame(&mut host);
+        assert_eq!(machine.slots().count(), 0);
+    }
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn sleeping_changes_no_result(
+        inputs in prop::collection::vec((prop::sample::select(&[0, 0x20, 0x80, 0x2000, 0x4000][..]), 1..90u64, any::<bool>()), 1..40),
+    ) {
+        let [asleep, awake] = [true, false].map(|sleeping| {
+            let policy = Policy::new().steady_answers(true).skip_presentation(true).lasting(true);
+            let (mut machine, mut host) = (Machine::new(&sample::game()), Gatekeeper { policy, ..Gatekeeper::default() });
+            machine.set_sleeping(sleeping);
+            (machine.state_mut().event_file, machine.state_mut().clock_running) = (1, true);
+            machine.start(&mut host, Start::new(StartMode::EVENT, 1));
+            let hash_after = |&(pad, frames, open): &(u16, u64, bool)| {
+                if std::mem::replace(&mut host.open, open) != open {
+                    machine.wake();
+                }
+                (machine.state_mut().held, machine.state_mut().pressed) = (pad, pad);
+                machine.frame(&mut host);
+                machine.state_mut().pressed = 0;
+                machine.run(&mut host, frames);
+                let activity = machine.activity();
+                (machine.state_hash(), activity.frames, activity.waiting, activity.slices + activity.asleep)
+            };
+            inputs.iter().map(hash_after).collect::<Vec<_>>()
+        });
+        prop_assert_eq!(asleep, awake);
+    }
+}
