@@ -7,7 +7,7 @@ use crate::compile::{Options, compile};
 use crate::config::Config;
 use crate::input::{self, LoadOptions};
 use crate::text::printable;
-use crate::{Diagnostic, Error, Game, output};
+use crate::{Diagnostic, Error, Game, Severity, output};
 
 /// Recompiles a game into one Rust file, for `evrecomp_runtime::include_game!`.
 ///
@@ -55,7 +55,8 @@ impl Build {
     }
 
     /// Reads symbols, patches and hooks from this file. The default is the `evrecomp.toml` in or
-    /// beside an input, if there is one.
+    /// beside an input, if there is one. Cargo cannot watch for a file that does not exist, so
+    /// name it here if you add one beside an input file after the first build.
     pub fn config(self, path: impl AsRef<Path>) -> Build {
         Build { config: Some(path.as_ref().into()), ..self }
     }
@@ -102,7 +103,11 @@ impl Build {
             println!("cargo::rerun-if-changed={}", printable(&path.display().to_string()));
         }
         for diagnostic in diagnostics {
-            diagnostic.to_string().lines().for_each(|line| println!("cargo::warning={line}"));
+            // Cargo calls everything a warning, which would hide that scripts are missing.
+            let loss = if diagnostic.severity == Severity::Error { "left out: " } else { "" };
+            format!("{loss}{diagnostic}")
+                .lines()
+                .for_each(|line| println!("cargo::warning={line}"));
         }
         output::write_if_changed(&out_dir.join(format!("{}.rs", self.name)), text.as_bytes())
     }

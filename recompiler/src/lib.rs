@@ -4,10 +4,10 @@
 //!
 //! ```toml
 //! [dependencies]
-//! evrecomp-runtime = "0.1"
+//! evrecomp-runtime = { git = "REPOSITORY_URL" }
 //!
 //! [build-dependencies]
-//! evrecomp = "0.1"
+//! evrecomp = { git = "REPOSITORY_URL" }
 //! ```
 //!
 //! ```no_run
@@ -19,12 +19,13 @@
 //!
 //! ```text
 //! // src/main.rs
-//! mod scripts { evrecomp_runtime::include_game!("mm2"); }
+//! mod generated { evrecomp_runtime::include_game!("mm2"); }
 //!
-//! let mut machine = evrecomp_runtime::mm2::Machine::new(&scripts::game());
+//! let mut machine = evrecomp_runtime::mm2::Machine::new(&generated::game());
 //! ```
 //!
-//! [`Build`] has the options, and says what the included code defines.
+//! `REPOSITORY_URL` is where you got evrecomp, which is in no registry. [`Build`] has the options,
+//! and says what the included code defines. The repository's `docs/port.md` is the full guide.
 #![allow(clippy::needless_doctest_main, reason = "a build script is its `main`")]
 
 pub mod asm;

@@ -134,7 +134,8 @@ pub fn compile_sources(
         return Err(Error::Input(errors));
     }
     let constants = names.definitions();
-    warnings.extend(names.warnings);
+    warnings
+        .extend(names.warnings.into_iter().map(|warning| warning.in_file(config.file().display())));
     Ok(Compilation { game: data.game, units, constants, warnings })
 }
 

@@ -5,11 +5,14 @@ use std::collections::BTreeMap;
 use evrecomp_runtime::{ContentHash, Offset};
 
 use super::Job;
-use crate::config::{Config, Patch};
+use crate::config::{Config, Patch, Symbols};
 use crate::frontend::Instrumentation;
 use crate::input::GameData;
 use crate::ir::{Dialect, Function};
 use crate::{Diagnostic, Error};
+
+/// Each unknown name is compared with every script's, so a configuration for another game stops here.
+const MAX_ERRORS: usize = 20;
 
 /// By source, script number and, for a hook, offset.
 pub struct Patches<'a>(BTreeMap<(usize, u8, Option<Offset>), &'a Patch>);
@@ -17,22 +20,26 @@ pub struct Patches<'a>(BTreeMap<(usize, u8, Option<Offset>), &'a Patch>);
 impl<'a> Patches<'a> {
     pub fn resolve(data: &GameData, config: &'a Config) -> Result<Self, Error> {
         let (mut patches, mut errors) = (BTreeMap::new(), Vec::new());
-        let find = |name: &str, place| {
+        let find = |name: &str, symbols: &Symbols, place| {
             let located = |error: Diagnostic| Diagnostic {
                 help: error.help,
                 ..config.error(error.code, place, error.cause)
             };
-            data.script(name, &config.symbols).map_err(located)
+            data.script(name, symbols).map_err(located)
         };
         errors.extend(
             config
                 .symbols
                 .scripts()
                 .iter()
-                .filter_map(|entry| find(&entry.script, entry.place).err()),
+                .filter_map(|entry| find(&entry.script, &Symbols::default(), entry.place).err())
+                .take(MAX_ERRORS),
         );
         for patch in &config.patches {
-            let added = find(&patch.script, patch.place).and_then(|script| {
+            if errors.len() == MAX_ERRORS {
+                break;
+            }
+            let added = find(&patch.script, &config.symbols, patch.place).and_then(|script| {
                 let (hash, name) = (ContentHash::of(&data.sources[script.source].bytes), &script.name);
                 let refuse = |cause, help| Err(config.error("patch", patch.place, cause).help(help));
                 match patch.hash {

@@ -3,10 +3,12 @@
 mod parse;
 mod symbols;
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use evrecomp_runtime::{ContentHash, Offset};
-pub use symbols::{Kind, ScriptName, Symbols};
+pub use symbols::{Kind, NumberName, ScriptName, Symbols};
 
 use crate::{Diagnostic, Error, Place};
 
@@ -55,7 +57,11 @@ impl Config {
         let refuse = |code, cause: &str, help| {
             Diagnostic::error(code, cause).in_file(path.display()).help(help)
         };
-        if path.metadata().map_err(Error::io(path))?.len() > MAX_BYTES {
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(Error::io(path))?;
+        if bytes.len() as u64 > MAX_BYTES {
             return Err(refuse(
                 "too-large",
                 "a configuration may have 16 MiB",
@@ -63,7 +69,7 @@ impl Config {
             )
             .into());
         }
-        let text = String::from_utf8(std::fs::read(path).map_err(Error::io(path))?)
+        let text = String::from_utf8(bytes)
             .map_err(|_| refuse("encoding", "the file is not UTF-8", "save it as UTF-8"))?;
         let mut config = Config::parse(&text).map_err(|error| error.in_file(path.display()))?;
         config.patch_file = config.patch_file.map(|file| path.with_file_name("").join(file));
@@ -72,7 +78,11 @@ impl Config {
 
     /// An error at a place in this configuration.
     pub fn error(&self, code: &'static str, place: Place, cause: String) -> Diagnostic {
-        let file = self.path.as_deref().unwrap_or(Path::new(FILE_NAME));
-        Diagnostic::error(code, cause).in_file(file.display()).at(place)
+        Diagnostic::error(code, cause).in_file(self.file().display()).at(place)
+    }
+
+    /// What diagnostics call this configuration.
+    pub fn file(&self) -> &Path {
+        self.path.as_deref().unwrap_or(Path::new(FILE_NAME))
     }
 }

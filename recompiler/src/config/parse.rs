@@ -8,7 +8,7 @@ use evrecomp_runtime::mm2::Variable;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Config, Kind, Patch, ScriptName};
+use super::{Config, Kind, NumberName, Patch, ScriptName};
 use crate::text::did_you_mean;
 use crate::{Diagnostic, Place};
 
@@ -75,7 +75,12 @@ impl Config {
         if let Some(version) = text.read::<Versioned>()?.version.filter(|v| *v.get_ref() != VERSION)
         {
             let cause = format!("this evrecomp reads version {VERSION}, not {}", version.get_ref());
-            return Err(text.error(version.span(), cause).help("install a newer evrecomp"));
+            let help = if *version.get_ref() > VERSION {
+                "install a newer evrecomp"
+            } else {
+                "write `version = 1`"
+            };
+            return Err(text.error(version.span(), cause).help(help));
         }
         let file: Version1 = text.read()?;
         let mut config =
@@ -83,12 +88,13 @@ impl Config {
 
         let tables = [file.flags, file.values, file.variables, file.characters, file.items];
         for (kind, table) in Kind::ALL.into_iter().zip(tables) {
-            for (name, id) in in_file_order(table) {
+            for (symbol, id) in in_file_order(table) {
                 if let Some(valid) = valid_ids_unless(kind, *id.get_ref()) {
                     let cause = format!("there is no {} {}", kind.word(), id.get_ref());
                     return Err(text.error(id.span(), cause).help(format!("use {valid}")));
                 }
-                config.symbols.add(kind, name, id.into_inner());
+                let place = text.place(id.span().start);
+                config.symbols.declare(NumberName { symbol, kind, id: id.into_inner(), place });
             }
         }
         for (symbol, script) in in_file_order(file.scripts) {
@@ -126,16 +132,51 @@ fn valid_ids_unless(kind: Kind, id: u32) -> Option<&'static str> {
     (!valid).then_some(ids)
 }
 
+/// What to do about the TOML reader's `message`, which points at the text `found`.
+fn advice(message: &str, found: &str) -> Option<String> {
+    let is_unknown = message.starts_with("unknown field");
+    let help = match found {
+        "version" | "patch_file" if is_unknown => "move this line above the first [table]",
+        "script" | "hash" | "function" | "offset" if is_unknown => {
+            "this key belongs under [[patch]] or [[hook]]; scripts are named under [scripts]"
+        }
+        _ if is_unknown => return did_you_mean(found, KEYS),
+        _ if message.starts_with("duplicate key") => {
+            "a table holds each name once; only [[patch]] and [[hook]] may be repeated"
+        }
+        _ if message.starts_with("missing field") => {
+            "a patch has `script`, `hash` and `function`, and a hook also has `offset`"
+        }
+        _ if message.ends_with("expected a sequence") => {
+            "write [[patch]] and [[hook]] with two brackets"
+        }
+        _ if message.contains("escape") => "write `/` in paths, or put the text in 'single quotes'",
+        _ => {
+            "write `name = 12` for a number and `name = \"1_01\"` for a script; \
+             put a name in quotes if it has spaces or is not ASCII"
+        }
+    };
+    Some(help.into())
+}
+
+/// Whether this path means the same in every generated module. syn recurses on more than words.
+fn is_full_path(path: &str) -> bool {
+    let is_plain = path.chars().all(|c| c.is_alphanumeric() || "_:#".contains(c));
+    is_plain
+        && syn::parse_str::<syn::Path>(path).is_ok_and(|path| {
+            let first = &path.segments[0].ident;
+            path.segments.len() > 1 && first != "self" && first != "super" && first != "Self"
+        })
+}
+
 impl Text<'_> {
     fn read<T: for<'de> Deserialize<'de>>(&self) -> Result<T, Diagnostic> {
         toml::from_str(self.text).map_err(|cause| {
             let span = cause.span().unwrap_or_default();
             let error = self.error(span.clone(), cause.message().to_owned());
-            let word = self.text.get(span).filter(|_| cause.message().starts_with("unknown field"));
-            match word.and_then(|word| did_you_mean(word, KEYS)) {
+            match advice(cause.message(), self.text.get(span).unwrap_or_default()) {
                 Some(help) => error.help(help),
-                None if cause.message().starts_with("unknown field") => error,
-                None => error.help("write `name = 12` for a number and `name = \"1_01\"` for a script; put a name in quotes if it has spaces or is not ASCII"),
+                None => error,
             }
         })
     }
@@ -148,9 +189,9 @@ impl Text<'_> {
             let help = "a [[patch]] replaces a script, and a [[hook]] runs before the command at an offset";
             return Err(self.error(script.span(), cause.into()).help(help));
         }
-        let is_plain = function.get_ref().chars().all(|c| c.is_alphanumeric() || "_:#".contains(c));
-        if !is_plain || syn::parse_str::<syn::Path>(function.get_ref()).is_err() {
-            let cause = format!("{:?} is not a Rust path", function.get_ref());
+        if !is_full_path(function.get_ref()) {
+            let cause =
+                format!("{:?} is not a Rust path that begins at a crate", function.get_ref());
             return Err(self
                 .error(function.span(), cause)
                 .help("write one like `crate::patches::intro`"));

@@ -30,11 +30,22 @@ pub struct ScriptName {
     pub place: Place,
 }
 
+#[derive(Clone, Debug)]
+pub struct NumberName {
+    pub symbol: String,
+    pub kind: Kind,
+    pub id: u32,
+    pub place: Place,
+}
+
 /// Names are any text, as the user wrote them. A number may have several; the first is shown.
 #[derive(Clone, Debug, Default)]
 pub struct Symbols {
     numbers: BTreeMap<(Kind, u32), Vec<String>>,
+    /// The same names, in the order of the file.
+    declared: Vec<NumberName>,
     scripts: Vec<ScriptName>,
+    by_symbol: BTreeMap<String, usize>,
     /// From a script's name in the game to its first entry in `scripts`.
     by_script: BTreeMap<String, usize>,
 }
@@ -44,7 +55,18 @@ impl Symbols {
         self.numbers.entry((kind, id)).or_default().push(name);
     }
 
+    /// Adds a name that becomes a constant.
+    pub fn declare(&mut self, name: NumberName) {
+        self.add(name.kind, name.symbol.clone(), name.id);
+        self.declared.push(name);
+    }
+
+    pub fn declared(&self) -> &[NumberName] {
+        &self.declared
+    }
+
     pub fn add_script(&mut self, name: ScriptName) {
+        self.by_symbol.entry(name.symbol.clone()).or_insert(self.scripts.len());
         self.by_script.entry(name.script.clone()).or_insert(self.scripts.len());
         self.scripts.push(name);
     }
@@ -72,6 +94,6 @@ impl Symbols {
 
     /// What the game calls the script that a user calls `name`.
     pub fn script<'a>(&'a self, name: &'a str) -> &'a str {
-        self.scripts.iter().find(|entry| entry.symbol == name).map_or(name, |entry| &entry.script)
+        self.by_symbol.get(name).map_or(name, |&index| &self.scripts[index].script)
     }
 }

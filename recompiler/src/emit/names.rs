@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use crate::config::{Kind, Symbols};
+use crate::config::{Kind, NumberName, ScriptName, Symbols};
+use crate::script::mm2_address;
 use crate::text::printable;
-use crate::{Diagnostic, Game};
+use crate::{Diagnostic, Game, Place};
 
 /// ASCII letters and digits, with one `_` for each run of other ASCII, and `u00e9` for the rest.
 fn words(name: &str) -> String {
@@ -27,10 +28,40 @@ pub fn module_name(game: Game, name: &str) -> String {
     }
 }
 
+/// Capitals keep clear of keywords.
+fn constant_name(symbol: &str) -> String {
+    match words(symbol).to_uppercase() {
+        empty if empty.is_empty() => "UNNAMED".into(),
+        words if words.starts_with(|c: char| c.is_ascii_digit()) => format!("_{words}"),
+        words => words,
+    }
+}
+
+/// The first in the file keeps a name. Later ones get a number that no symbol spells by itself.
+fn number_collisions(module: &str, constants: &mut [Constant]) -> Vec<Diagnostic> {
+    let spelled: BTreeSet<_> = constants.iter().map(|constant| constant.name.clone()).collect();
+    let (mut uses, mut warnings) = (BTreeMap::new(), Vec::new());
+    for Constant { name, symbol, place, .. } in constants {
+        let (base, number) = (name.clone(), uses.entry(name.clone()).or_insert(0));
+        if *number == 0 {
+            *number = 1;
+            continue;
+        }
+        while spelled.contains(name) {
+            *number += 1;
+            *name = format!("{base}_{number}");
+        }
+        let cause = format!("{module}::{base} is taken, so `{symbol}` becomes {module}::{name}");
+        warnings.push(Diagnostic::warning("symbol", cause).at(*place).help("rename one of them"));
+    }
+    warnings
+}
+
 struct Constant {
     name: String,
     /// As the user wrote it.
     symbol: String,
+    place: Place,
     doc: String,
     kind: String,
     value: String,
@@ -40,75 +71,43 @@ struct Constant {
 #[derive(Default)]
 pub struct Names {
     modules: BTreeMap<&'static str, Vec<Constant>>,
-    taken: BTreeSet<(&'static str, String)>,
-    shown: BTreeMap<(Kind, u32), (&'static str, String)>,
+    /// The module and index of the constant that generated code uses for a number.
+    shown: BTreeMap<(Kind, u32), (&'static str, usize)>,
     pub warnings: Vec<Diagnostic>,
 }
 
 impl Names {
     pub fn new(game: Game, symbols: &Symbols) -> Names {
         let mut names = Names::default();
-        for (kind, symbol, id) in symbols.entries() {
+        for NumberName { symbol, kind, id, place } in symbols.declared().iter().cloned() {
             let Some((module, type_name, value)) = definition(game, kind, id) else {
                 let cause =
                     format!("{game} has no {} {id}, so `{symbol}` is left out", kind.word());
-                names.warnings.push(
-                    Diagnostic::warning("symbol", cause).help("remove it from the configuration"),
-                );
+                let warning = Diagnostic::warning("symbol", cause).at(place);
+                names.warnings.push(warning.help("remove it from the configuration"));
                 continue;
             };
-            let name =
-                names.add(module, symbol, format!("The {} {id}.", kind.word()), type_name, value);
-            names.shown.entry((kind, id)).or_insert((module, name));
+            let (name, doc) = (constant_name(&symbol), format!("The {} {id}.", kind.word()));
+            let constants = names.modules.entry(module).or_default();
+            names.shown.entry((kind, id)).or_insert((module, constants.len()));
+            constants.push(Constant { name, symbol, place, doc, kind: type_name, value });
         }
-        for entry in symbols.scripts() {
-            let (kind, value) =
-                match crate::script::mm2_address(&entry.script).filter(|_| game == Game::Mm2) {
-                    Some((record, number)) => {
-                        let id = "::evrecomp_runtime::mm2::RecordId";
-                        (format!("({id}, u8)"), format!("({id}({}), {number})", record.0))
-                    }
-                    None => ("&str".into(), format!("{:?}", entry.script)),
-                };
-            names.add(
-                "scripts",
-                &entry.symbol,
-                "A script, as the game knows it.".into(),
-                kind,
-                value,
-            );
+        for ScriptName { symbol, script, place } in symbols.scripts().iter().cloned() {
+            let (kind, value) = match mm2_address(&script).filter(|_| game == Game::Mm2) {
+                Some((record, number)) => {
+                    let id = "::evrecomp_runtime::mm2::RecordId";
+                    (format!("({id}, u8)"), format!("({id}({}), {number})", record.0))
+                }
+                None => ("&str".into(), format!("{script:?}")),
+            };
+            let (name, doc) = (constant_name(&symbol), "A script, as the game knows it.".into());
+            let constant = Constant { name, symbol, place, doc, kind, value };
+            names.modules.entry("scripts").or_default().push(constant);
+        }
+        for (module, constants) in &mut names.modules {
+            names.warnings.extend(number_collisions(module, constants));
         }
         names
-    }
-
-    fn add(
-        &mut self,
-        module: &'static str,
-        symbol: &str,
-        doc: String,
-        kind: String,
-        value: String,
-    ) -> String {
-        let base = match words(symbol).to_uppercase() {
-            empty if empty.is_empty() => "UNNAMED".into(),
-            words if words.starts_with(|c: char| c.is_ascii_digit()) => format!("_{words}"),
-            words => words,
-        };
-        let mut name = base.clone();
-        for number in 2.. {
-            if self.taken.insert((module, name.clone())) {
-                break;
-            }
-            name = format!("{base}_{number}");
-        }
-        if name != base {
-            let cause =
-                format!("{module}::{base} is taken, so `{symbol}` becomes {module}::{name}");
-            self.warnings.push(Diagnostic::warning("symbol", cause).help("rename one of them"));
-        }
-        let constant = Constant { name: name.clone(), symbol: symbol.into(), doc, kind, value };
-        self.modules.entry(module).or_default().push(constant);
-        name
     }
 
     /// The public modules of constants.
@@ -117,9 +116,9 @@ impl Names {
         for (module, constants) in &self.modules {
             _ = writeln!(
                 out,
-                "\n/// The {module} that the configuration names.\n#[allow(dead_code)]\npub mod {module} {{"
+                "\n/// The {module} that the configuration names.\n#[allow(dead_code, clippy::module_inception)]\npub mod {module} {{"
             );
-            for Constant { name, symbol, doc, kind, value } in constants {
+            for Constant { name, symbol, doc, kind, value, .. } in constants {
                 let respelled = !name.eq_ignore_ascii_case(symbol);
                 let original =
                     if respelled { format!(" // {}", printable(symbol)) } else { String::new() };
@@ -166,9 +165,9 @@ impl<'a> Scope<'a> {
     }
 
     pub fn constant(&mut self, kind: Kind, id: impl Into<u32>) -> Option<String> {
-        let (module, name) = self.names.shown.get(&(kind, id.into()))?;
+        let &(module, index) = self.names.shown.get(&(kind, id.into()))?;
         self.used.insert(module);
-        Some(format!("{module}::{name}"))
+        Some(format!("{module}::{}", self.names.modules[module][index].name))
     }
 
     /// The `use` lines of a module that lies two levels below the constants.

@@ -109,6 +109,8 @@ struct Library {
     by_address: BTreeMap<Address, ScriptId>,
     /// The compiled code that can stand in for any bytes with that hash.
     by_content: BTreeMap<ContentHash, &'static Compiled>,
+    /// Code with patches or hooks, which stands only for the script that they were written for.
+    patched: BTreeMap<&'static str, &'static Compiled>,
 }
 
 /// A game's scripts. Cloning one is cheap. The default has no scripts.
@@ -123,7 +125,9 @@ impl Game {
         let mut library = Library::default();
         for &&(name, script) in &scripts {
             library.insert(name.into(), script.hash, Code::compiled(script));
-            if !script.patched {
+            if script.patched {
+                library.patched.insert(name, script);
+            } else {
                 library.by_content.insert(script.hash, script);
             }
         }
@@ -134,13 +138,15 @@ impl Game {
     ///
     /// Bytes that were compiled, under any name, run as compiled code. Others run on the
     /// interpreter if the feature `interpreter` is on, and are refused if it is not.
+    /// Patches and hooks apply only while `name` has the bytes that they were written for.
     pub fn load(&mut self, name: &str, bytes: &[u8]) -> Result<ScriptId, LoadError> {
         let hash = ContentHash::of(bytes);
         if let Some(script) = self.script(name).filter(|&script| self.content_hash(script) == hash)
         {
             return Ok(script);
         }
-        let code = match self.0.by_content.get(&hash) {
+        let patched = self.0.patched.get(name).filter(|script| script.hash == hash);
+        let code = match patched.or_else(|| self.0.by_content.get(&hash)) {
             Some(script) => Code::compiled(script),
             #[cfg(feature = "interpreter")]
             None => Code::Interpreted(Arc::new(Program::load(bytes)?)),

@@ -92,8 +92,8 @@ impl Code {
 #[derive(Clone)]
 struct Library {
     records: [Code; RecordId::COUNT as usize],
-    /// The compiled code that can stand in for any bytes with its hash.
-    unpatched: Vec<&'static Record>,
+    /// By the number that it was built for. Unless patched, it can stand in for any with its hash.
+    compiled: Vec<(u8, &'static Record)>,
 }
 
 /// A game's records. Cloning one is cheap. The default has no records.
@@ -109,12 +109,12 @@ impl Default for Game {
 impl Game {
     /// The game made of these compiled records: the `SCRIPTS` of a build, or of each of its shards.
     pub fn new(shards: &[&Scripts]) -> Game {
-        let mut library = Library { records: [const { Code::Missing }; _], unpatched: Vec::new() };
+        let mut library = Library { records: [const { Code::Missing }; _], compiled: Vec::new() };
         for &(number, record) in shards.iter().flat_map(|shard| shard.0) {
             if let Some(code) = library.records.get_mut(usize::from(number)) {
                 *code = Code::Compiled(record);
             }
-            library.unpatched.extend((!record.patched).then_some(record));
+            library.compiled.push((number, record));
         }
         Game(Arc::new(library))
     }
@@ -123,6 +123,7 @@ impl Game {
     ///
     /// Bytes that were compiled, under any number of the same kind, run as compiled code. Others
     /// run on the interpreter if the feature `interpreter` is on, and are refused if it is not.
+    /// Patches and hooks apply only while `record` has the bytes that they were written for.
     pub fn load(&mut self, record: RecordId, bytes: &[u8]) -> Result<(), LoadError> {
         let (hash, overlay) = (ContentHash::of(bytes), record.is_overlay());
         if self.0.records.get(usize::from(record.0)).ok_or(LoadError::NoSuchRecord)?.hash()
@@ -130,13 +131,14 @@ impl Game {
         {
             return Ok(());
         }
-        let code = match self
+        let same = self
             .0
-            .unpatched
+            .compiled
             .iter()
-            .find(|known| (known.hash, known.overlay) == (hash, overlay))
-        {
-            Some(known) => Code::Compiled(known),
+            .filter(|(_, known)| (known.hash, known.overlay) == (hash, overlay));
+        let own = same.clone().find(|(number, _)| *number == record.0);
+        let code = match own.or_else(|| same.clone().find(|(_, known)| !known.patched)) {
+            Some((_, known)) => Code::Compiled(known),
             #[cfg(feature = "interpreter")]
             None => Code::Interpreted(Arc::new(Program::load(bytes, overlay))),
             #[cfg(not(feature = "interpreter"))]

@@ -1,0 +1,35 @@
+//! Recompiles two small games, each plain, patched and traced, and assembles their mods.
+
+use std::path::PathBuf;
+
+use evrecomp::{Build, Error, Game};
+
+fn main() -> Result<(), Error> {
+    for game in [Game::Evd, Game::Mm2] {
+        let id = game.id();
+        let build = Build::new(game).input(format!("games/{id}")).strict(true);
+        build.compile()?;
+        build.clone().name(format!("{id}_traced")).tracing(true).compile()?;
+        let patched = build.config(format!("games/{id}.toml"));
+        patched.clone().name(format!("{id}_patched")).compile()?;
+        for index in 0..2 {
+            patched.clone().name(format!("{id}_shard_{index}")).shard(index, 2).compile()?;
+        }
+    }
+    Build::new(Game::Evd).input("games/evd").config("games/names.toml").name("named").compile()?;
+    Build::new(Game::Evd)
+        .input("games/evd")
+        .config("games/misuse.toml")
+        .name("misuse")
+        .compile()?;
+
+    let out_dir = PathBuf::from(std::env::var_os("OUT_DIR").unwrap());
+    for path in ["evd/1_01", "mm2/event", "mods/evd", "mods/mm2"] {
+        let source = format!("games/{path}.evasm");
+        println!("cargo::rerun-if-changed={source}");
+        let bytes =
+            evrecomp::asm::assemble(&std::fs::read_to_string(source).unwrap()).unwrap().bytes;
+        std::fs::write(out_dir.join(path.replace('/', "-")), bytes).unwrap();
+    }
+    Ok(())
+}

@@ -1,0 +1,24 @@
+//! Both games, and a patch, in a crate that allows no warning.
+#![deny(warnings, missing_docs, unused, rust_2018_idioms)]
+
+mod evd {
+    evrecomp_runtime::include_game!("misuse");
+}
+
+mod mm2 {
+    evrecomp_runtime::include_game!("mm2_traced");
+}
+
+mod patches {
+    use evrecomp_runtime::Resume;
+    use evrecomp_runtime::evd::{Exit, Original, Script};
+
+    pub fn intro(script: &mut Script<'_>, at: Resume, original: Original) -> Exit {
+        original.run(script, at)
+    }
+}
+
+fn main() {
+    assert_eq!(evd::game().scripts().len(), 7);
+    assert_eq!(mm2::game().interpreted().count(), 0);
+}
