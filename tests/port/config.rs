@@ -1,0 +1,173 @@
+//! `evrecomp.toml`: the constants that it gives, and its errors.
+
+use evrecomp::{Build, Game};
+
+use crate::support::{checkout, evrecomp, succeed};
+use crate::{games, read, write};
+
+const HASH: &str = "hash = 'da3608a42bcee65f'";
+
+/// The code and the warnings, or the error.
+fn generate(game: Game, config: impl AsRef<[u8]>) -> Result<(String, String), String> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("evrecomp.toml");
+    write(&path, config);
+    let built = Build::new(game).input(games(game.id())).config(path).generate();
+    let (code, warnings) = built.map_err(|error| error.to_string())?;
+    Ok((code, warnings.iter().map(|warning| format!("{warning}\n")).collect()))
+}
+
+fn constants(code: &str) -> Vec<String> {
+    let lines = code.lines().filter_map(|line| line.trim().strip_prefix("pub const "));
+    lines.map(|line| line.split(';').next().unwrap().replace("::evrecomp_runtime::", "")).collect()
+}
+
+#[track_caller]
+fn refused(game: Game, config: &str, parts: &[&str]) {
+    let error = generate(game, config).unwrap_err();
+    for part in [&["evrecomp.toml"], parts].concat() {
+        assert!(error.contains(part), "no {part:?} in: {error}");
+    }
+}
+
+fn frozen(game: Game) -> String {
+    read(&checkout(&format!("tests/fixtures/config/v1/{}.toml", game.id())))
+}
+
+#[test]
+fn version_1_keeps_its_meaning() {
+    let (code, warnings) = generate(Game::Evd, frozen(Game::Evd)).unwrap();
+    let expected = [
+        "KEEPER: evd::Character = evd::Character::new(265)",
+        "DOOR_OPEN: evd::Flag = evd::Flag(100)",
+        "_2ND_CAF_U00E9: evd::Flag = evd::Flag(101)",
+        "SHED_KEY: u16 = 40",
+        "COUNTER: usize = 2",
+        "INTRO: &str = \"1_01\"",
+        "SCORE: evd::Value = evd::Value(4)",
+    ];
+    assert_eq!(constants(&code), expected);
+    assert_eq!(warnings, "");
+    assert!(code.contains("crate::patches::intro") && code.contains("crate::patches::second_line"));
+
+    let expected = [
+        "TINDERBOX: mm2::Item = mm2::Item(17)",
+        "PLAIN: (mm2::RecordId, u8) = (mm2::RecordId(1), 1)",
+        "QUEST_DONE: mm2::Variable = mm2::Variable(50)",
+    ];
+    assert_eq!(constants(&generate(Game::Mm2, frozen(Game::Mm2)).unwrap().0), expected);
+}
+
+#[test]
+fn a_file_saved_on_windows_gives_the_same_code() {
+    let clean = frozen(Game::Evd);
+    let saved = clean
+        .replace('\n', " \r\n\r\n")
+        .replace(" = ", "\t=\t")
+        .replace("da3608a42bcee65f", "DA3608A42BCEE65F");
+    assert_eq!(
+        generate(Game::Evd, format!("\u{feff}{saved}")).unwrap(),
+        generate(Game::Evd, &clean).unwrap()
+    );
+    refused(Game::Evd, "\u{feff}version = 1\r\n\r\n[flgas]\r\n", &["line 3, column 2"]);
+    let utf16: Vec<_> =
+        format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(generate(Game::Evd, utf16).unwrap_err().contains("save it as UTF-8"));
+}
+
+#[test]
+fn a_mistake_gets_its_line_and_a_remedy() {
+    for (config, line, remedy) in [
+        ("\n[falgs]\nlit = 1", 2, "did you mean `flags`"),
+        ("[Flags]\nlit = 1", 1, "did you mean `flags`"),
+        ("[scripts]\nintro = '1_O1'", 2, "did you mean `1_01`"),
+        ("[scripts]\na = '1_01'\nb = 'a'", 3, "no script `a`"),
+        ("[scripts]\nintro = '1_01'\n[[patch]]\nscript = 'itnro'\nfunction = 'a::b'", 4, "`intro`"),
+        ("[[patch]]\nscript = '1_01'\nfuntcion = 'a::b'", 3, "did you mean `function`"),
+        ("[[patch]]\nscript = '1_01'\npatch_file = 'p.rs'", 3, "above the first"),
+        ("[patch]\nscript = '1_01'", 1, "two brackets"),
+        ("[[patch]]\nscript = '1_01'", 1, "a patch has `script`"),
+        ("patch_file = \"src\\patches.rs\"", 1, "write `/` in paths"),
+        ("[flags]\nlit = 8192", 2, "0 to 8191"),
+        ("[flags]\nlit = '1'", 2, "name = 12"),
+        ("[flags]\nlit = 1\nlit = 2", 3, "each name once"),
+        ("[flags]\ncafé = 1", 2, "in quotes"),
+        ("version = 2\n[later]", 1, "install a newer"),
+    ] {
+        refused(Game::Evd, config, &[&format!("line {line},"), remedy]);
+    }
+}
+
+#[test]
+fn of_colliding_names_the_first_wins_and_a_unique_one_is_never_displaced() {
+    let (code, warnings) =
+        generate(Game::Evd, "[flags]\na_b = 9\na-b = 1\na_b_2 = 2\n'A B' = 3").unwrap();
+    let names = [("A_B", 9), ("A_B_3", 1), ("A_B_2", 2), ("A_B_4", 3)];
+    assert_eq!(
+        constants(&code),
+        names.map(|(name, id)| format!("{name}: evd::Flag = evd::Flag({id})"))
+    );
+    assert!(code.contains("s.flag(flags::A_B_3)"));
+    assert_eq!(warnings.matches("is taken").count(), 2, "{warnings}");
+    assert!(warnings.contains("line 3,") && warnings.contains("line 5,"), "{warnings}");
+}
+
+#[test]
+fn a_name_that_the_game_has_no_use_for_is_a_warning() {
+    let (code, warnings) = generate(Game::Mm2, "[flags]\nlit = 1\n[items]\nbig = 256").unwrap();
+    assert!(constants(&code).is_empty());
+    assert_eq!(warnings.matches("is left out").count(), 2, "{warnings}");
+}
+
+#[test]
+fn hostile_text_stays_text() {
+    let (name, steers) = (r#""\u001b[2J\r\n\u202e""#, ['\u{1b}', '\r', '\u{202e}']);
+    let (code, _) = generate(Game::Mm2, format!("[scripts]\n{name} = 'map_01_01'")).unwrap();
+    let (_, warning) = generate(Game::Mm2, format!("[flags]\n{name} = 1")).unwrap();
+    let error = generate(Game::Mm2, format!("[scripts]\na = {name}")).unwrap_err();
+    for text in [code, warning, error] {
+        assert!(text.contains(r"\u{1b}[2J\r\n") && !text.contains(steers), "{text}");
+    }
+}
+
+#[test]
+fn a_function_must_be_a_whole_path() {
+    for path in
+        ["", "intro", "super::intro", "crate::", "crate::fn", "a::b; fn c() {}", "a::b::<u8>"]
+    {
+        let config = format!("[[patch]]\nscript = '1_01'\n{HASH}\nfunction = '{path}'");
+        refused(Game::Evd, &config, &["line 4,", "crate::patches::intro"]);
+    }
+}
+
+#[test]
+fn a_patch_or_hook_must_fit_the_game() {
+    for (game, script, hash, offset) in [
+        (Game::Evd, "1_01", "da3608a42bcee65f", 0x0c),
+        (Game::Mm2, "map_00_03", "c306ec3179e2545b", 0x0f),
+    ] {
+        let entry = |kind, rest: &str| {
+            format!("[[{kind}]]\nscript = '{script}'\nfunction = 'a::b'\n{rest}\n")
+        };
+        let hook = |offset: i32| entry("hook", &format!("hash = '{hash}'\noffset = {offset}"));
+        assert!(generate(game, hook(offset)).is_ok());
+        refused(game, &entry("patch", ""), &["line 2,", &format!("add hash = \"{hash}\"")]);
+        refused(game, &entry("patch", "hash = '0123456789abcdef'"), &["0123456789abcdef", hash]);
+        refused(game, &entry("patch", "hash = 'xyz'"), &["line 4,", "16 hexadecimal digits"]);
+        refused(game, &entry("hook", ""), &["has no `offset`"]);
+        refused(game, &hook(offset).repeat(2), &["line 7,", "already has a function"]);
+        for stray in [offset + 1, 0x1000, -4] {
+            refused(game, &hook(stray), &["line 2,", "has no command at"]);
+        }
+    }
+}
+
+#[test]
+fn names_appear_in_disassembly() {
+    let folder = tempfile::tempdir().unwrap();
+    let bytes = evrecomp::asm::assemble(&read(&games("evd/1_05.evasm"))).unwrap().bytes;
+    write(&folder.path().join("1_05.evd"), bytes);
+    write(&folder.path().join("evrecomp.toml"), "[flags]\nlamp_lit = 1");
+    let listing = succeed(evrecomp().arg("disasm").arg(folder.path().join("1_05.evd")));
+    assert!(listing.contains("if lamp_lit goto"), "{listing}");
+}

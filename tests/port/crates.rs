@@ -1,0 +1,133 @@
+//! Crates outside the workspace, built by Cargo.
+
+use std::path::{Path, PathBuf};
+
+use crate::support::{cargo, checkout, evrecomp, run, succeed};
+use crate::{games, read, write};
+
+/// An empty folder, with the same path in every run so that Cargo can reuse its work.
+fn scratch(name: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("port").join(name);
+    _ = std::fs::remove_dir_all(&folder);
+    folder
+}
+
+/// Writes a crate's files from the guide's blocks, with paths in place of the git URL.
+fn from_guide(name: &str, folder: &Path) {
+    let marker = format!(" file={name}/");
+    for block in read(&checkout("docs/port.md")).split("```").skip(1).step_by(2) {
+        let (heading, text) = block.split_once('\n').unwrap();
+        let Some((_, file)) = heading.split_once(&marker) else { continue };
+        let mut text = text.to_owned();
+        for (package, path) in [("evrecomp", "recompiler"), ("evrecomp-runtime", "runtime")] {
+            let by_path = format!("{package} = {{ path = '{}'", checkout(path).display());
+            text = text.replace(&format!("{package} = {{ git = \"REPOSITORY_URL\""), &by_path);
+        }
+        // The folder lies inside the checkout's workspace.
+        if file == "Cargo.toml" && !text.contains("[workspace]") {
+            text.push_str("[workspace]\n[profile.dev]\ndebug = false\n");
+        }
+        write(&folder.join(file), text);
+    }
+    write(&folder.join("Cargo.lock"), read(&checkout("Cargo.lock")));
+}
+
+/// What a program prints. It must build without warnings.
+fn output(folder: &Path, program: &str) -> String {
+    let finished = run(cargo(folder).args(["run", "--offline", "--quiet", "--bin", program]));
+    assert_eq!((finished.code, &*finished.stderr), (Some(0), ""));
+    finished.stdout
+}
+
+#[test]
+fn the_guides_mm2_port_runs_and_is_rebuilt_only_after_an_edit() {
+    let port = scratch("mm2-port");
+    from_guide("mm2-port", &port);
+    assert_eq!(output(&port, "mm2-port"), read(&port.join("output.txt")));
+    let again = run(cargo(&port).args(["build", "--offline"]));
+    assert!(again.code == Some(0) && !again.stderr.contains("Compiling"), "{}", again.stderr);
+
+    let script = port.join("data/event.evasm");
+    write(&script, read(&script).replace("aboard", "ashore"));
+    assert!(output(&port, "mm2-port").contains("Welcome ashore."));
+}
+
+#[test]
+fn the_guides_evd_port_runs_and_loads_a_mod() {
+    let port = scratch("evd-port");
+    from_guide("evd-port", &port);
+    assert_eq!(output(&port, "evd-port"), read(&port.join("output.txt")));
+    write(&port.join("mods/1_02.evd"), evrecomp::asm::assemble("evasm 1 evd\nend").unwrap().bytes);
+    assert_eq!(output(&port, "modded"), "1_02 runs on the interpreter\n");
+}
+
+#[test]
+fn the_guides_port_of_a_written_crate_runs() {
+    let root = scratch("written");
+    ["mm2-port", "crate-port"].into_iter().for_each(|name| from_guide(name, &root.join(name)));
+    succeed(evrecomp().current_dir(&root).args([
+        "build",
+        "mm2-port/data",
+        "-o",
+        "crate-port/scripts",
+    ]));
+    let port = root.join("crate-port");
+    assert_eq!(output(&port, "crate-port"), read(&port.join("output.txt")));
+}
+
+#[test]
+fn patches_run_in_written_crates_with_and_without_shards() {
+    let port = scratch("patched");
+    let mut manifest = String::from(
+        "[package]\nname = 'patched'\nedition = '2024'\n[workspace]\nexclude = ['games']\n[dependencies]\n",
+    );
+    for (game, shards) in [("evd", "3"), ("evd", "1"), ("mm2", "3"), ("mm2", "1")] {
+        let (name, mut build) = (format!("{game}_{shards}"), evrecomp());
+        build.arg("build").arg(games(game)).arg("--config").arg(games(&format!("{game}.toml")));
+        build.args(["--shards", shards, "--name", &name, "-o"]).arg(port.join("games").join(&name));
+        if name != "evd_3" {
+            build.args(["--runtime", "../evd_3/runtime"]);
+        }
+        succeed(&mut build);
+        manifest.push_str(&format!("{name} = {{ path = 'games/{name}' }}\n"));
+    }
+    write(&port.join("Cargo.toml"), manifest);
+    write(&port.join("src/main.rs"), include_str!("../fixtures/port/patched.rs"));
+    let (evd, mm2) = (
+        "50 51 60 10 11 61 20 22 23 NotCompiled\n",
+        "before one two after seen lucky NotCompiled\n",
+    );
+    assert_eq!(output(&port, "patched"), [evd, evd, mm2, mm2].concat());
+}
+
+#[test]
+fn patches_for_a_written_crate_need_their_file() {
+    let mut build = evrecomp();
+    build.arg("build").arg(games("evd")).arg("--config").arg(games("misuse.toml"));
+    let finished = run(build.arg("-o").arg(scratch("no-patch-file")));
+    assert!(finished.code != Some(0) && finished.stderr.contains("add patch_file"), "{finished:?}");
+}
+
+#[test]
+fn a_port_pulls_in_nothing_of_the_command_line() {
+    let packages = |edges| -> Vec<String> {
+        let tree =
+            ["tree", "--offline", "-p", "evrecomp-example-port", "--prefix", "none", "-e", edges];
+        let tree = succeed(cargo(&checkout("")).args(tree));
+        tree.lines().map(|line| line.split(' ').next().unwrap().into()).collect()
+    };
+    assert_eq!(packages("normal"), ["evrecomp-example-port", "evrecomp-runtime"]);
+    let all = packages("normal,build");
+    assert!(all.contains(&"evrecomp".into()));
+    for unwanted in ["clap", "indicatif", "evrecomp-headless"] {
+        assert!(!all.iter().any(|name| name.starts_with(unwanted)), "{all:?}");
+    }
+}
+
+#[test]
+fn the_example_port_holds_the_current_sample() {
+    assert!(
+        read(&checkout("examples/port/data/event.evasm"))
+            == read(&checkout("samples/mm2/event.evasm"))
+    );
+}
