@@ -1,15 +1,17 @@
 //! Patches, hooks, mods and tracing in compiled EVD scripts.
 
-use evrecomp_port_api_tests::named;
 use evrecomp_runtime::evd::*;
 use evrecomp_runtime::{LoadError, Position, SaveError};
 
 evrecomp_runtime::include_game!("evd_patched");
 
-#[path = "../src/evd_patches.rs"]
+#[path = "../patches/evd.rs"]
 mod patches;
 mod plain {
     evrecomp_runtime::include_game!("evd");
+}
+mod named {
+    evrecomp_runtime::include_game!("named");
 }
 mod traced {
     evrecomp_runtime::include_game!("evd_traced");

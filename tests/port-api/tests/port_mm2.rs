@@ -1,13 +1,15 @@
 //! Patches, hooks, mods and tracing in compiled MM2 scripts.
 
-use evrecomp_port_api_tests::mm2 as plain;
 use evrecomp_runtime::mm2::*;
 use evrecomp_runtime::{LoadError, Position, SaveError};
 
 evrecomp_runtime::include_game!("mm2_patched");
 
-#[path = "../src/mm2_patches.rs"]
+#[path = "../patches/mm2.rs"]
 mod patches;
+mod plain {
+    evrecomp_runtime::include_game!("mm2");
+}
 mod traced {
     evrecomp_runtime::include_game!("mm2_traced");
 }

@@ -1,5 +1,9 @@
-//! Both games, and a patch, in a crate that allows no warning.
+//! Both games, and a patch, in a `no_std` crate that allows no warning.
+#![no_std]
 #![deny(warnings, missing_docs, unused, rust_2018_idioms)]
+
+// Only to link the test. Without the name, generated code cannot reach it.
+extern crate std as _;
 
 mod evd {
     evrecomp_runtime::include_game!("misuse");
