@@ -1,6 +1,6 @@
 //! Faults that tests plant in the recompiler, to show that `verify` catches each kind.
 //!
-//! Without the feature `planted-faults`, [`planted`] is the constant `false`.
+//! Without the feature `planted-faults`, `planted` is the constant `false`.
 
 macro_rules! faults {
     ($($game:ident: $($fault:ident)*;)*) => {

@@ -10,7 +10,7 @@ use crate::text::did_you_mean;
 use crate::{Diagnostic, Game};
 
 pub struct Query {
-    /// A text here is in the form that [`folded`] gives.
+    /// A text here is in the form that `folded` gives.
     pub subject: Subject,
 }
 
