@@ -24,9 +24,9 @@ pub trait Dialect: Clone + Debug + Sized {
     /// The number on which a switch turns.
     type Key: Clone + Debug;
     /// Why a script yields.
-    type Pause: Clone + Debug;
+    type Pause: Clone + Debug + PartialEq;
     /// How a script ends.
-    type Exit: Clone + Debug;
+    type Exit: Clone + Debug + PartialEq;
 
     /// Whether evaluating the test has no effect, so that it may be dropped.
     fn is_pure(test: &Self::Test) -> bool;
@@ -131,6 +131,19 @@ pub struct Block<D: Dialect> {
 }
 
 impl<D: Dialect> Block<D> {
+    /// Whether both blocks end with the same yield or return, from the same command.
+    pub fn leaves_like(&self, other: &Self) -> bool {
+        self.last_offset == other.last_offset
+            && match (&self.terminator, &other.terminator) {
+                (
+                    Terminator::Yield { pause: a, resume },
+                    Terminator::Yield { pause: b, resume: same },
+                ) => a == b && resume == same,
+                (Terminator::Return(a), Terminator::Return(b)) => a == b,
+                _ => false,
+            }
+    }
+
     /// Whether the block does nothing but yield or return.
     pub fn only_leaves(&self) -> bool {
         self.statements.is_empty() && self.terminator.leaves_function()

@@ -72,6 +72,13 @@ impl Walk<'_> {
         if self.visited.len() < 200 { Ok(()) } else { Err(Jump::Stop) }
     }
 
+    /// Copies of one way out count as the same.
+    fn leave(&mut self, block: BlockId) -> Result<(), Jump> {
+        let same = |other: &BlockId| self.function[*other].leaves_like(&self.function[block]);
+        self.visited.extend(self.function.block_ids().find(same));
+        Err(Jump::Stop)
+    }
+
     fn choose(&mut self, among: usize) -> usize {
         self.choices.next().map_or(0, |choice| choice % among)
     }
@@ -83,7 +90,7 @@ impl Walk<'_> {
             }
             let successors: Vec<_> = self.function[block].terminator.successors().collect();
             block = match successors[..] {
-                [] => return self.visit(block),
+                [] => return self.leave(block),
                 [only] => only,
                 _ => successors[self.choose(successors.len())],
             };
@@ -104,7 +111,7 @@ impl Walk<'_> {
     fn nodes(&mut self, nodes: &[Node], at: Arm) -> Result<(), Jump> {
         nodes.iter().try_for_each(|node| match node {
             Node::Statements(block) => self.visit(*block),
-            Node::Leave(block) => self.visit(*block).and(Err(Jump::Stop)),
+            Node::Leave(block) => self.leave(*block),
             Node::If { negated, then, otherwise, .. } => {
                 let holds = self.choose(2) == 0;
                 self.nodes(if holds != *negated { then } else { otherwise }, at)

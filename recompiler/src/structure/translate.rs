@@ -176,6 +176,7 @@ impl<D: Dialect> Translator<'_, D> {
     ) -> Code {
         let sides = [(then, false), (otherwise, true)];
         let mut sides = sides.map(|(target, negated)| (self.edge(target, next), target, negated));
+        let ending = self.shared_ending(sides.each_mut().map(|side| &mut side.0));
         // First comes a side that leaves, as a guard, the flatter of two such. Last comes
         // one that makes an `else if`. Otherwise the script's order holds.
         sides.sort_by_key(|(code, target, _)| {
@@ -192,7 +193,26 @@ impl<D: Dialect> Translator<'_, D> {
             nodes: vec![Node::If { block, negated, then: first.nodes, otherwise }],
             falls: true,
         };
-        if first.falls { test(second.nodes) } else { test(Vec::new()).then(second) }
+        let code = if first.falls { test(second.nodes) } else { test(Vec::new()).then(second) };
+        ending.into_iter().fold(code, Code::then)
+    }
+
+    /// Takes the last node off both sides, if it is the same way out after straight code.
+    fn shared_ending(&self, sides: [&mut Code; 2]) -> Option<Code> {
+        let ending = |code: &Code| match code.nodes[..] {
+            [Node::Leave(block)] | [Node::Statements(_), Node::Leave(block)] => {
+                Some(&self.function[block])
+            }
+            _ => None,
+        };
+        if !ending(sides[0])?.leaves_like(ending(sides[1])?) {
+            return None;
+        }
+        let [last, _] = sides.map(|code| {
+            code.falls = true;
+            code.nodes.pop()
+        });
+        last.map(Code::jump)
     }
 
     fn edge(&mut self, target: BlockId, next: Option<BlockId>) -> Code {

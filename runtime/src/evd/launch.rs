@@ -36,7 +36,7 @@ impl Inherit {
 /// The script that a start, chain or stop command names: mode, number, and the character word if
 /// the command has one.
 #[doc(hidden)]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Launch(pub StartMode, pub u16, pub Option<CharacterWord>);
 
 /// A [`Launch`] with its character resolved.

@@ -234,10 +234,10 @@ impl Program {
                 0x18 => {
                     let [target, field, keep, bits] = take!();
                     let bits = if target >= 0x80 { s.cond } else { bits };
-                    s.cond = match Field::from_number(field) {
+                    match Field::from_number(field) {
                         Some(field) => s.write_byte(at, who(target), field.byte, keep, bits)?,
                         None => s.write_byte(at, who(target), 0, 0xFF, 0)?,
-                    };
+                    }
                 }
                 0x19 => {
                     let [mode, item, charge, flag] = take!();

@@ -200,12 +200,13 @@ impl Script<'_> {
         byte: u8,
         keep: u8,
         bits: u8,
-    ) -> Result<u8, Failed> {
+    ) -> Result<(), Failed> {
         for index in self.field_targets(at, who)? {
             let kept = &mut self.state.members[index].record[usize::from(byte)];
             *kept = *kept & keep | bits;
         }
-        Ok(0)
+        self.state.cond = 0;
+        Ok(())
     }
 
     /// `cond` as an amount, or `otherwise` if it is 0.

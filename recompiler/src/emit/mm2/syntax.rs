@@ -112,6 +112,8 @@ impl Syntax<Mm2> for Mm2Syntax<'_> {
             Op::Text(style, ref text) => return write_text(style, text, at, out),
             Op::Picture { id, place } => format!("s.picture({id}, {place})"),
             Op::Sound(sound) => format!("s.sound({sound})"),
+            // It clears `cond` itself.
+            Op::Cond(ref write @ Expression::WriteByte { .. }) => self.expression(write, at),
             Op::Cond(ref expression) => format!("s.cond = {}", self.expression(expression, at)),
             Op::Threshold(least) => format!("s.clear_cond_below({least})"),
             Op::SetVariable(variable, value) => {
@@ -234,6 +236,10 @@ fn remark(op: &Op) -> Option<String> {
         58..=75 => "pack",
         80 => "skills",
         81..=86 => "spells",
+        92 | 93 => "gems",
+        94 | 95 => "hit points",
+        98..=101 => "experience",
+        102..=105 => "gold",
         118.. => "quest flags",
         _ => return None,
     };

@@ -181,14 +181,14 @@ pub struct Buttons {
     pub all: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Pause {
     Frame,
     /// The yield of a waiting loop, with everything that the loop depends on.
     Idle(Vec<Watch>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Exit {
     End,
     Chain(Launch),

@@ -127,7 +127,7 @@ pub enum Test {
     Hook(String),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Exit {
     /// Leaves what was shown on the screen.
     End,
