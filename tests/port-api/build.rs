@@ -1,4 +1,4 @@
-//! Recompiles two small games, each plain, patched and traced, and assembles their mods.
+//! Recompiles two small games, each plain, hooked, patched and traced, and assembles their mods.
 
 use std::path::PathBuf;
 
@@ -10,6 +10,11 @@ fn main() -> Result<(), Error> {
         let build = Build::new(game).input(format!("games/{id}")).strict(true);
         build.compile()?;
         build.clone().name(format!("{id}_traced")).tracing(true).compile()?;
+        build
+            .clone()
+            .config(format!("games/{id}_hooked.toml"))
+            .name(format!("{id}_hooked"))
+            .compile()?;
         let patched = build.config(format!("games/{id}.toml"));
         patched.clone().name(format!("{id}_patched")).compile()?;
         for index in 0..2 {

@@ -180,8 +180,8 @@ pub fn hard(size: usize) -> Vec<(String, Vec<u8>)> {
     let markers = size.min(0xFFFF);
     let marked =
         (0..markers as u32).flat_map(|i| [0xF0 | (3 * i) << 8 | KEEP_GOING, header(0x50, 0, 0)]);
-    let seeks =
-        (0..size as u32 / 16).flat_map(|i| [header(0x0D, 1, 2 | (i % 2) << 3), 1 + i % 255]);
+    let seeks = (0..2 + size.saturating_sub(1000) as u32 / 16)
+        .flat_map(|i| [header(0x0D, 1, 2 | (i % 2) << 3), 1 + i % 255]);
     let table: Vec<_> = (0..markers).map(|i| 2 * i).collect();
     let yielding = |i: usize| increment(i).map(|word| word & !KEEP_GOING);
     let scripts = [

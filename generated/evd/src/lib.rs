@@ -27,14 +27,14 @@ pub fn game() -> ::evrecomp_runtime::evd::Game {
 }
 
 /// The characters that the configuration names.
-#[allow(dead_code)]
+#[allow(dead_code, clippy::module_inception)]
 pub mod characters {
     /// The character 265.
     pub const KEEPER: ::evrecomp_runtime::evd::Character = ::evrecomp_runtime::evd::Character::new(265);
 }
 
 /// The flags that the configuration names.
-#[allow(dead_code)]
+#[allow(dead_code, clippy::module_inception)]
 pub mod flags {
     /// The flag 100.
     pub const QUEST_DONE: ::evrecomp_runtime::evd::Flag = ::evrecomp_runtime::evd::Flag(100);
@@ -49,7 +49,7 @@ pub mod flags {
 }
 
 /// The items that the configuration names.
-#[allow(dead_code)]
+#[allow(dead_code, clippy::module_inception)]
 pub mod items {
     /// The item 40.
     pub const SHED_KEY: u16 = 40;
@@ -58,7 +58,7 @@ pub mod items {
 }
 
 /// The scripts that the configuration names.
-#[allow(dead_code)]
+#[allow(dead_code, clippy::module_inception)]
 pub mod scripts {
     /// A script, as the game knows it.
     pub const ISLAND: &str = "1_01";
@@ -79,7 +79,7 @@ pub mod scripts {
 }
 
 /// The values that the configuration names.
-#[allow(dead_code)]
+#[allow(dead_code, clippy::module_inception)]
 pub mod values {
     /// The value 1.
     pub const PLACE: ::evrecomp_runtime::evd::Value = ::evrecomp_runtime::evd::Value(1);

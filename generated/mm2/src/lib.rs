@@ -27,7 +27,7 @@ pub fn game() -> ::evrecomp_runtime::mm2::Game {
 }
 
 /// The items that the configuration names.
-#[allow(dead_code)]
+#[allow(dead_code, clippy::module_inception)]
 pub mod items {
     /// The item 4.
     pub const DAGGER: ::evrecomp_runtime::mm2::Item = ::evrecomp_runtime::mm2::Item(4);
@@ -38,7 +38,7 @@ pub mod items {
 }
 
 /// The scripts that the configuration names.
-#[allow(dead_code)]
+#[allow(dead_code, clippy::module_inception)]
 pub mod scripts {
     /// A script, as the game knows it.
     pub const SQUARE: (::evrecomp_runtime::mm2::RecordId, u8) = (::evrecomp_runtime::mm2::RecordId(0), 1);
@@ -73,7 +73,7 @@ pub mod scripts {
 }
 
 /// The variables that the configuration names.
-#[allow(dead_code)]
+#[allow(dead_code, clippy::module_inception)]
 pub mod variables {
     /// The variable 50.
     pub const QUEST_DONE: ::evrecomp_runtime::mm2::Variable = ::evrecomp_runtime::mm2::Variable(50);

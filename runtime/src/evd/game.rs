@@ -82,7 +82,7 @@ impl Code {
                 script.resume_points.binary_search(&offset.0).ok().map(|index| index as u32)
             }
             (Code::Compiled { script, .. }, Position::Step(step)) => {
-                script.patched.then_some(Resume::cursor_of_step(step))
+                script.replaced.then_some(Resume::cursor_of_step(step))
             }
             #[cfg(feature = "interpreter")]
             (Code::Interpreted(program), Position::Offset(offset)) => program.cursor(offset),

@@ -25,6 +25,8 @@ pub struct Record {
     pub overlay: bool,
     /// Whether patches or hooks make this differ from its bytecode.
     pub patched: bool,
+    /// The scripts whose function is a patch, which alone can be resumed at a step.
+    pub replaced: &'static [u8],
     /// `None` in an overlay, and in a map record that ends before its scripts begin.
     pub triggers: Option<&'static Triggers>,
     /// By script number: the function, and the offset of each of its resume points.

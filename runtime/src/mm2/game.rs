@@ -79,7 +79,9 @@ impl Code {
                     Position::Offset(offset) => {
                         points.binary_search(&offset.0).ok().filter(|&i| i != 0).map(|i| i as u32)
                     }
-                    Position::Step(step) => record.patched.then_some(Resume::cursor_of_step(step)),
+                    Position::Step(step) => {
+                        record.replaced.contains(&script).then_some(Resume::cursor_of_step(step))
+                    }
                 }
             }
             #[cfg(feature = "interpreter")]

@@ -7,6 +7,9 @@ evrecomp_runtime::include_game!("evd_patched");
 
 #[path = "../patches/evd.rs"]
 mod patches;
+mod hooked {
+    evrecomp_runtime::include_game!("evd_hooked");
+}
 mod plain {
     evrecomp_runtime::include_game!("evd");
 }
@@ -127,6 +130,7 @@ fn a_save_inside_a_patch_needs_the_patch() {
     let (mut machine, _) = started(&game(), "1_01");
     run(&mut machine, 1);
     let error = Machine::restore(&plain::game(), &machine.save()).unwrap_err();
+    assert_eq!(Machine::restore(&hooked::game(), &machine.save()).unwrap_err(), error);
     assert_eq!(error, SaveError::NoResumePoint("1_01".into(), Position::Step(7)));
 }
 

@@ -7,6 +7,9 @@ evrecomp_runtime::include_game!("mm2_patched");
 
 #[path = "../patches/mm2.rs"]
 mod patches;
+mod hooked {
+    evrecomp_runtime::include_game!("mm2_hooked");
+}
 mod plain {
     evrecomp_runtime::include_game!("mm2");
 }
@@ -105,6 +108,7 @@ fn a_save_inside_a_patch_needs_the_patch() {
     let mut machine = Machine::new(&game());
     enter(&mut machine, REPLACED);
     let error = Machine::restore(&plain::game(), &machine.save()).unwrap_err();
+    assert_eq!(Machine::restore(&hooked::game(), &machine.save()).unwrap_err(), error);
     assert!(matches!(error, SaveError::NoResumePoint(_, Position::Step(7))), "{error}");
 }
 

@@ -12,10 +12,9 @@ fn run(s: &mut Script<'_>, at: u32) -> Exit {
             s.event_file = 1; // 0x000c
             if !s.start(0x0014, Launch(StartMode::MAP, 0, None), Inherit::NOTHING) { return Exit::End } // 0x0014
             if !s.start(0x001c, Launch(StartMode::ACT, 1, Some(characters::KEEPER.word())), Inherit::NOTHING) { return Exit::End } // 0x001c
-            if s.is_running(0x0028, 2, Some(StartMode::EVENT), None) { // 0x0028
-                return Exit::Yield(1); // 0x0038
+            if !s.is_running(0x0028, 2, Some(StartMode::EVENT), None) { // 0x0028
+                if !s.start(0x0028, Launch(StartMode::EVENT, 2, None), Inherit::CHARACTER.and(Inherit::LOCALS)) { return Exit::End } // 0x0028
             }
-            if !s.start(0x0028, Launch(StartMode::EVENT, 2, None), Inherit::CHARACTER.and(Inherit::LOCALS)) { return Exit::End } // 0x0028
             Exit::Yield(1) // 0x0038
         }
         1 => {
@@ -105,6 +104,7 @@ pub static SCRIPT: Compiled = Compiled {
     hash: ContentHash(0xd4894871b0a44fc9),
     flags: 0b011,
     patched: false,
+    replaced: false,
     resume_points: &[0x000c, 0x003c, 0x0158],
     entries: &[],
 };

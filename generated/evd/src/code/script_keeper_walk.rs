@@ -11,10 +11,9 @@ fn run(s: &mut Script<'_>, at: u32) -> Exit {
         }
         1 => {
             s.present(0x0028, &[0x375, 0x0, 0x15, 0x3c]); // 0x0028 sound_play placement=0 control=0 sound=21 volume=60
-            if s.number(0x0038, 0x0b, 0x0, 0x2) != 2 { // 0x0038 ground
-                return Exit::Yield(2); // 0x0050
+            if s.number(0x0038, 0x0b, 0x0, 0x2) == 2 { // 0x0038 ground
+                s.present(0x0048, &[0x137, 0x7]); // 0x0048 actor_effect
             }
-            s.present(0x0048, &[0x137, 0x7]); // 0x0048 actor_effect
             Exit::Yield(2) // 0x0050
         }
         _ => { // at is 2
@@ -29,6 +28,7 @@ pub static SCRIPT: Compiled = Compiled {
     hash: ContentHash(0x1a66cd21abae15f2),
     flags: 0b000,
     patched: false,
+    replaced: false,
     resume_points: &[0x000c, 0x0024, 0x0054],
     entries: &[
         Entry::Animation { frame: 4, at: 0 },

@@ -45,7 +45,7 @@ fn script_02(s: &mut Script<'_>, at: u32) -> Outcome {
             Ok(Exit::End) // 0x0050
         }
         _ => { // at is 2
-            s.cond = s.write_byte(0x0037, Who::Selected, 124, 0xfe, 0x01)?; // 0x0037 quest flags
+            s.write_byte(0x0037, Who::Selected, 124, 0xfe, 0x01)?; // 0x0037 quest flags
             s.cond = s.add(0x003c, Who::Selected, Field::GOLD, 4, 50)?; // 0x003c
             s.cond = s.give_item(items::TINDERBOX, 3, 0x0); // 0x0043
             s.set_variable(variables::HAS_QUEST, 1); // 0x0048
@@ -250,6 +250,7 @@ pub static RECORD: Record = Record {
     hash: ContentHash(0x5e1656a81b77d053),
     overlay: false,
     patched: false,
+    replaced: &[],
     triggers: Some(&TRIGGERS),
     scripts: &[
         (empty, &[0]),

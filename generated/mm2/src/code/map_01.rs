@@ -57,6 +57,7 @@ pub static RECORD: Record = Record {
     hash: ContentHash(0x1f870edeee87cbdd),
     overlay: false,
     patched: false,
+    replaced: &[],
     triggers: Some(&TRIGGERS),
     scripts: &[
         (empty, &[0]),

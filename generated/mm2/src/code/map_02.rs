@@ -11,6 +11,7 @@ pub static RECORD: Record = Record {
     hash: ContentHash(0xbde7e2fa1ae45611),
     overlay: false,
     patched: false,
+    replaced: &[],
     triggers: Some(&TRIGGERS),
     scripts: &[
         (empty, &[0]),

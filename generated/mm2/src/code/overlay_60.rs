@@ -33,6 +33,7 @@ pub static RECORD: Record = Record {
     hash: ContentHash(0x6831b5c8aecd8525),
     overlay: true,
     patched: false,
+    replaced: &[],
     triggers: None,
     scripts: &[
         (empty, &[0]),

@@ -7,6 +7,7 @@ pub static RECORD: Record = Record {
     hash: ContentHash(0xe1f7601870f894eb),
     overlay: true,
     patched: false,
+    replaced: &[],
     triggers: None,
     scripts: &[
         (empty, &[0]),

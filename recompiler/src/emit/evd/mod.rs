@@ -48,7 +48,8 @@ pub fn module(
         text,
         "\npub static SCRIPT: Compiled = Compiled {{\n    function: {function},\n    \
          hash: ContentHash(0x{hash}),\n    flags: {flags:#05b},\n    patched: {is_patched},\n    \
-         resume_points: {},\n    entries: {},\n}};\n",
+         replaced: {},\n    resume_points: {},\n    entries: {},\n}};\n",
+        patch.is_some(),
         slice(&points),
         slice(&entries(file, script)),
     );

@@ -78,6 +78,8 @@ pub fn module(
         }
         text.push_str("]);\n");
     }
+    let replaced: Vec<_> =
+        (0..scripts.len()).filter(|&number| scripts[number].patch.is_some()).collect();
     let entrances = || {
         (0..=u8::MAX).map(|number| {
             (number, record.map_or(Entrance::PastEnd, |record| record.entrance(number)))
@@ -88,7 +90,8 @@ pub fn module(
     _ = write!(
         text,
         "\npub static RECORD: Record = Record {{\n    hash: ContentHash(0x{hash}),\n    overlay: {},\n    \
-         patched: {is_patched},\n    triggers: {},\n    scripts: &[\n{table}    ],\n    \
+         patched: {is_patched},\n    replaced: &{replaced:?},\n    triggers: {},\n    \
+         scripts: &[\n{table}    ],\n    \
          finishing: &{finishing:?},\n    past_end: {},\n}};\n",
         kind == RecordKind::Overlay,
         if has_triggers { "Some(&TRIGGERS)" } else { "None" },
