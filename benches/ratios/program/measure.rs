@@ -3,24 +3,21 @@
 use std::fmt::Debug;
 use std::time::Instant;
 
-const ROUNDS: usize = 11;
+const ROUNDS: usize = 21;
 
-/// The median seconds of each contender, after a round to warm up. All must give one result.
+/// The best seconds of each contender, since a busy machine only ever adds time. All must give
+/// one result.
 pub fn race<T: PartialEq + Debug>(contenders: &[&dyn Fn() -> T]) -> Vec<f64> {
-    let (expected, mut times) = (contenders[0](), vec![Vec::new(); contenders.len()]);
-    for _ in 0..=ROUNDS {
-        for (contender, times) in contenders.iter().zip(&mut times) {
+    let (expected, mut best) = (contenders[0](), vec![f64::MAX; contenders.len()]);
+    for _ in 0..ROUNDS {
+        for (contender, best) in contenders.iter().zip(&mut best) {
             let began = Instant::now();
             let result = contender();
-            times.push(began.elapsed().as_secs_f64());
+            *best = best.min(began.elapsed().as_secs_f64());
             assert_eq!(result, expected, "the contenders disagree");
         }
     }
-    let median = |mut times: Vec<f64>| {
-        times[1..].sort_by(f64::total_cmp);
-        times[1 + ROUNDS / 2]
-    };
-    times.into_iter().map(median).collect()
+    best
 }
 
 /// `times` begins with the interpreter's and the compiled code's, for `count` of some unit.

@@ -47,13 +47,14 @@ impl Program {
             }
             let header = *in_bounds!(words.get(position));
             let (opcode, arg) = (Opcode(header as u8), (header >> 16) as u8);
-            let count = if opcode >= Opcode::MARKER { 0 } else { usize::from((header >> 8) as u8) };
             // A command reads the operands that it needs, whatever its count says.
-            let rest = &words[position + 1..];
-            let operands = in_bounds!(rest.get(..count));
-            let next = position + 1 + count;
+            let (rest, count) = (&words[position + 1..], usize::from((header >> 8) as u8));
+            let next;
 
+            // Most commands are the engine's, so they come first and do the least.
             if opcode.is_engine() {
+                let operands = in_bounds!(rest.get(..count));
+                next = position + 1 + count;
                 if !s.cx.policy.skips(opcode) {
                     s.cx.offset = Offset(at);
                     s.host.command(
@@ -61,7 +62,16 @@ impl Program {
                         Command { offset: Offset(at), header: header & 0xFF_FFFF, operands },
                     );
                 }
+            } else if opcode >= Opcode::MARKER {
+                next = position + 1;
+                match (opcode, header >> 28 & 7) {
+                    (Opcode::MARKER, 2) => s.engine(at, &[header & 0x7FFF_FFFF]),
+                    (Opcode::MARKER, 7) => s.pass_stop_marker(),
+                    _ => {}
+                }
             } else {
+                let operands = in_bounds!(rest.get(..count));
+                next = position + 1 + count;
                 match opcode {
                     Opcode::END => return Exit::End,
                     Opcode::BRANCH => {
@@ -123,11 +133,6 @@ impl Program {
                     Opcode::SLOT_DEFAULTS => {
                         in_bounds!(s.defaults_command(at, arg, operands, rest))
                     }
-                    Opcode::MARKER => match header >> 28 & 7 {
-                        2 => s.engine(at, &[header & 0x7FFF_FFFF]),
-                        7 => s.pass_stop_marker(),
-                        _ => {}
-                    },
                     _ => {}
                 }
             }
