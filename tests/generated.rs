@@ -101,3 +101,19 @@ fn text_stays_in_its_string_or_comment() {
     assert!(code.contains(r#"text_print "a\n} */ \" \x1b[0m""#), "{code}");
     assert!(!code.contains('\x1b'));
 }
+
+#[test]
+fn the_readme_shows_what_is_generated() {
+    let readme = std::fs::read_to_string(checkout("README.md")).unwrap();
+    let block = |language: &str| {
+        readme.split_once(&format!("```{language}\n")).unwrap().1.split_once("```").unwrap().0
+    };
+    let assembly = block("evasm").split_once('\n').unwrap().1;
+    assert_eq!(rust(assembly).replace("Flag(7)", "flags::LIT"), block("rust"));
+}
+
+#[test]
+fn adjoining_keys_make_one_range() {
+    let code = rust("seek band value(1); yield\nmarker 3\nfade 1\nend\nmarker 4\nfade 2\nend");
+    assert!(code.contains("0..=3 =>"), "{code}");
+}

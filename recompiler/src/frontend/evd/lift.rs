@@ -3,6 +3,7 @@
 mod operands;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use evrecomp_runtime::Offset;
@@ -202,9 +203,9 @@ impl Lifter<'_> {
             .chain(&table.rows)
             .filter(|row| row.1 != next || !self.command.keep_going);
         let mut keys_by_target: BTreeMap<Offset, Vec<_>> = BTreeMap::new();
-        rows.for_each(|(keys, target)| {
-            keys_by_target.entry(*target).or_default().push(keys.clone())
-        });
+        for (keys, target) in rows {
+            add_keys(keys_by_target.entry(*target).or_default(), keys.clone());
+        }
         let mut cases = Vec::new();
         for (target, keys) in keys_by_target {
             let jump = self.jump(target);
@@ -214,6 +215,12 @@ impl Lifter<'_> {
         let otherwise = self.then_next(Vec::new());
         (Vec::new(), Terminator::Switch { key, cases, otherwise: self.block(otherwise) })
     }
+}
+
+/// Appends higher keys, joining them to the last if they adjoin.
+fn add_keys(all: &mut Vec<RangeInclusive<i32>>, keys: RangeInclusive<i32>) {
+    let joined = all.pop_if(|last| last.end() + 1 == *keys.start());
+    all.push(*joined.as_ref().unwrap_or(&keys).start()..=*keys.end());
 }
 
 fn address(launch: &Launch) -> runtime::Launch {
