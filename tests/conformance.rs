@@ -23,8 +23,12 @@ use support::*;
 fn folder(game: &str) -> Option<PathBuf> {
     match std::env::var_os("EVRECOMP_CASES") {
         Some(root) => {
-            assert!(Path::new(&root).is_dir(), "EVRECOMP_CASES names no folder");
-            Some(Path::new(&root).join(game)).filter(|folder| folder.is_dir())
+            let of = |game| Some(Path::new(&root).join(game)).filter(|folder| folder.is_dir());
+            assert!(of("evd").or(of("mm2")).is_some(), "EVRECOMP_CASES has no folder evd or mm2");
+            if of(game).is_none() {
+                announce(&format!("skipped: EVRECOMP_CASES has no folder {game}"));
+            }
+            of(game)
         }
         None => shared(&format!("cases/{game}")),
     }

@@ -46,6 +46,23 @@ fn answers_hold_until_changed_and_the_narrowest_wins() {
 }
 
 #[test]
+fn nobody_is_flagged_whatever_the_engine_answers() {
+    let script = "if !is_kind(self, 7) goto hero\nset flag(1)\nhero:\nif !is_kind(hero, 7) end\nset flag(2)\nend";
+    check_script(script, "set condition[8] = 1\nwait 1\nassert not flag[1] and flag[2]");
+}
+
+#[test]
+fn a_setup_starts_the_map_that_was_current_then() {
+    let game = evd_game(&[
+        ("1_01", "map_load 1\nmap_setup\nend"),
+        ("1_02", "map_load 2\nend"),
+        ("map1_00", "set flag(1)\nend"),
+        ("map2_00", "set flag(2)\nend"),
+    ]);
+    check(&game, "start 1_01\nstart 1_02\nwait 3\nassert flag[1] and not flag[2] and map == 2");
+}
+
+#[test]
 fn engine_commands_make_their_writes() {
     let writes = [
         ("inventory 9:3\ninventory(2) 9:1", "item[9, 1] == 2 and value[17] == 1"),
@@ -205,6 +222,15 @@ fn scripts_roll_the_original_generator_from_the_movie_s_seed() {
             ),
         );
     }
+}
+
+#[test]
+fn an_open_gate_lets_an_overlay_run_after_the_era_has_changed() {
+    let game = mm2_game(
+        "map 0\nat 1, 1 run leap\nscript leap = 1\nera = 3\njump prize
+        overlay 60\nscript prize = 1\nvariable(0x32) = 1",
+    );
+    check(&game, "go 1,1\nassert era == 3 and var[0x32]");
 }
 
 #[test]

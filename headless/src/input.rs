@@ -3,7 +3,6 @@
 use std::fmt;
 
 use evrecomp_runtime::mm2::Facing;
-use serde::{Deserialize, Serialize};
 
 /// The pad's buttons, from bit 0 up.
 pub(crate) const BUTTONS: [&str; 16] = [
@@ -84,7 +83,7 @@ impl fmt::Display for Input {
 }
 
 /// A line for [`Input::Say`]. It is kept in capitals, as the game compares it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Word([u8; 10]);
 
 impl Word {

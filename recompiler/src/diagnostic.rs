@@ -21,6 +21,7 @@ pub enum Place {
     /// Bytes from the start of binary data.
     Offset(u64),
     /// A position in text.
+    #[non_exhaustive]
     Text {
         /// Counted from 1.
         line: u32,

@@ -23,10 +23,20 @@ pub enum SaveError {
     Version(u8),
     /// It was cut short or altered.
     Damaged,
-    /// The script with this name was running, and the game lacks it or has other bytecode for it.
-    ScriptChanged(String),
-    /// The script with this name cannot go on from there, as when the patch it waited in is gone.
-    NoResumePoint(String, Position),
+    /// A script was running, and the game lacks it or has other bytecode for it.
+    #[non_exhaustive]
+    ScriptChanged {
+        /// Its name.
+        script: String,
+    },
+    /// A script cannot go on, as when the patch that it waited in is gone.
+    #[non_exhaustive]
+    NoResumePoint {
+        /// Its name.
+        script: String,
+        /// Where it waited.
+        position: Position,
+    },
 }
 
 impl fmt::Display for SaveError {
@@ -41,17 +51,17 @@ impl fmt::Display for SaveError {
             SaveError::Damaged => {
                 f.write_str("this save state is damaged: it was cut short or altered")
             }
-            SaveError::ScriptChanged(name) => write!(
+            SaveError::ScriptChanged { script } => write!(
                 f,
                 "script {} has changed or gone since this state was saved; \
                  use the game data that it was saved with",
-                name.escape_debug()
+                script.escape_debug()
             ),
-            SaveError::NoResumePoint(name, position) => write!(
+            SaveError::NoResumePoint { script, position } => write!(
                 f,
                 "script {} cannot resume at {position} in this build; \
                  use the patches that it was saved with",
-                name.escape_debug()
+                script.escape_debug()
             ),
         }
     }

@@ -44,11 +44,6 @@ fn play(game: &Game, case: &Json) -> Result<Json, String> {
     (state.event_file, state.map, state.hero) =
         (int(&init["event_file"]) as u16, int(&init["map"]) as u16, int(&init["hero"]) as u16);
     state.party = std::array::from_fn(|place| int(&init["party"][place]) as u16);
-    init["flags"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .for_each(|flag| state.set_flag(Flag(int(flag) as u16), true));
     set(state, init);
     let before = state.clone();
 
@@ -91,6 +86,10 @@ fn play(game: &Game, case: &Json) -> Result<Json, String> {
 
 /// Sets whichever of these fields are present.
 fn set(state: &mut State, fields: &Json) {
+    // Flags come as a list of those to set, or as an object of 0 and 1.
+    for flag in fields["flags"].as_array().into_iter().flatten() {
+        state.set_flag(Flag(int(flag).min(0xFFFF) as u16), true);
+    }
     numbered(&fields["flags"])
         .for_each(|(flag, on)| state.set_flag(Flag(flag.min(0xFFFF) as u16), int(on) != 0));
     for (id, number) in numbered(&fields["values"]).filter(|entry| (1..=255).contains(&entry.0)) {

@@ -29,6 +29,15 @@ fn files_are_known_by_content_whatever_their_names() {
 }
 
 #[test]
+fn a_record_that_is_longer_than_what_is_loaded_gets_a_warning() {
+    for (length, expected) in [(2220, &[][..]), (2221, &["long-record"])] {
+        let mut records = records();
+        records[3].resize(length, 0);
+        assert_eq!(codes(&load_dos(&dos(&records, usize::MAX)).diagnostics), expected);
+    }
+}
+
+#[test]
 fn lzw_has_12_bit_codes_resets_and_a_table_that_stops_growing() {
     let mut random = fastrand::Rng::with_seed(1);
     let mut records = records();

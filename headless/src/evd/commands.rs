@@ -77,7 +77,7 @@ pub fn carry_out(engine: &mut Engine, cx: &mut Context<'_>, command: Command<'_>
                 if arg & 0x80 != 0 { read_value(cx, word & 0xFFFF) as u16 } else { word as u16 };
             engine.set(Key::Background(arg & 3), cx.map.into());
         }
-        (Opcode::MAP_SETUP, ..) => _ = engine.set(Key::MapSetup, 1),
+        (Opcode::MAP_SETUP, ..) => _ = engine.set(Key::MapSetup, i32::from(cx.map) + 1),
         _ => return,
     }
     // The arms that come this far can change an answer, or leave work for after the frame.

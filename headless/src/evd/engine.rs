@@ -28,7 +28,7 @@ pub enum Key {
     Time(u8),
     /// The map in a background slot.
     Background(u8),
-    /// The current map's script 0 starts after this frame.
+    /// One more than the map whose script 0 starts after this frame.
     MapSetup,
 }
 

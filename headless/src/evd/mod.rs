@@ -6,7 +6,7 @@ mod host;
 mod places;
 
 use evrecomp_runtime::evd::{Character, Flag, Game, Machine, Random, ScriptId, Start};
-use evrecomp_runtime::evd::{StartMode, State, Value};
+use evrecomp_runtime::evd::{State, Value};
 
 pub use engine::{Engine, Key};
 use host::Headless;
@@ -71,8 +71,12 @@ impl Session {
             let unlike_the_rest = state.pressed != 0 || host.engine.get(Key::MapSetup) != 0;
             machine.run(&mut host, if unlike_the_rest { 1 } else { left });
             machine.state_mut().pressed = 0;
-            if host.engine.set(Key::MapSetup, 0) {
-                machine.start(&mut host, Start::new(StartMode::MAP, 0));
+            if let setup @ 1.. = host.engine.get(Key::MapSetup) {
+                host.engine.set(Key::MapSetup, 0);
+                // By name, since a later slot may have loaded another map.
+                if let Some(script) = machine.game().script(&format!("map{}_00", setup - 1)) {
+                    machine.start(&mut host, Start::script(script));
+                }
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The headless MM2 host.
 
-use evrecomp_runtime::mm2::{Host, Origin, Request, State, TextStyle};
+use evrecomp_runtime::mm2::{Host, Origin, RecordId, Request, State, TextStyle};
 
 use super::{View, World};
 use crate::observe::{Site, Taps};
@@ -27,6 +27,11 @@ impl Host for Headless<'_, '_> {
     fn travel(&mut self, state: &mut State, from: u8) {
         self.world.arrive(state, from);
         self.taps.say("travel", || format!("to map {} at {},{}", state.screen, state.x, state.y));
+    }
+
+    /// An open gate follows the era, which may have changed since the scan.
+    fn overlay(&mut self, state: &mut State, _: RecordId) {
+        state.gate = self.world.gate(state);
     }
 
     fn trace(&mut self, state: &State, origin: Origin) {

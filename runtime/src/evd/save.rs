@@ -133,10 +133,13 @@ impl Machine {
         let id = SlotId::new(saved.slot).ok_or(SaveError::Damaged)?;
         let unchanged = |&script: &ScriptId| self.game.content_hash(script).0 == saved.content;
         let Some(script) = self.game.script(&saved.script).filter(unchanged) else {
-            return Err(SaveError::ScriptChanged(saved.script));
+            return Err(SaveError::ScriptChanged { script: saved.script });
         };
         let Some(cursor) = self.game.code(script).cursor(saved.position.into()) else {
-            return Err(SaveError::NoResumePoint(saved.script, saved.position.into()));
+            return Err(SaveError::NoResumePoint {
+                script: saved.script,
+                position: saved.position.into(),
+            });
         };
         self.slots.live |= id.bit();
         self.slots.refused |= u64::from(saved.refused) << id.number();

@@ -177,6 +177,12 @@ impl Script<'_> {
         (first..=last).contains(&self.character(at, word).id)
     }
 
+    /// Asks the engine, unless the character is known here to be nobody.
+    pub fn is_flagged(&mut self, at: i32, word: CharacterWord, w1: u32) -> bool {
+        self.cx.resolve(word).is_none_or(|character| character.id != 0)
+            && self.test(at, 0x08, 7 << 24 | word.0, w1)
+    }
+
     pub fn is_running(
         &mut self,
         at: i32,

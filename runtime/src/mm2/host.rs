@@ -62,6 +62,9 @@ pub trait Host {
     /// its gate and planes; in any case, bring `here` up to date.
     fn travel(&mut self, state: &mut State, from: u8) {}
 
+    /// The script is over, and the one that it queued in this overlay is about to be entered.
+    fn overlay(&mut self, state: &mut State, overlay: RecordId) {}
+
     /// The instruction or end mark at `origin` is about to run. Called by scripts that were built
     /// with tracing, and by the interpreter after [`Machine::set_tracing`](super::Machine::set_tracing).
     fn trace(&mut self, state: &State, origin: Origin) {}

@@ -269,6 +269,7 @@ fn go_on(game: &Game, script: &mut Script<'_>, outcome: Outcome, tracing: bool) 
         // What an overlay script queues is dropped.
         Exit::Overlay(..) if script.record.is_overlay() => return Ok(Exit::End),
         Exit::Overlay(overlay, number) => {
+            script.host.overlay(script.state, overlay);
             (script.record, script.number) = (overlay, number);
             0
         }

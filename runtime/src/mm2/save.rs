@@ -138,10 +138,13 @@ fn restore_then(game: &Game, then: ThenV1) -> Result<Then, SaveError> {
             let record = RecordId(record);
             let name = || format!("{record}_{script:02}");
             if game.content_hash(record) != Some(ContentHash(content)) {
-                return Err(SaveError::ScriptChanged(name()));
+                return Err(SaveError::ScriptChanged { script: name() });
             }
             let cursor = game.code(record).cursor(script, position.into());
-            let cursor = cursor.ok_or_else(|| SaveError::NoResumePoint(name(), position.into()))?;
+            let cursor = cursor.ok_or_else(|| SaveError::NoResumePoint {
+                script: name(),
+                position: position.into(),
+            })?;
             Ok(Then::Script { record, script, cursor })
         }
         ThenV1::HandedOver => Ok(Then::HandedOver),

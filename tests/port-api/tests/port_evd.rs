@@ -131,7 +131,8 @@ fn a_save_inside_a_patch_needs_the_patch() {
     run(&mut machine, 1);
     let error = Machine::restore(&plain::game(), &machine.save()).unwrap_err();
     assert_eq!(Machine::restore(&hooked::game(), &machine.save()).unwrap_err(), error);
-    assert_eq!(error, SaveError::NoResumePoint("1_01".into(), Position::Step(7)));
+    let SaveError::NoResumePoint { script, position, .. } = error else { panic!("{error}") };
+    assert_eq!((script.as_str(), position), ("1_01", Position::Step(7)));
 }
 
 #[test]

@@ -109,7 +109,10 @@ fn a_save_inside_a_patch_needs_the_patch() {
     enter(&mut machine, REPLACED);
     let error = Machine::restore(&plain::game(), &machine.save()).unwrap_err();
     assert_eq!(Machine::restore(&hooked::game(), &machine.save()).unwrap_err(), error);
-    assert!(matches!(error, SaveError::NoResumePoint(_, Position::Step(7))), "{error}");
+    assert!(
+        matches!(error, SaveError::NoResumePoint { position: Position::Step(7), .. }),
+        "{error}"
+    );
 }
 
 #[test]

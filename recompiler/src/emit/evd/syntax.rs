@@ -139,6 +139,9 @@ impl Syntax<Evd> for EvdSyntax<'_> {
                 ids.start(),
                 ids.end()
             ),
+            Question::IsFlagged(word, w1) => {
+                format!("s.is_flagged({at}, {}, {w1:#x})", self.character(word))
+            }
             Question::Running { number, mode, character } => {
                 let (mode, character) = (
                     optional(mode.map(start_mode)),

@@ -159,6 +159,8 @@ pub enum Question {
     IsHero(CharacterWord),
     IsInParty(CharacterWord),
     HasIdIn(CharacterWord, RangeInclusive<u16>),
+    /// The engine's question, with this second word, about a character who may be nobody.
+    IsFlagged(CharacterWord, u32),
     Running {
         number: Source,
         mode: Option<StartMode>,

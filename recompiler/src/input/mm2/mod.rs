@@ -10,6 +10,7 @@ use evrecomp_runtime::mm2::RecordId;
 use super::discover::{self, Candidate};
 use super::format::{Format, has_name};
 use super::{Loaded, Log, Source, limits};
+use crate::frontend::mm2::LOADED_BYTES;
 use crate::{Diagnostic, Error, Game, Place};
 
 /// One of the 71 records of an event file, or why it cannot be read.
@@ -78,7 +79,13 @@ fn parse_file<T>(
 fn source(id: RecordId, record: Record, file: &Candidate, log: &mut Log) -> Result<Source, Error> {
     let origin = file.path.display().to_string();
     let bytes = log.accept(record.map_err(|diagnostic| diagnostic.in_file(&origin)))?;
-    Ok(Source { name: id.to_string(), origin, bytes: bytes.unwrap_or_default().into() })
+    let bytes = bytes.unwrap_or_default();
+    if bytes.len() > LOADED_BYTES {
+        let cause = format!("{id} has {} bytes, and only {LOADED_BYTES} are loaded", bytes.len());
+        let help = "shorten it: a script that reads further faults, also with DOS data";
+        log.add(Diagnostic::warning("long-record", cause).in_file(&origin).help(help))?;
+    }
+    Ok(Source { name: id.to_string(), origin, bytes: bytes.into() })
 }
 
 fn read_amiga(file: &Candidate, log: &mut Log) -> Result<Option<Vec<Source>>, Error> {

@@ -85,9 +85,10 @@ impl Walker<'_, '_> {
                 let flags = buttons.unless.iter();
                 flags.for_each(|(flag, _)| self.out.number(Role::Reads, Kind::Flag, flag.0));
             }
-            Question::IsHero(who) | Question::IsInParty(who) | Question::HasIdIn(who, _) => {
-                self.character(who)
-            }
+            Question::IsHero(who)
+            | Question::IsInParty(who)
+            | Question::HasIdIn(who, _)
+            | Question::IsFlagged(who, _) => self.character(who),
             Question::Running { number: Source::Literal(number), mode: Some(mode), character } => {
                 self.launch(Role::Tests, Launch(mode, number as u16, character))
             }

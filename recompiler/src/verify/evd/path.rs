@@ -213,6 +213,10 @@ impl Path {
                     [first - 1, first, last, last + 1].map(|number| id.clone().equals(number));
                 return (id.within(&[first..=last]), ends.into());
             }
+            Question::IsFlagged(word, _) => {
+                let is_nobody = self.character(word).0.equals(0);
+                return (both(is_nobody.clone().negated(), self.answer(Some(1))), vec![is_nobody]);
+            }
             Question::Running { number, mode, character } => {
                 let sought = Sought {
                     number: self.read(number),

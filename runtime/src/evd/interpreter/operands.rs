@@ -143,7 +143,7 @@ impl Script<'_> {
             4 => self.has_id_in(at, word, 2001, 2250),
             5 => self.has_id_in(at, word, 3001, 3186),
             6 => self.has_id_in(at, word, 4001, 4299),
-            7 => self.test(at, 0x08, w0, w1),
+            7 => self.is_flagged(at, word, w1),
             _ => false,
         }
     }

@@ -99,7 +99,12 @@ fn question(test: decoded::Test) -> Option<Question> {
         decoded::Test::CharacterIs { character, kind, payload } => match kind {
             0 => Question::IsHero(character),
             1 => Question::IsInParty(character),
-            7 => Question::Engine { base: 0x08, payload },
+            7 => match character.code() {
+                0x26EB..=0x26F1 => return None,
+                0 | 0x26AC..=0x26B1 | 0x26E1..=0x26F3 => Question::IsFlagged(character, payload[1]),
+                // A plain id, or a code that only the engine can resolve.
+                _ => Question::Engine { base: 0x08, payload },
+            },
             _ => {
                 let &(first, last) = ID_RANGES.get(usize::from(kind - 2))?;
                 Question::HasIdIn(character, first..=last - u16::from(planted(Fault::IdRangeShort)))
