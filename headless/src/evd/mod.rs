@@ -5,8 +5,9 @@ mod engine;
 mod host;
 mod places;
 
-use evrecomp_runtime::evd::{Character, Flag, Game, Machine, Random, ScriptId, Start};
-use evrecomp_runtime::evd::{State, Value};
+use evrecomp_runtime::evd::{
+    Character, Flag, Game, Machine, Random, ScriptId, Start, State, Value,
+};
 
 pub use engine::{Engine, Key};
 use host::Headless;

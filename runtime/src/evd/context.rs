@@ -20,7 +20,10 @@ pub struct Origin {
 pub struct Context<'a> {
     /// The running script's values 1000 to 1009. They live here, not in the slot, during a slice.
     pub locals: [i32; 10],
-    pub(super) state: &'a mut State,
+    /// Moved here for each call into the machine. Behind a pointer, LLVM would take every write
+    /// to it for a possible change of that pointer, and load everything again.
+    pub(super) state: State,
+    pub(super) home: &'a mut State,
     pub(super) slots: &'a mut Slots,
     pub(super) game: &'a Game,
     pub(super) slot: SlotId,
@@ -29,19 +32,26 @@ pub struct Context<'a> {
     pub(super) interrupted: bool,
 }
 
+impl Drop for Context<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.state.carry_to(self.home);
+    }
+}
+
 impl Deref for Context<'_> {
     type Target = State;
 
     #[inline]
     fn deref(&self) -> &State {
-        self.state
+        &self.state
     }
 }
 
 impl DerefMut for Context<'_> {
     #[inline]
     fn deref_mut(&mut self) -> &mut State {
-        self.state
+        &mut self.state
     }
 }
 

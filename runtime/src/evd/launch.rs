@@ -131,7 +131,7 @@ impl Script<'_> {
     pub(super) fn launch(&mut self, slot: SlotId, request: Request) -> bool {
         self.cx
             .game
-            .find(request, self.cx.state)
+            .find(request, &self.cx.state)
             .is_some_and(|script| self.launch_script(slot, script, request))
     }
 
@@ -178,7 +178,7 @@ impl Script<'_> {
         let (slot, request) = (self.cx.slot, self.chain);
         let Slot { name, vectors, .. } = *self.current();
         self.cx.slots.free(slot);
-        let Some(script) = self.cx.game.find(request, self.cx.state) else { return false };
+        let Some(script) = self.cx.game.find(request, &self.cx.state) else { return false };
         if slot == SlotId::SCRATCH || !self.fill(slot, script, request) {
             return false;
         }

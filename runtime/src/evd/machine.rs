@@ -329,7 +329,8 @@ impl Machine {
     pub(super) fn turn<'a>(&'a mut self, host: &'a mut dyn Host) -> Script<'a> {
         let cx = Context {
             locals: [0; 10],
-            state: &mut self.state,
+            state: self.state.carry(),
+            home: &mut self.state,
             slots: &mut self.slots,
             game: &self.game,
             slot: SlotId::SCRATCH,

@@ -64,7 +64,10 @@ impl Machine {
     pub fn save(&self) -> Vec<u8> {
         let state = &self.state;
         let saved = MachineV1 {
-            words: (0..).zip(state.words).filter(|&(_, word)| word != 0).collect(),
+            words: (0..)
+                .zip(state.words.map(u32::from_le_bytes))
+                .filter(|&(_, word)| word != 0)
+                .collect(),
             event_file: state.event_file,
             map: state.map,
             clock: state.clock,
@@ -88,7 +91,8 @@ impl Machine {
         let mut machine = Machine::new(game);
         let state = &mut machine.state;
         for (index, word) in saved.words {
-            *state.words.get_mut(usize::from(index)).ok_or(SaveError::Damaged)? = word;
+            *state.words.get_mut(usize::from(index)).ok_or(SaveError::Damaged)? =
+                word.to_le_bytes();
         }
         (state.event_file, state.map) = (saved.event_file, saved.map);
         (state.clock, state.clock_running) = (saved.clock, saved.clock_running);

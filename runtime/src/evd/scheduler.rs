@@ -2,7 +2,7 @@
 
 use super::game::Code;
 use super::slot::Wait;
-use super::{Activity, Exit, Script, SlotId, Trigger};
+use super::{Activity, Exit, Script, ScriptId, SlotId, Trigger};
 
 /// The backward jumps and starts that one turn may make.
 pub(super) const BUDGET: u32 = 65_536;
@@ -47,7 +47,7 @@ impl Script<'_> {
                 return (0, 0);
             }
         }
-        let for_sleepers = self.sleepers.sound_sleep(active, self.cx.state);
+        let for_sleepers = self.sleepers.sound_sleep(active, &self.cx.state);
         (still.min(for_sleepers), for_sleepers)
     }
 
@@ -73,7 +73,7 @@ impl Script<'_> {
             }
             self.cx.slots.refused &= !slot.bit();
         }
-        let state = &mut *self.cx.state;
+        let state = &mut self.cx.state;
         state.clock = state.clock.wrapping_add(state.clock_running.into());
         activity.frames += 1;
     }
@@ -81,7 +81,7 @@ impl Script<'_> {
     /// Says whether the slot's script ran.
     #[inline]
     fn visit(&mut self, slot: SlotId, activity: &mut Activity) -> bool {
-        if self.sleepers.still_asleep(slot, self.cx.state) {
+        if self.sleepers.still_asleep(slot, &self.cx.state) {
             activity.asleep += 1;
             return false;
         }
@@ -152,30 +152,60 @@ impl Script<'_> {
     /// Runs the current slot until it yields or ends. True if it only went round a waiting loop.
     #[inline(always)]
     pub(super) fn slice(&mut self) -> bool {
-        let game = self.cx.game;
         let record = &self.cx.slots[self.cx.slot];
         self.cx.locals = record.locals;
-        let (mut script, mut cursor) = (record.script, record.cursor);
-        let mut began = Some(cursor);
+        let (script, began) = (record.script, record.cursor);
+        // The usual exits are tested one by one: a jump table would often be mispredicted.
+        match self.enter(script, began) {
+            exit @ (Exit::Yield(resume) | Exit::Idle(resume)) => {
+                self.park(resume);
+                exit == Exit::Idle(began)
+            }
+            exit => self.go_on(exit, began),
+        }
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, script: ScriptId, cursor: u32) -> Exit {
+        match self.cx.game.code(script) {
+            Code::Compiled { function, .. } => function(self, cursor),
+            #[cfg(feature = "interpreter")]
+            Code::Interpreted(program) => program.run(self, cursor),
+        }
+    }
+
+    /// Keeps in the slot what its next slice needs.
+    #[inline(always)]
+    fn park(&mut self, resume: u32) {
+        let record = &mut self.cx.slots[self.cx.slot];
+        record.cursor = resume;
+        // One by one: a wide load would wait for the script's narrow stores to finish.
+        for (kept, &local) in record.locals.iter_mut().zip(&self.cx.locals) {
+            if *kept != local {
+                *kept = local;
+            }
+        }
+    }
+
+    /// The rest of a slice that began at `began` and has come to `exit`.
+    #[inline(never)]
+    fn go_on(&mut self, mut exit: Exit, began: u32) -> bool {
+        let mut chained = false;
         loop {
-            let exit = match game.code(script) {
-                Code::Compiled { function, .. } => function(self, cursor),
-                #[cfg(feature = "interpreter")]
-                Code::Interpreted(program) => program.run(self, cursor),
-            };
-            match exit {
+            let cursor = match exit {
                 Exit::Yield(resume) | Exit::Idle(resume) => {
-                    let record = &mut self.cx.slots[self.cx.slot];
-                    (record.cursor, record.locals) = (resume, self.cx.locals);
-                    return matches!(exit, Exit::Idle(_)) && began == Some(resume);
+                    self.park(resume);
+                    return exit == Exit::Idle(began) && !chained;
                 }
-                Exit::Jump(target) => cursor = target,
+                Exit::Jump(target) => target,
                 Exit::End => break self.cx.slots.free(self.cx.slot),
                 Exit::Chain if self.replace_script() => {
-                    (script, cursor, began) = (self.current().script, 0, None)
+                    chained = true;
+                    0
                 }
                 Exit::Chain => break,
-            }
+            };
+            exit = self.enter(self.cx.slots[self.cx.slot].script, cursor);
         }
         false
     }

@@ -41,7 +41,7 @@ struct Cell {
 #[inline]
 fn word(state: &State, index: u16) -> u32 {
     match state.words.get(usize::from(index)) {
-        Some(&word) => word,
+        Some(&word) => u32::from_le_bytes(word),
         None if index == PAD => u32::from(state.held) << 16 | u32::from(state.pressed),
         None => state.fading.into(),
     }
@@ -239,9 +239,9 @@ impl Script<'_> {
                     self.host
                         .repeatable(opcode)?
                         .iter()
-                        .try_for_each(|&watch| nap.add(self.cx.state, watch))?;
+                        .try_for_each(|&watch| nap.add(&self.cx.state, watch))?;
                 }
-                watch => nap.add(self.cx.state, watch)?,
+                watch => nap.add(&self.cx.state, watch)?,
             }
         }
         Some((nap, relies_on_host, issues_command))

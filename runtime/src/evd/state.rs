@@ -42,7 +42,9 @@ pub(super) const VALUES: usize = 256;
 #[non_exhaustive]
 pub struct State {
     /// The flags, 32 to a word, then the values. One array, so that a sleeper watches both alike.
-    pub(super) words: [u32; 512],
+    ///
+    /// Flags are reached by the byte: a wide load just after a narrow store would stall.
+    pub(super) words: [[u8; 4]; 512],
     /// The event file in which starts of mode 1 look. Scripts set it too.
     pub event_file: u16,
     /// The map in which starts of mode 3 look.
@@ -83,7 +85,7 @@ impl Clone for State {
 impl Default for State {
     fn default() -> Self {
         Self {
-            words: [0; 512],
+            words: [[0; 4]; 512],
             event_file: 0,
             map: 0,
             clock: 0,
@@ -103,52 +105,82 @@ impl State {
     /// Whether a flag is set.
     #[inline]
     pub fn flag(&self, flag: Flag) -> bool {
-        flag.0 < Flag::COUNT && self.words[flag.0 as usize >> 5] >> (flag.0 & 31) & 1 != 0
+        let id = flag.0 as usize;
+        flag.0 < Flag::COUNT && self.words[id >> 5][id >> 3 & 3] >> (id & 7) & 1 != 0
     }
 
     /// Sets or clears a flag.
     #[inline]
     pub fn set_flag(&mut self, flag: Flag, on: bool) {
         if flag.0 < Flag::COUNT {
-            let word = &mut self.words[flag.0 as usize >> 5];
-            *word = *word & !(1 << (flag.0 & 31)) | (on as u32) << (flag.0 & 31);
+            let id = flag.0 as usize;
+            let byte = &mut self.words[id >> 5][id >> 3 & 3];
+            *byte = *byte & !(1 << (id & 7)) | (on as u8) << (id & 7);
         }
     }
 
     /// Reads `count` flags as an integer with `first` in bit 0. At most 32 take part.
     #[inline]
     pub fn flags(&self, first: Flag, count: u32) -> i32 {
+        if let Some(mask) = mask_in_byte(first, count) {
+            let id = first.0 as usize;
+            return ((self.words[id >> 5][id >> 3 & 3] & mask) >> (id & 7)) as i32;
+        }
         let (index, shift, mask) = locate(first, count);
-        let low = if index < VALUES { self.words[index] as u64 } else { 0 };
+        let low = if index < VALUES { self.word(index) as u64 } else { 0 };
         let high =
-            if mask >> 32 != 0 && index + 1 < VALUES { self.words[index + 1] as u64 } else { 0 };
+            if mask >> 32 != 0 && index + 1 < VALUES { self.word(index + 1) as u64 } else { 0 };
         (((high << 32 | low) & mask) >> shift) as i32
     }
 
     /// Writes the low `count` bits of `bits` to the flags from `first`. At most 32 take part.
     #[inline]
     pub fn set_flags(&mut self, first: Flag, count: u32, bits: i32) {
+        if let Some(mask) = mask_in_byte(first, count) {
+            let id = first.0 as usize;
+            let byte = &mut self.words[id >> 5][id >> 3 & 3];
+            *byte = *byte & !mask | (bits as u8) << (id & 7) & mask;
+            return;
+        }
         let (index, shift, mask) = locate(first, count);
         let bits = (bits as u32 as u64) << shift & mask;
         if index < VALUES {
-            self.words[index] = self.words[index] & !mask as u32 | bits as u32;
+            self.words[index] = (self.word(index) & !mask as u32 | bits as u32).to_le_bytes();
         }
         if mask >> 32 != 0 && index + 1 < VALUES {
-            self.words[index + 1] =
-                self.words[index + 1] & !(mask >> 32) as u32 | (bits >> 32) as u32;
+            let high = self.word(index + 1) & !(mask >> 32) as u32 | (bits >> 32) as u32;
+            self.words[index + 1] = high.to_le_bytes();
         }
     }
 
     /// A global value.
     #[inline]
     pub fn value(&self, value: Value) -> i32 {
-        self.words[VALUES + value.0 as usize] as i32
+        i32::from_le_bytes(self.words[VALUES + value.0 as usize])
     }
 
     /// Sets a global value.
     #[inline]
     pub fn set_value(&mut self, value: Value, number: i32) {
-        self.words[VALUES + value.0 as usize] = number as u32;
+        self.words[VALUES + value.0 as usize] = number.to_le_bytes();
+    }
+
+    /// A copy that takes the lists along instead of cloning them.
+    #[inline]
+    pub(super) fn carry(&mut self) -> State {
+        State { lists: core::mem::take(&mut self.lists), ..*self }
+    }
+
+    /// Frees the old lists first, so that the copy needs no temporary.
+    #[inline]
+    pub(super) fn carry_to(&mut self, home: &mut State) {
+        home.lists = Vec::new();
+        *home = self.carry();
+    }
+
+    #[inline]
+    fn word(&self, index: usize) -> u32 {
+        u32::from_le_bytes(self.words[index])
     }
 
     /// A character's current schedule list, which decides where starts find its scripts.
@@ -200,7 +232,7 @@ impl State {
         let pack =
             |halves: [u16; 4]| halves.iter().fold(0, |all, &half| all << 16 | u64::from(half));
         let [first, second, third, fourth, fifth] = self.party;
-        hasher.words(&self.words);
+        hasher.words(&self.words.map(u32::from_le_bytes));
         hasher.pair(
             pack([self.event_file, self.map, self.held, self.pressed]),
             u64::from(self.clock) << 32 | u64::from(self.random.0),
@@ -221,4 +253,15 @@ pub(super) fn locate(first: Flag, count: u32) -> (usize, u32, u64) {
     let shift = first.0 as u32 & 31;
     let count = if count < 32 { count } else { 32 };
     (first.0 as usize >> 5, shift, ((1 << count) - 1) << shift)
+}
+
+/// The mask of a run of flags that lie in one byte.
+#[inline]
+fn mask_in_byte(first: Flag, count: u32) -> Option<u8> {
+    let shift = first.0 as u32 & 7;
+    if first.0 < Flag::COUNT && count <= 8 - shift {
+        Some((((1u32 << count) - 1) << shift) as u8)
+    } else {
+        None
+    }
 }
