@@ -4,7 +4,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::compiled::{Found, Record};
+use super::compiled::{Found, Function, Record, Triggers};
 #[cfg(feature = "interpreter")]
 use super::interpreter::Program;
 use super::{Exit, Facing, FaultKind, Outcome, RecordId, Script, Scripts};
@@ -14,16 +14,25 @@ use crate::{ContentHash, LoadError, Offset, Position, Resume};
 #[derive(Clone)]
 pub(super) enum Code {
     Missing,
-    Compiled(&'static Record),
+    /// The tables are repeated here, one load nearer to the scanner.
+    Compiled {
+        record: &'static Record,
+        triggers: Option<&'static Triggers>,
+        scripts: &'static [(Function, &'static [i32])],
+    },
     #[cfg(feature = "interpreter")]
     Interpreted(Arc<Program>),
 }
 
 impl Code {
+    fn compiled(record: &'static Record) -> Code {
+        Code::Compiled { record, triggers: record.triggers, scripts: record.scripts }
+    }
+
     pub fn hash(&self) -> Option<ContentHash> {
         match self {
             Code::Missing => None,
-            Code::Compiled(record) => Some(record.hash),
+            Code::Compiled { record, .. } => Some(record.hash),
             #[cfg(feature = "interpreter")]
             Code::Interpreted(program) => Some(program.hash),
         }
@@ -33,8 +42,8 @@ impl Code {
     pub fn find(&self, cell: u8, facing: Facing) -> Result<Found, FaultKind> {
         match self {
             Code::Missing => Err(FaultKind::Record),
-            Code::Compiled(record) => {
-                Ok(record.triggers.ok_or(FaultKind::PastEnd)?.0[usize::from(cell)][facing as usize])
+            Code::Compiled { triggers, .. } => {
+                Ok(triggers.ok_or(FaultKind::PastEnd)?.0[usize::from(cell)][facing as usize])
             }
             #[cfg(feature = "interpreter")]
             Code::Interpreted(program) => program.find(cell, facing).ok_or(FaultKind::PastEnd),
@@ -42,18 +51,15 @@ impl Code {
     }
 
     /// Runs `script` from a resume point, 0 being its start.
-    #[inline]
+    #[inline(always)]
     #[cfg_attr(not(feature = "interpreter"), expect(unused_variables))]
     pub fn run(&self, script: &mut Script<'_>, cursor: u32, tracing: bool) -> Outcome {
         match self {
             Code::Missing => Err(script.fault(0, FaultKind::Record)),
-            Code::Compiled(record) => match record.scripts.get(usize::from(script.number)) {
+            Code::Compiled { record, scripts, .. } => match scripts.get(usize::from(script.number))
+            {
                 Some((function, _)) => function(script, cursor),
-                None if u16::from(script.number) >= record.past_end => {
-                    Err(script.fault(0, FaultKind::PastEnd))
-                }
-                None if record.finishing.contains(&script.number) => script.finish(),
-                None => Ok(Exit::End),
+                None => enter_strings(record, script),
             },
             #[cfg(feature = "interpreter")]
             Code::Interpreted(program) => program.run(script, cursor, tracing),
@@ -63,7 +69,7 @@ impl Code {
     pub fn position(&self, script: u8, cursor: u32) -> Position {
         match self {
             _ if Resume::is_step(cursor) => Position::Step(cursor as u16),
-            Code::Compiled(record) => {
+            Code::Compiled { record, .. } => {
                 Position::Offset(Offset(record.scripts[usize::from(script)].1[cursor as usize]))
             }
             _ => Position::Offset(Offset(cursor as i32)),
@@ -73,7 +79,7 @@ impl Code {
     /// The cursor for `position`, if the script can be resumed there after a wait.
     pub fn cursor(&self, script: u8, position: Position) -> Option<u32> {
         match (self, position) {
-            (Code::Compiled(record), _) => {
+            (Code::Compiled { record, .. }, _) => {
                 let (_, points) = record.scripts.get(usize::from(script))?;
                 match position {
                     Position::Offset(offset) => {
@@ -88,6 +94,18 @@ impl Code {
             (Code::Interpreted(program), Position::Offset(offset)) => program.cursor(offset),
             _ => None,
         }
+    }
+}
+
+/// Enters a script number that lies past the pool.
+#[cold]
+fn enter_strings(record: &Record, script: &mut Script<'_>) -> Outcome {
+    if u16::from(script.number) >= record.past_end {
+        Err(script.fault(0, FaultKind::PastEnd))
+    } else if record.finishing.contains(&script.number) {
+        script.finish()
+    } else {
+        Ok(Exit::End)
     }
 }
 
@@ -114,7 +132,7 @@ impl Game {
         let mut library = Library { records: [const { Code::Missing }; _], compiled: Vec::new() };
         for &(number, record) in shards.iter().flat_map(|shard| shard.0) {
             if let Some(code) = library.records.get_mut(usize::from(number)) {
-                *code = Code::Compiled(record);
+                *code = Code::compiled(record);
             }
             library.compiled.push((number, record));
         }
@@ -140,7 +158,7 @@ impl Game {
             .filter(|(_, known)| (known.hash, known.overlay) == (hash, overlay));
         let own = same.clone().find(|(number, _)| *number == record.0);
         let code = match own.or_else(|| same.clone().find(|(_, known)| !known.patched)) {
-            Some((_, known)) => Code::Compiled(known),
+            Some((_, known)) => Code::compiled(known),
             #[cfg(feature = "interpreter")]
             None => Code::Interpreted(Arc::new(Program::load(bytes, overlay))),
             #[cfg(not(feature = "interpreter"))]
@@ -173,7 +191,7 @@ impl Game {
     /// The records that run on the interpreter.
     pub fn interpreted(&self) -> impl Iterator<Item = RecordId> + '_ {
         RecordId::all()
-            .filter(|&record| !matches!(self.code(record), Code::Missing | Code::Compiled(_)))
+            .filter(|&record| !matches!(self.code(record), Code::Missing | Code::Compiled { .. }))
     }
 
     /// The hash of a record's bytes, if the game has that record.

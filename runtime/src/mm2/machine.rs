@@ -183,7 +183,7 @@ impl Machine {
         Ok(Step::Wait(request))
     }
 
-    #[inline]
+    #[inline(always)]
     fn run(
         &mut self,
         host: &mut dyn Host,

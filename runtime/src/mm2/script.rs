@@ -74,9 +74,8 @@ impl DerefMut for Script<'_> {
 impl Script<'_> {
     /// Shows a text.
     pub fn text(&mut self, style: TextStyle, text: &str) {
-        if style as u8 <= 3 {
-            self.state.redraw |= style as u8;
-        }
+        // A table, because a test of the style would often be mispredicted.
+        self.state.redraw |= [0, 1, 2, 3, 0, 0, 0][style as usize];
         self.host.text(style, text);
     }
 
