@@ -207,6 +207,11 @@ impl Game {
         &self.0.code[script.index()]
     }
 
+    #[inline]
+    pub(super) fn all_code(&self) -> &[Code] {
+        &self.0.code
+    }
+
     /// The script that a start means in this state.
     pub(super) fn find(
         &self,

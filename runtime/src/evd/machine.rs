@@ -342,6 +342,7 @@ impl Machine {
             cx,
             host,
             sleepers: &mut self.sleepers,
+            code: self.game.all_code(),
             budget: BUDGET,
             callers: 0,
             chain: Request::default(),

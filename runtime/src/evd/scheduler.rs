@@ -167,7 +167,7 @@ impl Script<'_> {
 
     #[inline(always)]
     fn enter(&mut self, script: ScriptId, cursor: u32) -> Exit {
-        match self.cx.game.code(script) {
+        match &self.code[script.index()] {
             Code::Compiled { function, .. } => function(self, cursor),
             #[cfg(feature = "interpreter")]
             Code::Interpreted(program) => program.run(self, cursor),

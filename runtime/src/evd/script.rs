@@ -5,6 +5,7 @@
 
 use core::ops::{Deref, DerefMut};
 
+use super::game::Code;
 use super::launch::Request;
 use super::sleep::Sleepers;
 use super::slot::{Slot, Wait};
@@ -64,6 +65,8 @@ pub struct Script<'a> {
     pub(super) cx: Context<'a>,
     pub(super) host: &'a mut dyn Host,
     pub(super) sleepers: &'a mut Sleepers,
+    /// The game's, two loads nearer to the scheduler.
+    pub(super) code: &'a [Code],
     /// Backward jumps and starts left in this turn.
     pub(super) budget: u32,
     /// The slots that are waiting for a nested slice to return.

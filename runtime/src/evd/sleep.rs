@@ -26,10 +26,6 @@ pub enum Watch {
     Command(Opcode),
 }
 
-/// Indexes past the flags and values.
-const PAD: u16 = 512;
-const FADING: u16 = 513;
-
 /// Some bits of a word of the state, and what they were when the slot fell asleep.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Cell {
@@ -38,13 +34,23 @@ struct Cell {
     seen: u32,
 }
 
+impl Cell {
+    /// The watched bits that have changed. An unused cell has none.
+    #[inline]
+    fn changes(&self, state: &State) -> u32 {
+        word(state, self.index) & self.mask ^ self.seen
+    }
+}
+
 #[inline]
 fn word(state: &State, index: u16) -> u32 {
-    match state.words.get(usize::from(index)) {
-        Some(&word) => u32::from_le_bytes(word),
-        None if index == PAD => u32::from(state.held) << 16 | u32::from(state.pressed),
-        None => state.fading.into(),
-    }
+    u32::from_le_bytes(state.words[usize::from(index) % state.words.len()])
+}
+
+/// The pressed and held buttons, and above them whether a fade is running.
+#[inline]
+fn pad(state: &State) -> u64 {
+    u64::from(state.fading) << 32 | u64::from(state.pressed) << 16 | u64::from(state.held)
 }
 
 /// What one sleeper watches.
@@ -54,21 +60,35 @@ struct Nap {
     /// The clock may be anywhere from `clock_from` to `clock_from + clock_span`.
     clock_from: u32,
     clock_span: u32,
+    pad_mask: u64,
+    pad_seen: u64,
     count: u8,
     cells: [Cell; 6],
 }
 
 impl Nap {
     fn new(cursor: u32) -> Self {
-        Nap { cursor, clock_from: 0, clock_span: u32::MAX, count: 0, cells: Default::default() }
+        Nap {
+            cursor,
+            clock_from: 0,
+            clock_span: u32::MAX,
+            pad_mask: 0,
+            pad_seen: 0,
+            count: 0,
+            cells: Default::default(),
+        }
     }
 
     /// For how many frames, this one included, the nap lasts if only the clock changes.
-    #[inline]
+    #[inline(always)]
     fn frames_left(&self, state: &State) -> u32 {
-        let differs = |cell: &Cell| word(state, cell.index) & cell.mask != cell.seen;
+        // Nearly all loops watch the pad or a word or two, which are read without a branch.
+        let (usual, others) = self.cells.split_at(2);
+        let changes = |cells: &[Cell]| cells.iter().fold(0, |all, cell| all | cell.changes(state));
+        let changed = (pad(state) & self.pad_mask ^ self.pad_seen) | u64::from(changes(usual)) != 0
+            || self.count > 2 && changes(others) != 0;
         match self.clock_span.checked_sub(state.clock.wrapping_sub(self.clock_from)) {
-            _ if self.cells.iter().take(self.count.into()).any(differs) => 0,
+            _ if changed => 0,
             Some(left) if state.clock_running => left.saturating_add(1),
             Some(_) => u32::MAX,
             None => 0,
@@ -100,8 +120,8 @@ impl Nap {
                 self.add_cell(state, VALUES as u16 + u16::from(value.0), u32::MAX)?
             }
             Watch::Buttons(mask) => {
-                self.add_cell(state, PAD, u32::from(mask) * 0x1_0001)?;
-                self.add_cell(state, FADING, 1)?;
+                self.pad_mask |= 1 << 32 | (u64::from(mask) * 0x1_0001);
+                self.pad_seen = pad(state) & self.pad_mask;
             }
             Watch::Time(fields) => {
                 // Each unit divides the larger ones, so the smallest decides.
