@@ -1,4 +1,4 @@
-//! The runtime's waits and sleep, on the sample that build.rs has compiled and on small scripts.
+//! The runtime's flags, waits and sleep, on the sample that build.rs has compiled and small scripts.
 
 mod sample {
     evrecomp_runtime::include_game!("evd");
@@ -93,5 +93,23 @@ proptest! {
             inputs.iter().map(hash_after).collect::<Vec<_>>()
         });
         prop_assert_eq!(asleep, awake);
+    }
+}
+
+/// Both engines share these operations, so `verify` cannot tell if they are wrong.
+#[test]
+fn a_run_of_flags_is_its_single_flags_at_every_alignment() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for (first, count) in (0..40).chain(8150..8200).flat_map(|id| (0..40).map(move |n| (id, n))) {
+        let mut state = State::default();
+        (0..100).chain(8100..8192).for_each(|id| state.set_flag(Flag(id), random.bool()));
+        let places = || (0..count.min(32)).map(|bit| (bit, Flag(first + bit as u16)));
+        let read = places().map(|(bit, flag)| u32::from(state.flag(flag)) << bit).sum::<u32>();
+        assert_eq!(state.flags(Flag(first), count), read as i32, "{count} from {first}");
+
+        let (bits, mut expected) = (random.i32(..), state.clone());
+        places().for_each(|(bit, flag)| expected.set_flag(flag, bits >> bit & 1 != 0));
+        state.set_flags(Flag(first), count, bits);
+        assert!(state == expected, "{count} from {first}");
     }
 }
