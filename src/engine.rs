@@ -7,6 +7,7 @@ use evrecomp::config::Config;
 use evrecomp::driver::{Cache, Driver, Progress};
 use evrecomp::input::{GameData, Loaded};
 use evrecomp_headless::jobs::{Engines, Job};
+use evrecomp_headless::notify;
 
 use crate::terminal;
 
@@ -14,7 +15,7 @@ use crate::terminal;
 /// a port's, and would make the engines differ.
 pub fn driver(data: &GameData, config: &Config, options: &Options) -> anyhow::Result<Driver> {
     if !config.patches.is_empty() {
-        eprintln!(
+        notify!(
             "note: the configuration's patches and hooks are left out; this runs the game's own scripts"
         );
     }
@@ -34,7 +35,7 @@ pub fn driver(data: &GameData, config: &Config, options: &Options) -> anyhow::Re
             Progress::Compiled(done, total) => {
                 if done == 0 {
                     bar.suspend(|| {
-                        eprintln!("Compiling with cargo; the result is kept for the next run.")
+                        notify!("Compiling with cargo; the result is kept for the next run.")
                     });
                 }
                 bar.set_message("Compiling");

@@ -7,12 +7,13 @@ use evrecomp::config::{Config, Kind};
 use evrecomp::input::Loaded;
 use evrecomp_headless::jobs::{Engine, Job, Knowledge, Start, Symbol};
 
-use crate::input::InputArgs;
+use crate::input::{InputArgs, check_output};
 
 #[derive(clap::Args)]
 pub struct GameArgs {
-    /// A disc image, a game's folder, or a single file
-    input: PathBuf,
+    /// A disc image, a game's folder, or single files
+    #[arg(required = true, value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
     /// The symbols to use [default: evrecomp.toml in or beside INPUT]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -28,9 +29,9 @@ pub struct Opened {
 
 impl GameArgs {
     pub fn open(&self) -> anyhow::Result<Opened> {
-        let inputs = std::slice::from_ref(&self.input);
-        let loaded = self.options.load_without_census(inputs)?;
-        Ok(Opened { loaded, config: Config::find(self.config.as_deref(), inputs)? })
+        let loaded = self.options.load_without_census(&self.inputs)?;
+        let config = Config::for_game(self.config.as_deref(), &self.inputs, &loaded)?;
+        Ok(Opened { loaded, config })
     }
 }
 
@@ -57,6 +58,9 @@ impl Opened {
     }
 
     pub fn run(&self, job: Job, engine: Engine) -> anyhow::Result<ExitCode> {
+        for output in job.outputs() {
+            check_output(output, &self.loaded, &self.config)?;
+        }
         let needs_compiled = engine != Engine::Interpreter;
         if needs_compiled {
             job.check(&self.loaded.data.bytecode().interpret()?)?;

@@ -1,10 +1,12 @@
 //! The options and messages of every command that reads a game.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use evrecomp::config::Config;
 use evrecomp::input::evd::Census;
 use evrecomp::input::{LoadOptions, Loaded};
 use evrecomp::{Error, Game};
+use evrecomp_headless::notify;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::terminal;
@@ -24,7 +26,7 @@ impl InputArgs {
     pub fn load(&self, inputs: &[PathBuf]) -> anyhow::Result<Loaded> {
         let loaded = self.load_without_census(inputs)?;
         if let Some(census) = &loaded.census {
-            eprint!("{}", census_table(census));
+            notify!("{}", census_table(census).trim_end());
         }
         Ok(loaded)
     }
@@ -43,7 +45,7 @@ impl InputArgs {
             Ok(loaded) => {
                 terminal::report(&loaded.diagnostics);
                 if loaded.dos {
-                    eprintln!("note: DOS data runs with the Amiga engine's behaviour");
+                    notify!("note: DOS data runs with the Amiga engine's behaviour");
                 }
                 Ok(loaded)
             }
@@ -54,6 +56,22 @@ impl InputArgs {
             Err(error) => Err(error.into()),
         }
     }
+}
+
+/// Takes the argument that follows the inputs. If clap kept the two apart, it would allow no
+/// option between them.
+pub fn take_last(inputs: &mut Vec<PathBuf>, name: &str) -> PathBuf {
+    if inputs.len() < 2 {
+        let cause = format!("give <INPUT> and then <{name}>; `--help` has examples\n");
+        clap::Error::raw(clap::error::ErrorKind::MissingRequiredArgument, cause).exit();
+    }
+    inputs.remove(inputs.len() - 1)
+}
+
+/// Refuses an output that cannot be written, or that is the game's or the configuration's file.
+pub fn check_output(output: &Path, loaded: &Loaded, config: &Config) -> anyhow::Result<()> {
+    let read = loaded.read.iter().chain(&config.path).chain(&config.patch_file);
+    Ok(evrecomp_headless::jobs::check_output(output, read.map(AsRef::as_ref))?)
 }
 
 /// A disc's scripts by kind of container, beside the published counts.

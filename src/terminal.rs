@@ -1,21 +1,18 @@
 //! Errors and progress on standard error.
 
 use std::collections::BTreeMap;
-use std::io;
 use std::process::ExitCode;
 
 use evrecomp::Diagnostic;
 use evrecomp::text::printable;
+use evrecomp_headless::notify;
 use indicatif::{ProgressBar, ProgressStyle};
 
-/// Reports the error that ended a command. A closed pipe, as with `| head`, is no error.
+/// Reports the error that ended a command.
 pub fn fail(error: &anyhow::Error) -> ExitCode {
-    if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
-    }
     match error.downcast_ref() {
         Some(evrecomp::Error::Input(diagnostics)) => report(diagnostics),
-        _ => eprintln!("error: {error:#}"),
+        _ => notify!("error: {error:#}"),
     }
     ExitCode::FAILURE
 }
@@ -31,22 +28,22 @@ pub fn report(diagnostics: &[Diagnostic]) {
     }
     for ((severity, code), group) in groups {
         if let [only] = group[..] {
-            eprintln!("{severity}: {only}");
+            notify!("{severity}: {only}");
             continue;
         }
-        eprintln!("{severity}: {code}, {} times", group.len());
+        notify!("{severity}: {code}, {} times", group.len());
         let mut remedies = Vec::new();
         for &diagnostic in group.iter().take(SHOWN_PER_CAUSE) {
             let mut bare = diagnostic.clone();
             let remedy = bare.help.take().filter(|remedy| !remedies.contains(remedy));
             remedies.extend(remedy);
-            eprintln!("  {bare}");
+            notify!("  {bare}");
         }
         if group.len() > SHOWN_PER_CAUSE {
-            eprintln!("  and {} more", group.len() - SHOWN_PER_CAUSE);
+            notify!("  and {} more", group.len() - SHOWN_PER_CAUSE);
         }
         for remedy in remedies {
-            eprintln!("  help: {}", printable(&remedy));
+            notify!("  help: {}", printable(&remedy));
         }
     }
 }

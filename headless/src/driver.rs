@@ -62,7 +62,7 @@ impl Request {
 /// Serves the request in the file that the one argument names.
 pub fn main(games: &[fn() -> AnyGame]) -> ExitCode {
     serve(games).unwrap_or_else(|error| {
-        eprintln!("error: {error}");
+        crate::notify!("error: {error}");
         ExitCode::FAILURE
     })
 }

@@ -130,7 +130,7 @@ impl Build {
             &LoadOptions { game: Some(self.game), strict: self.strict },
             &|_, _| {},
         )?;
-        let config = Config::find(self.config.as_deref(), &self.inputs)?;
+        let config = Config::for_game(self.config.as_deref(), &self.inputs, &loaded)?;
         let compilation = compile(&loaded.data, &config, &options, &|| {})?;
         let text = output::single_file(&compilation);
         let read = loaded.read.into_iter().chain(config.path).collect();

@@ -60,19 +60,21 @@ impl GameData {
         (0..self.sources.len()).flat_map(|source| self.scripts_of(source)).collect()
     }
 
+    /// The script with exactly this name.
+    pub fn find_script(&self, name: &str) -> Option<ScriptRef> {
+        let source = match self.game {
+            Game::Evd => {
+                self.sources.binary_search_by(|source| source.name.as_str().cmp(name)).ok()
+            }
+            Game::Mm2 => mm2_address(name).map(|(record, _)| record.0.into()),
+        };
+        self.scripts_of(source?).into_iter().find(|script| script.name == name)
+    }
+
     /// The script with this name or symbol. The error suggests others.
     pub fn script(&self, name: &str, symbols: &Symbols) -> Result<ScriptRef, Diagnostic> {
         let wanted = symbols.script(name);
-        let source = match self.game {
-            Game::Evd => {
-                self.sources.binary_search_by(|source| source.name.as_str().cmp(wanted)).ok()
-            }
-            Game::Mm2 => mm2_address(wanted).map(|(record, _)| record.0.into()),
-        };
-        let found = source.and_then(|source| {
-            self.scripts_of(source).into_iter().find(|script| script.name == wanted)
-        });
-        found.ok_or_else(|| {
+        self.find_script(wanted).ok_or_else(|| {
             let scripts = self.scripts();
             let names = scripts.iter().map(|script| script.name.as_str());
             let symbols = symbols
@@ -80,9 +82,21 @@ impl GameData {
                 .iter()
                 .map(|entry| entry.symbol.as_str())
                 .filter(|&symbol| symbol != name);
-            let help = did_you_mean(wanted, names.chain(symbols));
+            let of_record = self.sources.iter().position(|source| source.name == wanted);
+            let help = match of_record.map(|record| self.scripts_of(record)).as_deref() {
+                Some([first, .., last]) => {
+                    Some(format!("this record's scripts are `{}` to `{}`", first.name, last.name))
+                }
+                _ => did_you_mean(wanted, names.chain(symbols)),
+            };
+            let listed = match self.game {
+                Game::Evd => "`evrecomp list` shows the names",
+                Game::Mm2 => {
+                    "a name is a record from `evrecomp list` and a number, as in `map_07_12`"
+                }
+            };
             Diagnostic::error("no-script", format!("there is no script `{wanted}`"))
-                .help(help.unwrap_or_else(|| "`evrecomp list` shows the names".into()))
+                .help(help.unwrap_or_else(|| listed.into()))
         })
     }
 }

@@ -6,6 +6,8 @@ use std::process::ExitCode;
 use anyhow::{Context, ensure};
 use evrecomp::asm::{MAX_SOURCE_BYTES, assemble};
 use evrecomp::text::printable;
+use evrecomp_headless::jobs::Stdout;
+use evrecomp_headless::notify;
 
 /// Assemble a text into an EVD file or an event.dat
 #[derive(clap::Args)]
@@ -26,7 +28,7 @@ impl Args {
             Ok(assembled) => write(&self.source, &self.output, &assembled.bytes)?,
             Err(errors) => {
                 for error in errors {
-                    eprintln!("error: {}", error.in_file(self.source.display()));
+                    notify!("error: {}", error.in_file(self.source.display()));
                 }
                 return Ok(ExitCode::FAILURE);
             }
@@ -56,6 +58,9 @@ pub fn read(path: &Path, limit: usize) -> anyhow::Result<Vec<u8>> {
 /// Replaces `output` in one step, so that a failure leaves the old file whole.
 pub fn write(input: &Path, output: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     let write = || {
+        if output == "-" {
+            return Ok(Stdout.write_all(bytes).and_then(|()| Stdout.flush())?);
+        }
         let Ok(old) = fs::metadata(output) else { return Ok(fs::write(output, bytes)?) };
         if !old.is_file() {
             return Ok(fs::write(output, bytes)?);

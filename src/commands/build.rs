@@ -4,9 +4,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
+use evrecomp::Diagnostic;
 use evrecomp::compile::{Options, compile};
 use evrecomp::config::Config;
 use evrecomp::output::{Package, Runtime, default_shards, write_folder};
+use evrecomp_headless::jobs::Stdout;
 
 use crate::input::InputArgs;
 use crate::terminal::{self, count, quoted};
@@ -52,7 +54,7 @@ fn crate_name(name: &str) -> anyhow::Result<String> {
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let loaded = self.input.load(&self.inputs)?;
-        let config = Config::find(self.config.as_deref(), &self.inputs)?;
+        let config = Config::for_game(self.config.as_deref(), &self.inputs, &loaded)?;
         ensure!(
             config.patches.is_empty() || config.patch_file.is_some(),
             "the configuration has patches or hooks, but no file with their functions\n  \
@@ -87,6 +89,13 @@ impl Args {
         };
         write_folder(&self.output, &package.files(compilation), "Cargo.toml")?;
         drop(bar);
+        if let Runtime::At(path) = &package.runtime
+            && !self.output.join(path).join("Cargo.toml").is_file()
+        {
+            let warning = Diagnostic::warning("no-runtime", "there is no runtime here yet");
+            let help = "--runtime is absolute, or counts from the crate's folder";
+            terminal::report(&[warning.in_file(self.output.join(path).display()).help(help)]);
+        }
 
         let twins = if distinct < scripts {
             format!(" ({} identical to others)", scripts - distinct)
@@ -95,7 +104,7 @@ impl Args {
         };
         let share = 100.0 * direct as f64 / distinct.max(1) as f64;
         writeln!(
-            std::io::stdout(),
+            Stdout,
             "{game}: {}{twins}, {}, {} of Rust in {}.\n\
              {share:.1}% of the scripts need no dispatch beyond their resume points.\n\
              Wrote the crate {}. Next: cargo build --release --manifest-path {}",

@@ -2,6 +2,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::CommandFactory;
+use evrecomp_headless::jobs::Stdout;
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]
@@ -17,7 +18,7 @@ impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut crate::Cli::command(), "evrecomp", &mut script);
-        std::io::stdout().write_all(&script)?;
+        Stdout.write_all(&script)?;
         Ok(ExitCode::SUCCESS)
     }
 }

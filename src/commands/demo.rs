@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use evrecomp::Game;
 use evrecomp::output::{embedded_files, write_folder};
+use evrecomp_headless::jobs::Stdout;
 use include_dir::{Dir, include_dir};
 
 use crate::terminal::quoted;
@@ -46,7 +47,7 @@ impl Args {
             ];
             for arguments in steps {
                 let shown: Vec<_> = arguments.iter().map(|argument| quoted(argument)).collect();
-                writeln!(std::io::stdout(), "\n$ evrecomp {}", shown.join(" "))?;
+                writeln!(Stdout, "\n$ evrecomp {}", shown.join(" "))?;
                 let words = arguments.iter().map(OsString::from);
                 let code = crate::Cli::try_parse_from(
                     [OsString::from("evrecomp")].into_iter().chain(words),
@@ -60,7 +61,7 @@ impl Args {
         }
         let hint =
             if self.output.is_some() { "" } else { " `evrecomp demo -o DIR` keeps the files." };
-        writeln!(std::io::stdout(), "\nBoth quests were finished, alike on both engines.{hint}")?;
+        writeln!(Stdout, "\nBoth quests were finished, alike on both engines.{hint}")?;
         Ok(ExitCode::SUCCESS)
     }
 }

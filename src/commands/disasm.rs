@@ -2,12 +2,13 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use evrecomp::Game;
 use evrecomp::asm::disassemble;
 use evrecomp::config::Config;
 use evrecomp::frontend::evd::MAX_FILE_BYTES;
 use evrecomp::input::mm2::{amiga, dos};
+use evrecomp_headless::jobs::Stdout;
 
 use super::asm::{read, shown, write};
 
@@ -30,6 +31,11 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
+        ensure!(
+            !self.file.is_dir(),
+            "{} is a folder\n  help: name one file, or use `evrecomp show FOLDER SCRIPT --as asm`",
+            shown(&self.file)
+        );
         let bytes = read(&self.file, MAX_FILE_BYTES)?;
         let game = self.game.map_or_else(|| recognise(&bytes), Ok);
         let game = game.with_context(|| shown(&self.file))?;
@@ -37,7 +43,7 @@ impl Args {
         let text = disassemble(game, &bytes, &config.symbols);
         match &self.output {
             Some(output) => write(&self.file, output, text.as_bytes())?,
-            None => std::io::stdout().write_all(text.as_bytes())?,
+            None => Stdout.write_all(text.as_bytes())?,
         }
         Ok(ExitCode::SUCCESS)
     }

@@ -8,6 +8,7 @@ use anyhow::{bail, ensure};
 use evrecomp::input::Source;
 use evrecomp::text::printable;
 use evrecomp::{Diagnostic, Error, Game};
+use evrecomp_headless::jobs::Stdout;
 
 use crate::input::InputArgs;
 use crate::terminal;
@@ -20,8 +21,8 @@ pub struct Args {
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// The folder to write to; no file in it is ever replaced
-    #[arg(short, long, value_name = "DIR")]
-    out: PathBuf,
+    #[arg(short, long, alias = "out", value_name = "DIR")]
+    output: PathBuf,
     #[command(flatten)]
     input: InputArgs,
 }
@@ -36,25 +37,25 @@ impl Args {
         );
         let files: Vec<_> = sources.iter().map(|source| (self.path(source), source)).collect();
         let new = unwritten(&files)?;
-        fs::create_dir_all(&self.out).map_err(Error::io(&self.out))?;
+        fs::create_dir_all(&self.output).map_err(Error::io(&self.output))?;
         for (path, source) in &new {
             self.write(path, &source.bytes).map_err(Error::io(path))?;
         }
-        self.warn_of_strangers(&files).map_err(Error::io(&self.out))?;
-        let (count, folder) = (new.len(), printable(&self.out.to_string_lossy()));
+        self.warn_of_strangers(&files).map_err(Error::io(&self.output))?;
+        let (count, folder) = (new.len(), printable(&self.output.to_string_lossy()));
         let kept = files.len() - count;
-        writeln!(io::stdout(), "Scripts in {folder}: {count} written, {kept} already there")?;
+        writeln!(Stdout, "Scripts in {folder}: {count} written, {kept} already there")?;
         Ok(ExitCode::from(u8::from(loaded.has_errors())))
     }
 
     fn path(&self, source: &Source) -> PathBuf {
-        self.out.join(format!("{}.evd", source.name))
+        self.output.join(format!("{}.evd", source.name))
     }
 
     /// Goes through a hidden file, so that an interruption leaves no half of a script.
     fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
         let mut file =
-            tempfile::Builder::new().make_in(&self.out, |path| File::create_new(path))?;
+            tempfile::Builder::new().make_in(&self.output, |path| File::create_new(path))?;
         file.write_all(bytes)?;
         file.persist_noclobber(path)?;
         Ok(())
@@ -63,7 +64,7 @@ impl Args {
     /// Scripts that were in the folder before would become part of the game when it is read back.
     fn warn_of_strangers(&self, files: &[(PathBuf, &Source)]) -> io::Result<()> {
         let ours: HashSet<_> = files.iter().map(|(path, _)| path).collect();
-        let entries = fs::read_dir(&self.out)?.map(|entry| Ok(entry?.path()));
+        let entries = fs::read_dir(&self.output)?.map(|entry| Ok(entry?.path()));
         let mut paths = entries.collect::<io::Result<Vec<_>>>()?;
         paths
             .retain(|path| path.extension().is_some_and(|found| found.eq_ignore_ascii_case("evd")));

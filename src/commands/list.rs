@@ -7,6 +7,7 @@ use evrecomp::Game;
 use evrecomp::frontend::mm2::Record;
 use evrecomp::input::{Loaded, Source};
 use evrecomp::text::printable;
+use evrecomp_headless::jobs::Stdout;
 use evrecomp_runtime::mm2::RecordId;
 use serde_json::{Value, json};
 
@@ -29,7 +30,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let loaded = self.input.load_without_census(&self.inputs)?;
-        let mut out = BufWriter::new(io::stdout().lock());
+        let mut out = BufWriter::new(Stdout);
         match (loaded.data.game, self.json) {
             (Game::Mm2, true) => write_records_json(&mut out, &loaded)?,
             (Game::Mm2, false) => write_records(&mut out, &loaded)?,

@@ -4,12 +4,18 @@ use std::process::ExitCode;
 use evrecomp_headless::jobs::{Engine, Job, ReplayJob};
 
 use crate::headless::GameArgs;
+use crate::input::take_last;
+
+const INPUTS_HELP: &str = "A disc image, a game's folder, or single files; and last MOVIE, from \
+                           `play`, from `search` or from an editor";
 
 /// Replay a movie, and check its assertions and checkpoints
 ///
 /// This runs the scripts, not the whole game: collision, combat and shops come from the movie or
 /// from stated defaults. Exits with 1 if a check fails or the engines disagree.
 #[derive(clap::Args)]
+#[command(override_usage = "evrecomp replay [OPTIONS] <INPUT>... <MOVIE>")]
+#[command(mut_arg("inputs", |inputs| inputs.help(INPUTS_HELP)))]
 #[command(after_help = "Examples:
   evrecomp replay samples/evd samples/evd/demo.movie --engine both
   evrecomp replay samples/mm2 samples/mm2/demo.movie --transcript --watch gold
@@ -17,8 +23,6 @@ use crate::headless::GameArgs;
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,
-    /// A movie from `play`, from `search` or from an editor
-    movie: PathBuf,
     /// What runs the scripts. Compiled code is built with cargo once, and then kept
     #[arg(long, value_enum, default_value_t = Choice::Compiled)]
     engine: Choice,
@@ -56,8 +60,9 @@ enum Choice {
 }
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<ExitCode> {
-        let Args { movie, transcript, watch, stop_at, until, trace, save, load, json, .. } = self;
+    pub fn run(mut self) -> anyhow::Result<ExitCode> {
+        let movie = take_last(&mut self.game.inputs, "MOVIE");
+        let Args { transcript, watch, stop_at, until, trace, save, load, json, .. } = self;
         let game = self.game.open()?;
         let engine = match self.engine {
             Choice::Compiled => Engine::Compiled,

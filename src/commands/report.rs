@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use evrecomp::config::Config;
 use evrecomp::inspect::{Catalogue, Coverage, report};
 use evrecomp::output::write_folder;
+use evrecomp_headless::jobs::Stdout;
 
 use crate::input::InputArgs;
 use crate::terminal::{self, count, quoted};
@@ -34,7 +35,7 @@ impl Args {
         let mut coverage = Coverage::default();
         self.coverage.iter().try_for_each(|path| coverage.read(path))?;
         let loaded = self.input.load(&self.inputs)?;
-        let config = Config::find(self.config.as_deref(), &self.inputs)?;
+        let config = Config::for_game(self.config.as_deref(), &self.inputs, &loaded)?;
         let game = Catalogue::new(&loaded.data, &config.symbols);
 
         let bar = terminal::progress("Drawing", loaded.data.sources.len() + game.scripts.len());
@@ -46,7 +47,7 @@ impl Args {
         terminal::report(&report.diagnostics);
         let bytes: usize = report.files.values().map(String::len).sum();
         writeln!(
-            std::io::stdout(),
+            Stdout,
             "{}: {}, {}, {} in all.\nOpen {}",
             loaded.data.game,
             count(game.scripts.len(), "script"),

@@ -4,19 +4,19 @@ use std::process::ExitCode;
 
 use evrecomp::config::Config;
 use evrecomp::inspect::{self, Catalogue};
+use evrecomp_headless::jobs::Stdout;
 
-use crate::input::InputArgs;
+use crate::input::{InputArgs, take_last};
 
 /// Print one script as Rust, assembly, IR or a graph
 #[derive(clap::Args)]
+#[command(override_usage = "evrecomp show [OPTIONS] <INPUT>... <SCRIPT>")]
 #[command(after_help = "Examples:\n  evrecomp show event.dat map_07_12\n  \
                         evrecomp show radiata.iso 516_05 --as svg > 516_05.svg")]
 pub struct Args {
-    /// A disc image, a game's folder, or single files
+    /// A disc image, a game's folder, or single files; and last SCRIPT, a name or symbol
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
-    /// The script's name or symbol
-    script: String,
     /// What to print
     #[arg(long = "as", visible_alias = "format", default_value = "rust", ignore_case = true)]
     form: Form,
@@ -43,11 +43,12 @@ enum Form {
 }
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<ExitCode> {
+    pub fn run(mut self) -> anyhow::Result<ExitCode> {
+        let script = take_last(&mut self.inputs, "SCRIPT");
         let loaded = self.input.load_without_census(&self.inputs)?;
-        let config = Config::find(self.config.as_deref(), &self.inputs)?;
+        let config = Config::for_game(self.config.as_deref(), &self.inputs, &loaded)?;
         let game = Catalogue::new(&loaded.data, &config.symbols);
-        let script = game.find(&self.script)?;
+        let script = game.find(&script.to_string_lossy())?;
         let (text, comment) = match self.form {
             Form::Rust => (inspect::rust(&game, &config, script)?, Some("//")),
             Form::Asm => (game.code(script)?.assembly(), Some("#")),
@@ -59,7 +60,7 @@ impl Args {
             Some(comment) if wants_colour() => inspect::coloured(&text, comment),
             _ => text,
         };
-        std::io::stdout().write_all(text.as_bytes())?;
+        Stdout.write_all(text.as_bytes())?;
         Ok(ExitCode::from(u8::from(loaded.has_errors())))
     }
 }

@@ -9,10 +9,12 @@ use anyhow::{Context, ensure};
 use evrecomp::config::Config;
 use evrecomp::text::printable;
 use evrecomp::verify::{self, Repro, Summary};
+use evrecomp_headless::jobs::Stdout;
+use evrecomp_headless::notify;
 use evrecomp_headless::verify::{Edge, Finding, Report, Scripts};
 use serde_json::{Value, json};
 
-use crate::input::InputArgs;
+use crate::input::{InputArgs, check_output};
 use crate::terminal::{self, count, quoted};
 
 /// How many mismatches are saved and shown in full.
@@ -68,10 +70,15 @@ fn percentage(text: &str) -> anyhow::Result<f64> {
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let loaded = self.input.load(&self.inputs)?;
-        let (data, config) = (&loaded.data, Config::find(self.config.as_deref(), &self.inputs)?);
+        let (data, config) =
+            (&loaded.data, Config::for_game(self.config.as_deref(), &self.inputs, &loaded)?);
+        if let Some(path) = &self.coverage {
+            check_output(path, &loaded, &config)?;
+        }
+        let filter = self.filter.as_deref().unwrap_or_default().to_lowercase();
         let wanted = |name: &str| {
             let mut names = [Some(name), config.symbols.script_symbol(name)].into_iter().flatten();
-            names.any(|name| name.contains(self.filter.as_deref().unwrap_or_default()))
+            names.any(|name| name.to_lowercase().contains(&filter))
         };
         let (bar, began) = (terminal::progress("Planning", data.sources.len()), Instant::now());
         let plan = match &self.repro {
@@ -106,13 +113,13 @@ impl Args {
         let checking = (planning + began.elapsed()).as_secs_f64();
         match driver.compile_time {
             Some(time) => {
-                eprintln!("Compiled in {:.1} s, checked in {checking:.1} s.", time.as_secs_f64())
+                notify!("Compiled in {:.1} s, checked in {checking:.1} s.", time.as_secs_f64())
             }
-            None => eprintln!("Checked in {checking:.1} s."),
+            None => notify!("Checked in {checking:.1} s."),
         }
 
         let summary = Summary::of(&report);
-        let mut out = BufWriter::new(std::io::stdout().lock());
+        let mut out = BufWriter::new(Stdout);
         let mut failures = Vec::new();
         for (finding, mismatch) in
             report.findings.iter().filter_map(|finding| Some((finding, finding.mismatch.as_ref()?)))

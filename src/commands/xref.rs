@@ -6,9 +6,10 @@ use evrecomp::config::Config;
 use evrecomp::inspect::Catalogue;
 use evrecomp::inspect::xref::{Certainty, Finding, Origin, Query, Subject};
 use evrecomp::text::printable;
+use evrecomp_headless::jobs::Stdout;
 use serde_json::{Value, json};
 
-use crate::input::InputArgs;
+use crate::input::{InputArgs, take_last};
 use crate::terminal::{self, count};
 
 /// More merely possible references than this would bury the answer.
@@ -16,15 +17,15 @@ const MOST_POSSIBLE: usize = 10;
 
 /// List what reads, writes, starts or shows a flag, value, variable, item, script or text
 #[derive(clap::Args)]
+#[command(override_usage = "evrecomp xref [OPTIONS] <INPUT>... <WHAT>")]
 #[command(after_help = "Examples:\n  evrecomp xref radiata.iso flag:12\n  \
                         evrecomp xref event.dat text:\"the inn\" --json")]
 pub struct Args {
-    /// A disc image, a game's folder, or single files
+    /// A disc image, a game's folder, or single files; and last WHAT: flag:12, value:3,
+    /// variable:0x32, character:265, item:17, script:1_01, text:"some words", or a symbol or script
+    /// name alone
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
-    /// flag:12, value:3, variable:0x32, character:265, item:17, script:1_01, text:"some words",
-    /// or a symbol or script name alone
-    what: String,
     /// Also list every command that might mean it at run time, however many there are
     #[arg(long)]
     all: bool,
@@ -39,16 +40,17 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<ExitCode> {
+    pub fn run(mut self) -> anyhow::Result<ExitCode> {
+        let what = take_last(&mut self.inputs, "WHAT");
         let loaded = self.input.load_without_census(&self.inputs)?;
-        let config = Config::find(self.config.as_deref(), &self.inputs)?;
+        let config = Config::for_game(self.config.as_deref(), &self.inputs, &loaded)?;
         let game = Catalogue::new(&loaded.data, &config.symbols);
-        let query = Query::parse(&game, &self.what)?;
+        let query = Query::parse(&game, &what.to_string_lossy())?;
         let bar = terminal::progress("Searching", game.scripts.len());
         let found = game.search(&query, &|| bar.inc(1))?;
         drop(bar);
 
-        let mut out = BufWriter::new(io::stdout().lock());
+        let mut out = BufWriter::new(Stdout);
         let (subject, symbol) = game.spell(&query.subject);
         if self.json {
             let references: Vec<_> = found.iter().map(|finding| as_json(&game, finding)).collect();

@@ -82,6 +82,12 @@ impl Names {
         exact.or(spellings.last()).map(|(_, meaning)| meaning)
     }
 
+    /// The symbols that stand for scripts.
+    pub fn script_symbols(&self) -> impl Iterator<Item = &str> + Clone {
+        let all = self.defined.values().flatten();
+        all.filter(|entry| matches!(entry.1, Meaning::Script(_))).map(|entry| entry.0.as_str())
+    }
+
     /// A place or a number, written out or by name.
     pub fn term(&self, scanner: &mut Scanner<'_>) -> Result<Meaning, SyntaxError> {
         if scanner.at_number() {

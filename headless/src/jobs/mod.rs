@@ -1,5 +1,6 @@
 //! The tools as plain data, so that each can run in the command line or in a compiled driver.
 
+mod output;
 mod play;
 mod replay;
 mod search;
@@ -8,6 +9,7 @@ mod start;
 use std::io;
 use std::path::Path;
 
+pub use output::{Stdout, check_output};
 pub use play::PlayJob;
 pub use replay::ReplayJob;
 pub use search::SearchJob;
@@ -77,9 +79,18 @@ impl Job {
             // As with `| head`. Errors in files have another variant.
             Err(Error::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => 0,
             Err(error) => {
-                eprintln!("error: {error}");
+                crate::notify!("error: {error}");
                 1
             }
+        }
+    }
+
+    /// The files that the job is to write.
+    pub fn outputs(&self) -> Vec<&Path> {
+        match self {
+            Job::Replay(job) => job.trace.iter().chain(&job.save).map(AsRef::as_ref).collect(),
+            Job::Play(job) => vec![&job.output],
+            Job::Search(job) => job.output.as_deref().into_iter().collect(),
         }
     }
 
@@ -91,23 +102,6 @@ impl Job {
             Job::Search(job) => job.check(interpreted),
         }
     }
-}
-
-/// Refuses an output that cannot be written, or that would destroy `input`.
-fn check_output(output: &Path, input: Option<&Path>) -> Result<(), Error> {
-    let same =
-        |input: &Path| output.canonicalize().is_ok_and(|a| input.canonicalize().ok() == Some(a));
-    let folder = output.parent().filter(|folder| *folder != Path::new(""));
-    let cause = if input.is_some_and(same) {
-        "this file is being read; write to another"
-    } else if output.is_dir() {
-        "this is a folder; name a file"
-    } else if folder.is_some_and(|folder| !folder.is_dir()) {
-        "its folder does not exist"
-    } else {
-        return Ok(());
-    };
-    Err(Error::in_file(output)(Error::Option(cause.into())))
 }
 
 /// `1 frame`, `2 frames`.

@@ -1,9 +1,11 @@
 //! `evrecomp play`: a movie's lines, typed one at a time.
 
+use std::fs::File;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use evrecomp_runtime::mm2::{Facing, RecordId};
+use evrecomp_runtime::save::MAGIC;
 use serde::{Deserialize, Serialize};
 
 use super::{Engine, Engines, Knowledge, Start, check_output, counted};
@@ -24,6 +26,8 @@ const MM2_HELP: &str = "\
   n, e, s, w      take one step
   go X,Y FACING   walk to any cell; go map M X,Y FACING to one on another map
   yes, no, member N, cancel, say WORD, win, flee, lose";
+
+const MAX_LINES_KEPT_CURRENT: usize = 2000;
 
 const SHARED_HELP: &str = "\
   look            show what runs, or the triggers of this map
@@ -103,16 +107,29 @@ impl PlayJob {
     }
 }
 
+/// A name typed in the middle of a game may replace a save state, but nothing else.
+fn check_is_save(path: &Path) -> Result<(), Error> {
+    if !path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+        return Ok(());
+    }
+    let mut head = [0; MAGIC.len()];
+    match File::open(path).and_then(|mut file| file.read_exact(&mut head)) {
+        Ok(()) if head == *MAGIC => Ok(()),
+        _ => Err(Error::in_file(path)(Error::Option("this exists, and is no save state".into()))),
+    }
+}
+
 impl Console<'_> {
     fn converse(&mut self) -> Result<(), Error> {
         let (mut out, interactive) = (io::stdout(), io::stdin().is_terminal());
         writeln!(out, "Type `help` for the commands, and `quit` to leave.")?;
-        let mut bytes = Vec::new();
+        let (mut input, mut bytes) = (io::BufReader::new(io::stdin()), Vec::new());
+        let is_stream = self.job.output.metadata().is_ok_and(|file| !file.is_file());
         loop {
             write!(out, "{} > ", self.prompt())?;
             out.flush()?;
             bytes.clear();
-            if io::stdin().lock().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes)? == 0 {
+            if input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes)? == 0 {
                 return Ok(writeln!(out)?);
             }
             if bytes.len() as u64 == MAX_LINE_BYTES {
@@ -128,8 +145,10 @@ impl Console<'_> {
                 Ok(command) => self.obey(command)?,
                 Err(error) => writeln!(out, "? {}", error.cause)?,
             }
-            // So that Ctrl-C loses nothing.
-            if interactive {
+            // So that Ctrl-C loses nothing. Long piped input is spared, or its cost would be quadratic.
+            let will_wait =
+                input.buffer().is_empty() && self.history.len() <= MAX_LINES_KEPT_CURRENT;
+            if !is_stream && (interactive || will_wait) {
                 self.write_movie()?;
             }
         }
@@ -208,7 +227,8 @@ impl Console<'_> {
             }
             Command::Save(path) => {
                 let path = PathBuf::from(path);
-                let saved = check_output(&path, Some(&self.job.output))
+                let saved = check_output(&path, [self.job.output.as_path()])
+                    .and_then(|()| check_is_save(&path))
                     .and_then(|()| self.run.save_file(&path));
                 saved.map_or_else(|error| format!("? {error}"), |()| "Saved.".into())
             }

@@ -53,7 +53,7 @@ impl Sink {
 impl ReplayJob {
     pub(super) fn check(&self, game: &AnyGame) -> Result<(), Error> {
         for output in [&self.trace, &self.save].into_iter().flatten() {
-            check_output(output, Some(&self.movie))?;
+            check_output(output, [self.movie.as_path()])?;
         }
         if let Some(trace) = &self.trace {
             check_output(trace, self.load.as_deref())?;
@@ -145,13 +145,13 @@ impl ReplayJob {
         let (hash, speed) =
             (format!("{:016x}", run.state_hash()), *played as f64 / seconds.max(1e-9));
         if run.faults() > 0 {
-            eprintln!(
+            crate::notify!(
                 "warning: {}; --transcript shows where",
                 counted(run.faults(), "script fault")
             );
         }
         if !stopped && (self.stop_at.is_some() || self.until.is_some()) {
-            eprintln!("warning: the movie ended before the frame or condition to stop at");
+            crate::notify!("warning: the movie ended before the frame or condition to stop at");
         }
         let mut out = io::stdout().lock();
         if self.json {

@@ -1,6 +1,6 @@
 //! `evrecomp search`.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::start::parse;
-use super::{Engine, Engines, Knowledge, Start, check_output, counted};
+use super::{Engine, Engines, Knowledge, Start, Stdout, check_output, counted};
 use crate::expr::{Expr, Names, Scanner, SyntaxError, quote};
 use crate::movie::{Origin, read_buttons};
 use crate::observe::Taps;
@@ -109,13 +109,13 @@ impl SearchJob {
         let (states, steps) = (counted(findings.states, "state"), counted(findings.steps, "move"));
         summary += &format!("\nSaw {states} and tried {steps} in {seconds:.3} s");
 
-        let mut out = io::stdout().lock();
+        let mut out = Stdout;
         match (&findings.movie, &self.output) {
             _ if self.json => writeln!(out, "{:#}", to_json(&findings, seconds))?,
-            (None, _) => eprintln!("{summary}"),
+            (None, _) => crate::notify!("{summary}"),
             (Some(_), Some(_)) => writeln!(out, "{summary}")?,
             (Some(movie), None) => {
-                eprintln!("{summary}");
+                crate::notify!("{summary}");
                 out.write_all(movie.as_bytes())?;
             }
         }

@@ -191,7 +191,8 @@ fn script(scanner: &mut Scanner<'_>, game: &AnyGame, names: &Names) -> Result<St
         _ => None,
     };
     find_script(game, &written).or_else(by_symbol).map(String::from).ok_or_else(|| {
-        let hint = suggest(&written, game.scripts().map(|script| game.name(script)));
+        let scripts = game.scripts().map(|script| game.name(script));
+        let hint = suggest(&written, scripts.chain(names.script_symbols()));
         start.error(format!("the game has no script {}{hint}", quote(&written)))
     })
 }

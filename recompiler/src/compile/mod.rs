@@ -105,7 +105,7 @@ pub fn compile_sources(
     sources: impl IntoIterator<Item = usize>,
     progress: &(dyn Fn() + Sync),
 ) -> Result<Compilation, Error> {
-    let patches = Patches::resolve(data, config)?;
+    let (patches, unmatched) = Patches::resolve(data, config)?;
     let names = Names::new(data.game, &config.symbols);
     let mut units = distinct_units(data, config, &patches, sources)?;
     units.retain(|unit| options.shard.is_none_or(|(index, count)| unit.shard(count) == index));
@@ -133,6 +133,7 @@ pub fn compile_sources(
     if !errors.is_empty() {
         return Err(Error::Input(errors));
     }
+    warnings.extend(unmatched);
     let constants = names.definitions();
     warnings
         .extend(names.warnings.into_iter().map(|warning| warning.in_file(config.file().display())));

@@ -10,7 +10,8 @@ use std::path::{Path, PathBuf};
 use evrecomp_runtime::{ContentHash, Offset};
 pub use symbols::{Kind, NumberName, ScriptName, Symbols};
 
-use crate::{Diagnostic, Error, Place};
+use crate::input::Loaded;
+use crate::{Diagnostic, Error, Game, Place};
 
 /// What a configuration is called when it lies with the game's files.
 pub const FILE_NAME: &str = "evrecomp.toml";
@@ -26,6 +27,8 @@ pub struct Config {
     pub patches: Vec<Patch>,
     /// The Rust file that a whole generated crate takes in as its module `patches`.
     pub patch_file: Option<PathBuf>,
+    /// Whether only a part of the game is at hand, so that a missing script need not be a typo.
+    pub for_a_part: bool,
 }
 
 /// A function that replaces a script or, given an offset, hooks one of its commands.
@@ -51,6 +54,20 @@ impl Config {
             .map(Path::to_owned)
             .or_else(found)
             .map_or(Ok(Config::default()), |path| Config::read(&path))
+    }
+
+    /// [`find`](Self::find)s the configuration for what was loaded from `inputs`.
+    pub fn for_game(
+        explicit: Option<&Path>,
+        inputs: &[PathBuf],
+        loaded: &Loaded,
+    ) -> Result<Config, Error> {
+        let picked_files = explicit.is_none()
+            && loaded.data.game == Game::Evd
+            && loaded.census.is_none()
+            && inputs.iter().all(|input| input.is_file());
+        let for_a_part = picked_files || loaded.has_errors();
+        Ok(Config { for_a_part, ..Config::find(explicit, inputs)? })
     }
 
     pub fn read(path: &Path) -> Result<Config, Error> {

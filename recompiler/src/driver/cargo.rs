@@ -28,7 +28,7 @@ pub fn build(work: &Path, progress: &dyn Fn(usize)) -> Result<PathBuf, Error> {
         .stderr(log)
         .spawn()
         .map_err(|cause| {
-            Error::Driver(format!("cannot run cargo: {cause}\n  help: compiled code needs Rust; install it from https://rustup.rs"))
+            Error::Driver(format!("cannot run cargo: {cause}\n  help: compiled code needs Rust; install it from https://rustup.rs, or replay and search with `--engine interpreter`"))
         })?;
     progress(0);
     let (mut program, mut done) = (None, 0);

@@ -28,16 +28,26 @@ type Owned = BTreeSet<(String, ContentHash)>;
 /// `keystone` is the file without which the folder is of no use. While anything changes it is
 /// missing, so an interrupted run leaves nothing that passes for finished.
 pub fn write_folder(folder: &Path, files: &Files, keystone: &str) -> Result<(), Error> {
+    let refuse = |cause| {
+        let refusal = Diagnostic::error("in-the-way", cause).in_file(folder.display());
+        Err(refusal.help("choose another folder").into())
+    };
+    if folder.is_file() {
+        return refuse("this is a file, not a folder");
+    }
     let owned = read_list(folder)?;
-    let wanted: Owned = files
-        .par_iter()
-        .map(|(path, text)| (path.clone(), ContentHash::of(text.as_bytes())))
-        .collect();
+    if owned.iter().all(|entry| entry.0 != keystone)
+        && owned.iter().any(|entry| folder.join(&entry.0).exists())
+    {
+        return refuse("this holds what another evrecomp command wrote");
+    }
+    let wanted: Owned =
+        files.par_iter().map(|(path, text)| (path.clone(), hash(text.as_bytes()))).collect();
     let paths: BTreeSet<&String> = owned.iter().chain(&wanted).map(|entry| &entry.0).collect();
     let inspect = |path: &String| {
         let full = folder.join(path);
         match std::fs::read(&full) {
-            Ok(bytes) => Ok((path.clone(), Some(ContentHash::of(&bytes)))),
+            Ok(bytes) => Ok((path.clone(), Some(hash(&bytes)))),
             Err(cause) if cause.kind() == ErrorKind::NotFound => Ok((path.clone(), None)),
             Err(cause) => Err(Error::io(&full)(cause)),
         }
@@ -82,6 +92,14 @@ pub fn write_folder(folder: &Path, files: &Files, keystone: &str) -> Result<(), 
         write_if_changed(&folder.join(keystone), files[keystone].as_bytes())?;
     }
     write_list(folder, wanted.iter())
+}
+
+/// Leaves out carriage returns, which Git adds to a committed crate on Windows.
+fn hash(bytes: &[u8]) -> ContentHash {
+    if !bytes.contains(&b'\r') {
+        return ContentHash::of(bytes);
+    }
+    ContentHash::of(&bytes.iter().copied().filter(|&byte| byte != b'\r').collect::<Vec<_>>())
 }
 
 /// Removes a file, and the folders around it that are then empty.
