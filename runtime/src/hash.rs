@@ -80,6 +80,13 @@ impl StateHasher {
         }
     }
 
+    /// Gives the same as `words` on their values, without a copy.
+    #[inline]
+    pub fn stored_words(&mut self, words: &[[u8; 4]; 512]) {
+        let word = |bytes| u64::from(u32::from_le_bytes(bytes));
+        self.block(words, |w| (word(w[0]) | word(w[1]) << 32, word(w[2]) | word(w[3]) << 32));
+    }
+
     #[inline]
     pub fn bytes(&mut self, bytes: &[u8]) {
         let join = |b: &[u8]| u64::from_le_bytes(core::array::from_fn(|i| b[i]));

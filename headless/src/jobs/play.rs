@@ -69,7 +69,6 @@ struct Console<'a> {
 impl PlayJob {
     pub(super) fn run(self, engines: &Engines) -> Result<u8, Error> {
         let game = engines.game(self.engine)?;
-        check_output(&self.output, None)?;
         let mut events = Vec::new();
         let mut listen = |event| events.push(event);
         let mut taps = Taps { events: Some(&mut listen), ..Taps::default() };

@@ -78,6 +78,12 @@ impl Code {
     /// The cursor for `position`, if the script can be resumed there.
     pub fn cursor(&self, position: Position) -> Option<u32> {
         match (self, position) {
+            // The start is the usual case, and needs no search.
+            (Code::Compiled { script, .. }, Position::Offset(offset))
+                if script.resume_points.first() == Some(&offset.0) =>
+            {
+                Some(0)
+            }
             (Code::Compiled { script, .. }, Position::Offset(offset)) => {
                 script.resume_points.binary_search(&offset.0).ok().map(|index| index as u32)
             }

@@ -15,10 +15,7 @@ type Description = (bool, (bool, bool), Vec<(Entry, Position)>);
 impl Machine {
     /// Puts a new script in a slot, about to run from `offset`, if it can be resumed there.
     pub fn place(&mut self, slot: SlotId, script: ScriptId, offset: Offset) -> Option<&mut Slot> {
-        let cursor = match offset {
-            Offset(0x0C) => 0,
-            _ => self.game.code(script).cursor(Position::Offset(offset))?,
-        };
+        let cursor = self.game.code(script).cursor(Position::Offset(offset))?;
         self.slots.free(slot);
         self.slots.live |= slot.bit();
         let record = self.slot_mut(slot)?;

@@ -44,7 +44,8 @@ impl Cell {
 
 #[inline]
 fn word(state: &State, index: u16) -> u32 {
-    u32::from_le_bytes(state.words[usize::from(index) % state.words.len()])
+    // The remainder only spares a bounds check.
+    state.word(usize::from(index) % state.words.len())
 }
 
 /// The pressed and held buttons, and above them whether a fade is running.

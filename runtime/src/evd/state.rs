@@ -179,7 +179,7 @@ impl State {
     }
 
     #[inline]
-    fn word(&self, index: usize) -> u32 {
+    pub(super) fn word(&self, index: usize) -> u32 {
         u32::from_le_bytes(self.words[index])
     }
 
@@ -232,7 +232,7 @@ impl State {
         let pack =
             |halves: [u16; 4]| halves.iter().fold(0, |all, &half| all << 16 | u64::from(half));
         let [first, second, third, fourth, fifth] = self.party;
-        hasher.words(&self.words.map(u32::from_le_bytes));
+        hasher.stored_words(&self.words);
         hasher.pair(
             pack([self.event_file, self.map, self.held, self.pressed]),
             u64::from(self.clock) << 32 | u64::from(self.random.0),
