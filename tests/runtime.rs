@@ -1,9 +1,6 @@
-//! The runtime's flags, waits and sleep, on the sample that build.rs has compiled and small scripts.
+//! The runtime's flags, waits and sleep, on the compiled sample and on small scripts.
 
-mod sample {
-    evrecomp_runtime::include_game!("evd");
-}
-
+use evd_scripts as sample;
 use evrecomp_runtime::evd::*;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};

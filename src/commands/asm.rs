@@ -58,7 +58,7 @@ pub fn read(path: &Path, limit: usize) -> anyhow::Result<Vec<u8>> {
 /// Replaces `output` in one step, so that a failure leaves the old file whole.
 pub fn write(input: &Path, output: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     let write = || {
-        if output == "-" {
+        if output == Path::new("-") {
             return Ok(Stdout.write_all(bytes).and_then(|()| Stdout.flush())?);
         }
         let Ok(old) = fs::metadata(output) else { return Ok(fs::write(output, bytes)?) };

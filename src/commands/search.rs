@@ -113,7 +113,7 @@ impl Args {
             time: self.limits.time_limit,
             megabytes: self.limits.memory_limit,
             max_moves: self.limits.max_moves,
-            output: self.output.filter(|path| path != "-"),
+            output: self.output.filter(|path| path.as_os_str() != "-"),
             json: self.json,
         };
         game.run(Job::Search(job), engine)

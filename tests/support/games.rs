@@ -6,14 +6,6 @@ use std::path::Path;
 use evrecomp::input::{LoadOptions, load};
 use evrecomp_headless::{AnyGame, Input, Run};
 
-mod evd {
-    include!(concat!(env!("OUT_DIR"), "/evd.rs"));
-}
-
-mod mm2 {
-    include!(concat!(env!("OUT_DIR"), "/mm2.rs"));
-}
-
 pub const SAMPLES: [&str; 2] = ["evd", "mm2"];
 pub const TALK: u16 = 0x2000;
 
@@ -25,7 +17,7 @@ pub fn interpret(path: &Path) -> AnyGame {
 
 /// A sample game, compiled and interpreted.
 pub fn engines(sample: &str) -> [AnyGame; 2] {
-    let compiled = if sample == "evd" { evd::game().into() } else { mm2::game().into() };
+    let compiled = if sample == "evd" { evd_scripts::game().into() } else { mm2_scripts::game().into() };
     [compiled, interpret(&crate::support::checkout("samples").join(sample))]
 }
 
