@@ -23,6 +23,12 @@ mod resume;
 #[doc(hidden)]
 pub mod save;
 
+// `alloc` has no `Arc` on a target without atomics.
+#[cfg(not(target_has_atomic = "ptr"))]
+use alloc::rc::Rc as Shared;
+#[cfg(target_has_atomic = "ptr")]
+use alloc::sync::Arc as Shared;
+
 pub use hash::ContentHash;
 pub use load_error::LoadError;
 pub use offset::Offset;

@@ -17,7 +17,8 @@ pub fn interpret(path: &Path) -> AnyGame {
 
 /// A sample game, compiled and interpreted.
 pub fn engines(sample: &str) -> [AnyGame; 2] {
-    let compiled = if sample == "evd" { evd_scripts::game().into() } else { mm2_scripts::game().into() };
+    let compiled =
+        if sample == "evd" { evd_scripts::game().into() } else { mm2_scripts::game().into() };
     [compiled, interpret(&crate::support::checkout("samples").join(sample))]
 }
 
