@@ -74,6 +74,15 @@ impl GameData {
     /// The script with this name or symbol. The error suggests others.
     pub fn script(&self, name: &str, symbols: &Symbols) -> Result<ScriptRef, Diagnostic> {
         let wanted = symbols.script(name);
+        if wanted != name && self.find_script(name).is_some() {
+            let entry = symbols.scripts().iter().find(|entry| entry.symbol == name);
+            let place = entry.map(|entry| format!(" ({})", entry.place)).unwrap_or_default();
+            let cause = format!(
+                "`{name}` is a script of the game, and the configuration's name for `{wanted}`{place}"
+            );
+            let help = "rename the symbol under [scripts]";
+            return Err(Diagnostic::error("two-meanings", cause).help(help));
+        }
         self.find_script(wanted).ok_or_else(|| {
             let scripts = self.scripts();
             let names = scripts.iter().map(|script| script.name.as_str());

@@ -134,7 +134,7 @@ fn act(machine: &mut Machine, host: &mut Engine<'_>, action: &Json) {
             number("after") as i32,
             number("until") as i32,
         ),
-        "schedule" => machine.schedule(host, script(), character(), number("second") as u32),
+        "schedule" => _ = machine.schedule(host, script(), character(), number("second") as u32),
         other => panic!("unknown action {other}"),
     }
 }

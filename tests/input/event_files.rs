@@ -18,7 +18,7 @@ fn load_dos([indoor, outdoor]: &[Vec<u8>; 2]) -> Loaded {
 fn files_are_known_by_content_whatever_their_names() {
     let [indoor, outdoor] = dos(&records(), usize::MAX);
     for files in [
-        folder(&[("Data/EVENT.DAT", &amiga(&records())), ("map.dat", &[3; 900])]),
+        folder(&[("Data/EVENT.DAT", &amiga(&records())), ("maps.dat", &[3; 900])]),
         folder(&[("copy of it", &amiga(&records()))]),
         folder(&[("MM2/eventsi.dat", &indoor), ("MM2/EventsO.Dat", &outdoor), ("MM2.EXE", b"MZ")]),
         folder(&[("b", &indoor), ("a", &outdoor)]),
@@ -96,21 +96,4 @@ fn two_copies_must_agree() {
     assert_eq!(load(both(&other)).diagnostics, []);
     other[9].push(0);
     assert_eq!(codes(&refusal(both(&other))), ["two-copies"]);
-}
-
-#[test]
-fn eras_come_from_the_attributes_beside_the_event_file() {
-    let mut attributes = [0; 3840];
-    attributes[64 * 59 + 15] = 8;
-    let with =
-        |attributes| folder(&[("event.dat", &amiga(&records())), ("Attrib.DAT", attributes)]);
-    let files = with(&attributes);
-    let loaded = load(files.path().join("event.dat"));
-    assert_eq!(loaded.gates.unwrap()[58..], [0, 8]);
-    assert!(loaded.read.contains(&files.path().join("Attrib.DAT")));
-    let short = load(with(&attributes[..2000]));
-    assert_eq!(
-        (short.gates, short.has_errors(), codes(&short.diagnostics)),
-        (None, false, vec!["attrib"])
-    );
 }

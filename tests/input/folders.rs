@@ -2,6 +2,7 @@
 
 use evrecomp::Game;
 use evrecomp::input::LoadOptions;
+use evrecomp::input::evd::meant_name;
 
 use crate::pack::{amiga, records, script};
 use crate::support::checkout;
@@ -104,4 +105,21 @@ fn assembly_text_loads_as_a_game() {
     let errors = refusal(folder(&[("a.EVASM", b"nonsense"), ("b.evasm", b"\xFF\xFEe\0")]));
     assert!(errors[0].to_string().contains("a.EVASM, line 1"), "{}", errors[0]);
     assert_eq!(errors[1].code, "encoding");
+}
+
+#[test]
+fn a_name_that_nearly_is_a_start_name_is_known_as_such() {
+    for (meant, names) in [
+        ("1_02", &["1_2", "001_02", "1-02", "1_002", "1_02.evd", "1_02 "][..]),
+        ("map171_00", &["MAP171_00", "map_171_0"]),
+        ("sel_07", &["sel7"]),
+        ("chr265_l2_m2_10", &["Chr0265_L02_M2_10"]),
+    ] {
+        assert!(names.iter().all(|name| meant_name(name).as_deref() == Some(meant)), "{meant}");
+        assert_eq!(meant_name(meant), None);
+    }
+    assert_eq!(
+        ["town_k3", "2488_k18", "1", "1_99999", "日本_1"].map(meant_name),
+        [const { None }; 5]
+    );
 }

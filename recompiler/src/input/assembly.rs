@@ -22,8 +22,8 @@ pub fn assemble(path: &Path, log: &mut Log) -> Result<Option<(Format, Vec<u8>)>,
         ]
     });
     match text.and_then(asm::assemble) {
-        Ok(Assembled { game: Game::Evd, bytes }) => Ok(Some((Format::Script, bytes))),
-        Ok(Assembled { game: Game::Mm2, bytes }) => Ok(Some((Format::Amiga, bytes))),
+        Ok(Assembled { game: Game::Evd, bytes, .. }) => Ok(Some((Format::Script, bytes))),
+        Ok(Assembled { game: Game::Mm2, bytes, .. }) => Ok(Some((Format::Amiga, bytes))),
         Err(mistakes) => {
             mistakes
                 .into_iter()

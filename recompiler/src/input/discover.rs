@@ -1,9 +1,8 @@
 //! Finds the game files among the inputs, in an order that the file system does not affect.
 
 use std::collections::HashSet;
-use std::fs::{self, File};
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use walkdir::{DirEntry, WalkDir};
 
@@ -39,7 +38,11 @@ impl Candidate {
 }
 
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Diagnostic> {
-    let size = fs::metadata(path).map_err(|cause| unreadable(path, &cause))?.len();
+    let metadata = fs::metadata(path).map_err(|cause| unreadable(path, &cause))?;
+    if !metadata.is_file() {
+        return Err(not_a_file(path));
+    }
+    let size = metadata.len();
     if size > limit {
         let cause = format!("a file of this kind may have {limit} bytes, not {size}");
         let help = "check that this is the right file";
@@ -48,20 +51,14 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Diagnostic> {
     fs::read(path).map_err(|cause| unreadable(path, &cause))
 }
 
-/// Up to `count` bytes from the start of a file.
-pub fn head(path: &Path, count: usize) -> io::Result<Vec<u8>> {
-    let mut head = Vec::with_capacity(count);
-    File::open(path)?.take(count as u64).read_to_end(&mut head)?;
-    Ok(head)
-}
-
-/// The first file in the same folder whose name is `wanted`.
-pub fn beside(path: &Path, wanted: impl Fn(&Path) -> bool) -> Option<PathBuf> {
+/// What lies in the same folder under a name that is `wanted`, in order.
+pub fn beside(path: &Path, wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let entries = fs::read_dir(folder.unwrap_or(Path::new("."))).ok()?;
-    let names = entries.flatten().map(|entry| entry.file_name());
-    let paths = names.map(|name| path.with_file_name(name));
-    paths.filter(|path| wanted(path) && path.is_file()).min()
+    let entries = fs::read_dir(folder.unwrap_or(Path::new("."))).into_iter().flatten().flatten();
+    let paths = entries.map(|entry| path.with_file_name(entry.file_name()));
+    let mut paths: Vec<_> = paths.filter(|path| wanted(path) && !path.is_dir()).collect();
+    paths.sort();
+    paths
 }
 
 #[derive(Default)]
@@ -81,11 +78,7 @@ pub fn discover(inputs: &[PathBuf], log: &mut Log) -> Result<Found, Error> {
         match fs::metadata(input) {
             Ok(metadata) if metadata.is_dir() => folders.push(input),
             Ok(metadata) if metadata.is_file() => found.add_file(input, true, log)?,
-            Ok(_) => log.add(
-                Diagnostic::error("not-a-file", "this is a pipe or a device")
-                    .in_file(input.display())
-                    .help("copy the data into a file, and give that"),
-            )?,
+            Ok(_) => log.add(not_a_file(input))?,
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
                 return Err(log.fail(missing(input)));
             }
@@ -98,6 +91,12 @@ pub fn discover(inputs: &[PathBuf], log: &mut Log) -> Result<Found, Error> {
     found.files.sort_by(|a, b| a.path.cmp(&b.path));
     super::evd::folder::mark_entries(&mut found.files);
     Ok(found)
+}
+
+fn not_a_file(path: &Path) -> Diagnostic {
+    Diagnostic::error("not-a-file", "this is a pipe or a device")
+        .in_file(path.display())
+        .help("copy the data into a file, and give that")
 }
 
 fn missing(path: &Path) -> Diagnostic {

@@ -41,6 +41,8 @@ pub struct Loaded {
     pub read: Vec<PathBuf>,
     /// Each MM2 map's era, from the `attrib.dat` beside the event file.
     pub gates: Option<[u8; 60]>,
+    /// The MM2 cells that are scanned, from the `map.dat` beside the event file.
+    pub event_cells: Option<mm2::EventCells>,
     /// From a further address of a script to its name. Both are in `data`, with the same bytes.
     pub aliases: BTreeMap<String, String>,
     /// The scripts that came out of containers, in the order of the walk.
@@ -58,6 +60,7 @@ impl Loaded {
             diagnostics: Vec::new(),
             read: Vec::new(),
             gates: None,
+            event_cells: None,
             aliases: BTreeMap::new(),
             contained: Vec::new(),
             census: None,

@@ -41,7 +41,8 @@ pub fn mark_entries(files: &mut Vec<Candidate>) {
 
 /// The file of entry 5 in the same folder.
 pub fn index_beside(path: &Path) -> Option<PathBuf> {
-    discover::beside(path, |name| EntryId::of_file(name) == Some(EntryId::INDEX))
+    let named = discover::beside(path, |name| EntryId::of_file(name) == Some(EntryId::INDEX));
+    named.into_iter().find(|path| path.is_file())
 }
 
 /// The one file to read for each entry.

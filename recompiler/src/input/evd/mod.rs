@@ -23,6 +23,7 @@ use std::collections::HashSet;
 pub use census::{Census, Kind};
 pub use library::Contained;
 pub use memory::{Leaf, load_entries, start_name, unpack};
+pub use names::meant_name;
 use reader::Reader;
 
 use super::discover::Candidate;

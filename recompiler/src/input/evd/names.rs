@@ -90,3 +90,30 @@ pub fn is_script_name(stem: &str) -> bool {
     stem.parse::<Address>().is_ok()
         || stem.split_once('_').is_some_and(|(_, steps)| steps.split('_').all(is_step))
 }
+
+/// The start name that `name` differs from only in zeros, letter case, separators or a leftover
+/// extension, as `1_2` does from `1_02`. No start finds a script under such a name.
+pub fn meant_name(name: &str) -> Option<String> {
+    let lower = name.to_lowercase();
+    let stem = [".evd", ".evasm"].iter().find_map(|end| lower.strip_suffix(end)).unwrap_or(&lower);
+    let runs = stem.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    let (mut shape, mut numbers) = (Vec::new(), Vec::new());
+    for run in runs {
+        if run[0].is_ascii_digit() {
+            numbers.push(str::from_utf8(run).ok()?.parse::<u16>().ok()?);
+            shape.push(b'#');
+        } else {
+            shape.extend(run.iter().filter(|byte| !b"_-. ".contains(byte)));
+        }
+    }
+    let meant = match (&shape[..], &numbers[..]) {
+        (b"##", [file, number]) => format!("{file}_{number:02}"),
+        (b"map##", [map, number]) => format!("map{map}_{number:02}"),
+        (b"sel#", [number]) => format!("sel_{number:02}"),
+        (b"chr#l#m##", [who, list, mode, number]) => {
+            format!("chr{who}_l{list}_m{mode}_{number:02}")
+        }
+        _ => return None,
+    };
+    (meant != name && meant.parse::<Address>().is_ok()).then_some(meant)
+}

@@ -1,9 +1,8 @@
 //! The DOS `EVENTSI.DAT` and `EVENTSO.DAT`: a table of 71 offsets, then records packed with LZW.
 
 use evrecomp_runtime::mm2::RecordId;
-use weezl::{BitOrder, LzwStatus, decode::Decoder};
 
-use super::{Record, damaged};
+use super::{Record, damaged, lzw};
 use crate::Diagnostic;
 
 const HEADER_BYTES: usize = 4 * RecordId::COUNT as usize;
@@ -76,23 +75,9 @@ fn record(bytes: &[u8], id: RecordId, offset: usize) -> Record {
             damaged("record-table", offset, format!("{id} does not begin with its length"))
         });
     };
-    let mut record = vec![0; u16::from_le_bytes([low, high]).into()];
-    // The packing is GIF's. The decoder stops when `record` is full, so no end code is needed.
-    let mut decoder = Decoder::new(BitOrder::Lsb, 8);
-    let (mut read, mut written) = (0, 0);
-    while written < record.len() {
-        let step = decoder.decode_bytes(&stream[read..], &mut record[written..]);
-        read += step.consumed_in;
-        written += step.consumed_out;
-        let (code, cause) = match step.status {
-            _ if written == record.len() => break,
-            Ok(LzwStatus::Ok) => continue,
-            Ok(LzwStatus::NoProgress) => ("truncated", "the file ends"),
-            Ok(LzwStatus::Done) => ("lzw", "the packed data ends"),
-            Err(_) => ("lzw", "the packed data has an impossible code"),
-        };
-        let cause = format!("{cause} after {written} of the {} bytes of {id}", record.len());
-        return Err(damaged(code, offset + 4 + read, cause));
-    }
-    Ok(record)
+    let size = u16::from_le_bytes([low, high]).into();
+    lzw::unpack(stream, size).map_err(|lzw::Short { code, cause, read, written }| {
+        let cause = format!("{cause} after {written} of the {size} bytes of {id}");
+        damaged(code, offset + 4 + read, cause)
+    })
 }

@@ -1,14 +1,15 @@
-//! Might and Magic II: the Amiga event file, the DOS pair, and the maps' eras.
+//! Might and Magic II: the Amiga event file, the DOS pair, and the maps' tables.
 
 pub mod amiga;
 pub mod dos;
-
-use std::path::Path;
+mod lzw;
+mod maps;
 
 use evrecomp_runtime::mm2::RecordId;
+pub use maps::EventCells;
 
-use super::discover::{self, Candidate};
-use super::format::{Format, has_name};
+use super::discover::Candidate;
+use super::format::Format;
 use super::{Loaded, Log, Source, limits};
 use crate::frontend::mm2::LOADED_BYTES;
 use crate::{Diagnostic, Error, Game, Place};
@@ -54,10 +55,7 @@ pub(super) fn load(files: &[Candidate], log: &mut Log) -> Result<Option<Loaded>,
     }
     let mut loaded = Loaded::new(Game::Mm2, sources);
     loaded.dos = file.format != Format::Amiga;
-    if let Some(path) = discover::beside(&file.path, |path| has_name(path, "attrib.dat")) {
-        loaded.gates = log.accept(read_gates(&path))?;
-        loaded.read.push(path);
-    }
+    maps::read_beside(&file.path, &mut loaded, log)?;
     Ok(Some(loaded))
 }
 
@@ -112,18 +110,4 @@ fn read_dos(files: [&Candidate; 2], log: &mut Log) -> Result<Option<Vec<Source>>
         source(id, record, files[half], log).map(Some)
     };
     RecordId::all().zip(indoor.into_iter().zip(outdoor)).map(choose).collect()
-}
-
-/// Byte 15 of each map's 64-byte entry. The scripts compile without it, so a failure only warns.
-fn read_gates(path: &Path) -> Result<[u8; 60], Diagnostic> {
-    let unusable = |cause: String| {
-        Diagnostic::warning("attrib", format!("the maps' eras were not read: {cause}"))
-            .in_file(path.display())
-            .help("use the Amiga release's attrib.dat, or have the host supply each map's era")
-    };
-    let bytes = discover::head(path, 60 * 64).map_err(|cause| unusable(cause.to_string()))?;
-    if bytes.len() < 60 * 64 {
-        return Err(unusable(format!("60 entries need 3840 bytes, not {}", bytes.len())));
-    }
-    Ok(std::array::from_fn(|map| bytes[64 * map + 15]))
 }
