@@ -20,6 +20,12 @@ pub enum LoadError {
     },
     /// The game has no record with that number.
     NoSuchRecord,
+    /// The script or record has patches or hooks, which were written for other bytes.
+    #[non_exhaustive]
+    Patched {
+        /// Which record, in Might and Magic II.
+        record: Option<crate::mm2::RecordId>,
+    },
 }
 
 impl fmt::Display for LoadError {
@@ -31,6 +37,16 @@ impl fmt::Display for LoadError {
             ),
             LoadError::Malformed { offset, cause } => write!(f, "offset {offset}: {cause}"),
             LoadError::NoSuchRecord => f.write_str("records are numbered from 0 to 70"),
+            LoadError::Patched { record } => {
+                match record {
+                    Some(record) => write!(f, "this changes {record}")?,
+                    None => f.write_str("this changes a script")?,
+                }
+                f.write_str(
+                    ", whose patches or hooks would be lost; rebuild with these bytes, \
+                     or give the patches up with `load_over_patches`",
+                )
+            }
         }
     }
 }

@@ -158,7 +158,7 @@ opcodes! {
     0xA0 FIGHTER_CONTROL "fighter_control" Stateful;
     0xA1 NOP_A1 "nop_a1" Script;
     0xC0 NPC_SCHEDULE "npc_schedule" Stateful;
-    0xC1 NPC_CHANGE_MAP "npc_change_map" Engine;
+    0xC1 NPC_CHANGE_MAP "npc_change_map" Stateful;
     0xC2 NOP_C2 "nop_c2" Script;
     0xC3 NPC_PERMISSIONS "npc_permissions" Engine;
     0xC4 NPC_FIELDS "npc_fields" Engine;

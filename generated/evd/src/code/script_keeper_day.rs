@@ -15,7 +15,7 @@ fn run(s: &mut Script<'_>, at: u32) -> Exit {
                 if !s.start(0x0028, Launch(StartMode::ACT, 1, None), Inherit::NOTHING) { return Exit::End } // 0x0028
                 return Exit::Yield(3); // 0x0028
             }
-            s.present(0x0034, &[0x201c1, 0x1]); // 0x0034 npc_change_map character=default map=1 map_is_value=false
+            s.engine(0x0034, &[0x201c1, 0x1]); // 0x0034 npc_change_map character=default map=1 map_is_value=false
             Exit::Yield(4) // 0x0034
         }
         3 => Exit::End, // 0x0030
