@@ -2,6 +2,7 @@
 
 use std::process::ExitCode;
 
+use evrecomp::Error;
 use evrecomp::compile::Options;
 use evrecomp::config::Config;
 use evrecomp::driver::{Cache, Driver, Progress};
@@ -11,14 +12,28 @@ use evrecomp_headless::notify;
 
 use crate::terminal;
 
-/// The compiled game, from the cache if it has been built before. Patches are left out: they are
-/// a port's, and would make the engines differ.
-pub fn driver(data: &GameData, config: &Config, options: &Options) -> anyhow::Result<Driver> {
-    if !config.patches.is_empty() {
-        notify!(
-            "note: the configuration's patches and hooks are left out; this runs the game's own scripts"
-        );
+#[derive(clap::Args)]
+pub struct PatchArgs {
+    /// Run the game's own scripts, although the configuration has patches or hooks
+    #[arg(long)]
+    pub no_patches: bool,
+}
+
+impl PatchArgs {
+    /// Only a port can run patches, and a result without them says nothing about that port.
+    pub fn check(&self, config: &Config) -> Result<(), Error> {
+        let Some(patch) = config.patches.first().filter(|_| !self.no_patches) else {
+            return Ok(());
+        };
+        let cause = "this command cannot run the configuration's patches and hooks".into();
+        let help = "pass --no-patches for the game's own scripts; a port tests its patches with \
+                    `evrecomp_headless::assert_movie`";
+        Err(config.error("patch", patch.place, cause).help(help).into())
     }
+}
+
+/// The game's own scripts, compiled, or from the cache if they have been before.
+pub fn driver(data: &GameData, config: &Config, options: &Options) -> anyhow::Result<Driver> {
     let config = Config { patches: Vec::new(), ..config.clone() };
     let program = std::env::current_exe()?.metadata()?;
     let maker =

@@ -7,7 +7,9 @@ use evrecomp::config::{Config, Kind};
 use evrecomp::input::Loaded;
 use evrecomp_headless::jobs::{Engine, Job, Knowledge, Start, Symbol};
 
-use crate::input::{InputArgs, check_output};
+use crate::engine::PatchArgs;
+use crate::input::InputArgs;
+use crate::output;
 
 #[derive(clap::Args)]
 pub struct GameArgs {
@@ -17,6 +19,8 @@ pub struct GameArgs {
     /// The symbols to use [default: evrecomp.toml in or beside INPUT]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    #[command(flatten)]
+    patches: PatchArgs,
     #[command(flatten)]
     options: InputArgs,
 }
@@ -31,6 +35,7 @@ impl GameArgs {
     pub fn open(&self) -> anyhow::Result<Opened> {
         let loaded = self.options.load_without_census(&self.inputs)?;
         let config = Config::for_game(self.config.as_deref(), &self.inputs, &loaded)?;
+        self.patches.check(&config)?;
         Ok(Opened { loaded, config })
     }
 }
@@ -58,9 +63,8 @@ impl Opened {
     }
 
     pub fn run(&self, job: Job, engine: Engine) -> anyhow::Result<ExitCode> {
-        for output in job.outputs() {
-            check_output(output, &self.loaded, &self.config)?;
-        }
+        let read = [output::game_files(&self.loaded, &self.config), job.inputs()].concat();
+        output::check(job.outputs(), read)?;
         let needs_compiled = engine != Engine::Interpreter;
         if needs_compiled {
             job.check(&self.loaded.data.bytecode().interpret()?)?;

@@ -1,8 +1,7 @@
 //! The options and messages of every command that reads a game.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use evrecomp::config::Config;
 use evrecomp::input::evd::Census;
 use evrecomp::input::{LoadOptions, Loaded};
 use evrecomp::{Error, Game};
@@ -66,12 +65,6 @@ pub fn take_last(inputs: &mut Vec<PathBuf>, name: &str) -> PathBuf {
         clap::Error::raw(clap::error::ErrorKind::MissingRequiredArgument, cause).exit();
     }
     inputs.remove(inputs.len() - 1)
-}
-
-/// Refuses an output that cannot be written, or that is the game's or the configuration's file.
-pub fn check_output(output: &Path, loaded: &Loaded, config: &Config) -> anyhow::Result<()> {
-    let read = loaded.read.iter().chain(&config.path).chain(&config.patch_file);
-    Ok(evrecomp_headless::jobs::check_output(output, read.map(AsRef::as_ref))?)
 }
 
 /// A disc's scripts by kind of container, beside the published counts.

@@ -5,6 +5,7 @@ mod engine;
 mod headless;
 mod input;
 mod moves;
+mod output;
 mod terminal;
 
 use std::process::ExitCode;

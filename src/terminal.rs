@@ -1,6 +1,7 @@
 //! Errors and progress on standard error.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::process::ExitCode;
 
 use evrecomp::Diagnostic;
@@ -69,9 +70,32 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{} {noun}{ending}", indicatif::HumanCount(number as u64))
 }
 
-/// A path as one word for a shell.
-pub fn quoted(path: &std::path::Path) -> String {
-    let text = printable(&path.display().to_string());
-    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "/._-+:,@".contains(c));
-    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
+/// A path as one word for this system's shells.
+pub fn quoted(path: &Path) -> String {
+    let path = match path.as_os_str().as_encoded_bytes() {
+        [b'-', ..] => &Path::new(".").join(path),
+        _ => path,
+    };
+    match cfg!(windows) {
+        true => windows_word(&path.to_string_lossy()),
+        false => os_display::Quotable::maybe_quote(path).to_string(),
+    }
+}
+
+/// cmd.exe knows only double quotes, which no Windows path can hold.
+fn windows_word(path: &str) -> String {
+    let text = printable(path);
+    if text.chars().all(|c| c.is_alphanumeric() || r"\/._-+:".contains(c)) {
+        return text;
+    }
+    // Before a quote, a backslash is an escape.
+    let ending = &text[text.trim_end_matches('\\').len()..];
+    format!("\"{text}{ending}\"")
+}
+
+#[test]
+fn windows_paths_can_be_pasted_into_cmd() {
+    assert_eq!(windows_word(r"C:\out\Cargo.toml"), r"C:\out\Cargo.toml");
+    assert_eq!(windows_word(r"Ann's a&b\Cargo.toml"), r#""Ann's a&b\Cargo.toml""#);
+    assert_eq!(windows_word(r"my game\"), r#""my game\\""#);
 }

@@ -16,7 +16,6 @@
 mod error;
 mod evd;
 mod expr;
-mod files;
 mod game;
 mod input;
 #[doc(hidden)]
@@ -30,6 +29,8 @@ mod save;
 mod search;
 
 pub use error::Error;
+#[doc(hidden)]
+pub use evrecomp_common::notify;
 pub use expr::SyntaxError;
 pub use game::AnyGame;
 pub use input::{Input, Refusal, Word};

@@ -3,13 +3,15 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use evrecomp_common::output::Output;
+use evrecomp_common::read;
 use evrecomp_runtime::mm2::Facing;
 use evrecomp_runtime::save::{open, seal};
 use evrecomp_runtime::{self as runtime, ContentHash, SaveError};
 use serde::{Deserialize, Serialize};
 
 use crate::run::Session;
-use crate::{AnyGame, Error, Run, evd, files, mm2};
+use crate::{AnyGame, Error, Run, evd, mm2};
 
 const KIND: u8 = b'h';
 
@@ -80,12 +82,12 @@ impl Run {
 
     /// Writes a save state. A crash leaves the old file or the new one, never a part.
     pub fn save_file(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        files::write_atomically(path.as_ref(), &self.save()).map_err(Error::in_file(path.as_ref()))
+        Output::new(path.as_ref(), true).write(&self.save()).map_err(Error::in_file(path.as_ref()))
     }
 
     /// Reads a save state.
     pub fn restore_file(game: impl Into<AnyGame>, path: impl AsRef<Path>) -> Result<Run, Error> {
-        let restore = || Run::restore(game, &files::read_limited(path.as_ref(), MAX_MEGABYTES)?);
+        let restore = || Run::restore(game, &read::bytes(path.as_ref(), MAX_MEGABYTES << 20)?);
         restore().map_err(Error::in_file(path.as_ref()))
     }
 }

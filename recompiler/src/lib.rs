@@ -66,7 +66,7 @@ pub mod script;
 #[doc(hidden)]
 pub mod structure;
 #[doc(hidden)]
-pub mod text;
+pub use evrecomp_common::text;
 #[cfg(feature = "tools")]
 #[doc(hidden)]
 pub mod verify;

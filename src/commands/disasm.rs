@@ -1,16 +1,16 @@
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, bail, ensure};
-use evrecomp::Game;
 use evrecomp::asm::disassemble;
 use evrecomp::config::Config;
 use evrecomp::frontend::evd::MAX_FILE_BYTES;
 use evrecomp::input::mm2::{amiga, dos};
-use evrecomp_headless::jobs::Stdout;
+use evrecomp::{Error, Game};
+use evrecomp_common::read;
 
-use super::asm::{read, shown, write};
+use super::asm::shown;
+use crate::output::{self, Force};
 
 /// Print an EVD file or an event.dat as text that `asm` turns back into the same bytes
 #[derive(clap::Args)]
@@ -21,6 +21,8 @@ pub struct Args {
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Take names from this file [default: evrecomp.toml beside the input]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -36,15 +38,15 @@ impl Args {
             "{} is a folder\n  help: name one file, or use `evrecomp show FOLDER SCRIPT --as asm`",
             shown(&self.file)
         );
-        let bytes = read(&self.file, MAX_FILE_BYTES)?;
+        let bytes =
+            read::bytes(&self.file, MAX_FILE_BYTES as u64).map_err(Error::io(&self.file))?;
         let game = self.game.map_or_else(|| recognise(&bytes), Ok);
         let game = game.with_context(|| shown(&self.file))?;
         let config = Config::find(self.config.as_deref(), std::slice::from_ref(&self.file))?;
         let text = disassemble(game, &bytes, &config.symbols);
-        match &self.output {
-            Some(output) => write(&self.file, output, text.as_bytes())?,
-            None => Stdout.write_all(text.as_bytes())?,
-        }
+        let read = [&self.file].into_iter().chain(&config.path).chain(&config.patch_file);
+        let output = self.force.output(self.output.unwrap_or("-".into()));
+        output::write(output, text.as_bytes(), read.map(AsRef::as_ref).collect())?;
         Ok(ExitCode::SUCCESS)
     }
 }

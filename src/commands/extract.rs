@@ -1,5 +1,5 @@
 use std::collections::HashSet;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -8,7 +8,8 @@ use anyhow::{bail, ensure};
 use evrecomp::input::Source;
 use evrecomp::text::printable;
 use evrecomp::{Diagnostic, Error, Game};
-use evrecomp_headless::jobs::Stdout;
+use evrecomp_common::output::Output;
+use evrecomp_common::write::Stdout;
 
 use crate::input::InputArgs;
 use crate::terminal;
@@ -39,7 +40,7 @@ impl Args {
         let new = unwritten(&files)?;
         fs::create_dir_all(&self.output).map_err(Error::io(&self.output))?;
         for (path, source) in &new {
-            self.write(path, &source.bytes).map_err(Error::io(path))?;
+            Output::new(path, false).write(&source.bytes).map_err(Error::io(path))?;
         }
         self.warn_of_strangers(&files).map_err(Error::io(&self.output))?;
         let (count, folder) = (new.len(), printable(&self.output.to_string_lossy()));
@@ -50,15 +51,6 @@ impl Args {
 
     fn path(&self, source: &Source) -> PathBuf {
         self.output.join(format!("{}.evd", source.name))
-    }
-
-    /// Goes through a hidden file, so that an interruption leaves no half of a script.
-    fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        let mut file =
-            tempfile::Builder::new().make_in(&self.output, |path| File::create_new(path))?;
-        file.write_all(bytes)?;
-        file.persist_noclobber(path)?;
-        Ok(())
     }
 
     /// Scripts that were in the folder before would become part of the game when it is read back.

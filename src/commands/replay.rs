@@ -5,6 +5,7 @@ use evrecomp_headless::jobs::{Engine, Job, ReplayJob};
 
 use crate::headless::GameArgs;
 use crate::input::take_last;
+use crate::output::Force;
 
 const INPUTS_HELP: &str = "A disc image, a game's folder, or single files; and last MOVIE, from \
                            `play`, from `search` or from an editor";
@@ -50,6 +51,8 @@ pub struct Args {
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    force: Force,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -77,9 +80,9 @@ impl Args {
             watches: watch,
             stop_at,
             until,
-            trace,
+            trace: trace.map(|path| self.force.output(path).replacing(ReplayJob::TRACE_MARK)),
             load,
-            save,
+            save: save.map(|path| self.force.output(path)),
             json,
         };
         game.run(Job::Replay(job), engine)

@@ -9,6 +9,7 @@ use evrecomp_headless::jobs::{Job, SearchJob};
 
 use crate::headless::{GameArgs, OneEngine, StartArgs};
 use crate::moves;
+use crate::output::Force;
 
 /// Find the shortest inputs that lead to a goal, and write them as a movie
 ///
@@ -27,6 +28,8 @@ pub struct Args {
     /// Where to write the movie [default: standard output]
     #[arg(short, long, value_name = "MOVIE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// What runs the scripts. Compiled code is built with cargo once, and then kept
     #[arg(long, value_enum, default_value_t = OneEngine::Compiled)]
     engine: OneEngine,
@@ -113,7 +116,10 @@ impl Args {
             time: self.limits.time_limit,
             megabytes: self.limits.memory_limit,
             max_moves: self.limits.max_moves,
-            output: self.output.filter(|path| path.as_os_str() != "-"),
+            output: self
+                .output
+                .filter(|path| path.as_os_str() != "-")
+                .map(|path| self.force.output(path)),
             json: self.json,
         };
         game.run(Job::Search(job), engine)

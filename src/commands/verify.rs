@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
+use evrecomp::Error;
 use evrecomp::config::Config;
 use evrecomp::text::printable;
 use evrecomp::verify::{self, Repro, Summary};
@@ -14,11 +15,15 @@ use evrecomp_headless::notify;
 use evrecomp_headless::verify::{Edge, Finding, Report, Scripts};
 use serde_json::{Value, json};
 
-use crate::input::{InputArgs, check_output};
+use crate::engine::PatchArgs;
+use crate::input::InputArgs;
+use crate::output::{self, Force};
 use crate::terminal::{self, count, quoted};
 
 /// How many mismatches are saved and shown in full.
 const SHOWN_MISMATCHES: usize = 5;
+/// How a file from `--coverage` begins.
+const COVERAGE_MARK: &str = r#"{"evrecomp_coverage":"#;
 
 /// Check the compiled code against the interpreter, on every edge of every script
 #[derive(clap::Args)]
@@ -58,6 +63,10 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
+    patches: PatchArgs,
+    #[command(flatten)]
     input: InputArgs,
 }
 
@@ -72,8 +81,12 @@ impl Args {
         let loaded = self.input.load(&self.inputs)?;
         let (data, config) =
             (&loaded.data, Config::for_game(self.config.as_deref(), &self.inputs, &loaded)?);
-        if let Some(path) = &self.coverage {
-            check_output(path, &loaded, &config)?;
+        self.patches.check(&config)?;
+        let coverage_file =
+            self.coverage.as_ref().map(|path| self.force.output(path).replacing(COVERAGE_MARK));
+        if let Some(file) = &coverage_file {
+            output::check([file], output::game_files(&loaded, &config))?;
+            file.check_way(None).map_err(Error::io(file.path()))?;
         }
         let filter = self.filter.as_deref().unwrap_or_default().to_lowercase();
         let wanted = |name: &str| {
@@ -143,9 +156,8 @@ impl Args {
                 "found": difference.found, "seed": mismatch.seed, "reproduce": command,
             }));
         }
-        if let Some(path) = &self.coverage {
-            std::fs::write(path, coverage(&report).to_string())
-                .with_context(|| format!("cannot write {}", quoted(path)))?;
+        if let Some(file) = coverage_file {
+            output::write(file, coverage(&report).to_string().as_bytes(), Vec::new())?;
         }
         if self.json {
             let mut object = serde_json::to_value(&summary)?;
@@ -184,6 +196,7 @@ impl Args {
             self.input.game.map(|game| format!("--game {}", game.id())),
             self.config.as_deref().map(|path| format!("--config {}", quoted(path))),
             self.trace.then(|| "--trace".into()),
+            self.patches.no_patches.then(|| "--no-patches".into()),
         ];
         let words: Vec<_> = self
             .inputs

@@ -1,6 +1,5 @@
 //! The tools as plain data, so that each can run in the command line or in a compiled driver.
 
-mod output;
 mod play;
 mod replay;
 mod search;
@@ -9,7 +8,8 @@ mod start;
 use std::io;
 use std::path::Path;
 
-pub use output::{Stdout, check_output};
+use evrecomp_common::output::Output;
+pub use evrecomp_common::write::Stdout;
 pub use play::PlayJob;
 pub use replay::ReplayJob;
 pub use search::SearchJob;
@@ -86,19 +86,36 @@ impl Job {
     }
 
     /// The files that the job is to write.
-    pub fn outputs(&self) -> Vec<&Path> {
+    pub fn outputs(&self) -> Vec<&Output> {
         match self {
-            Job::Replay(job) => job.trace.iter().chain(&job.save).map(AsRef::as_ref).collect(),
-            Job::Play(job) => vec![&job.output],
-            Job::Search(job) => job.output.as_deref().into_iter().collect(),
+            Job::Replay(job) => job.trace.iter().chain(&job.save).collect(),
+            Job::Play(job) => job.output.iter().collect(),
+            Job::Search(job) => job.output.iter().collect(),
         }
+    }
+
+    /// The files, other than the game's, that no output may replace.
+    pub fn inputs(&self) -> Vec<&Path> {
+        let paths = match self {
+            Job::Replay(job) => {
+                // With `--force`, a state may be carried on in the file that it came from.
+                let load = job
+                    .load
+                    .as_ref()
+                    .filter(|&load| job.save.as_ref().is_none_or(|save| save.path() != load));
+                vec![Some(&job.movie), load]
+            }
+            Job::Play(_) => Vec::new(),
+            Job::Search(job) => vec![job.start.from.as_ref()],
+        };
+        paths.into_iter().flatten().map(AsRef::as_ref).collect()
     }
 
     /// Finds the mistakes that need no compiled game, so that nobody waits for a build to see them.
     pub fn check(&self, interpreted: &AnyGame) -> Result<(), Error> {
         match self {
             Job::Replay(job) => job.check(interpreted),
-            Job::Play(_) => Ok(()),
+            Job::Play(job) => job.check(),
             Job::Search(job) => job.check(interpreted),
         }
     }
@@ -107,4 +124,11 @@ impl Job {
 /// `1 frame`, `2 frames`.
 fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Refuses an output that has something else than a file with this `beginning` in its way.
+fn check_way(output: &Option<Output>, beginning: Option<&[u8]>) -> Result<(), Error> {
+    let check =
+        |output: &Output| output.check_way(beginning).map_err(Error::in_file(output.path()));
+    output.iter().try_for_each(check)
 }

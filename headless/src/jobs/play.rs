@@ -1,18 +1,17 @@
 //! `evrecomp play`: a movie's lines, typed one at a time.
 
-use std::fs::File;
+use std::collections::HashMap;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
-use std::path::{Path, PathBuf};
 
+use evrecomp_common::output::Output;
 use evrecomp_runtime::mm2::{Facing, RecordId};
-use evrecomp_runtime::save::MAGIC;
 use serde::{Deserialize, Serialize};
 
-use super::{Engine, Engines, Knowledge, Start, check_output, counted};
+use super::{Engine, Engines, Knowledge, Start, check_way, counted};
 use crate::expr::{Expr, Names, Scanner, Symbol, SyntaxError};
 use crate::movie::{Recording, Statement, read_buttons};
 use crate::observe::{Printable, Taps};
-use crate::{AnyGame, Error, Event, Failure, Input, Run, files, mm2};
+use crate::{AnyGame, Error, Event, Failure, Input, Run, mm2};
 
 const MAX_LINE_BYTES: u64 = 64 << 10;
 
@@ -41,7 +40,8 @@ pub struct PlayJob {
     pub knowledge: Knowledge,
     pub start: Start,
     pub engine: Engine,
-    pub output: PathBuf,
+    /// By default `play.movie`, or the first free name after it.
+    pub output: Option<Output>,
     /// Whether to show engine commands, sounds and the like too.
     pub verbose: bool,
 }
@@ -62,20 +62,35 @@ struct Console<'a> {
     names: Names,
     run: Run,
     recording: Recording,
+    movie: Output,
+    /// A save state of this game may be replaced by a later one, but no other file.
+    saves: HashMap<String, Output>,
     /// Before each recorded line: the saved state, and how many statements there were.
     history: Vec<(Vec<u8>, usize)>,
 }
 
 impl PlayJob {
+    pub(super) fn check(&self) -> Result<(), Error> {
+        check_way(&self.output, None)
+    }
+
     pub(super) fn run(self, engines: &Engines) -> Result<u8, Error> {
         let game = engines.game(self.engine)?;
+        self.check()?;
         let mut events = Vec::new();
         let mut listen = |event| events.push(event);
         let mut taps = Taps { events: Some(&mut listen), ..Taps::default() };
         let (origin, names) = self.start.origin(game, &self.knowledge, &mut taps)?;
         let run = origin.run.clone();
         let recording = Recording { origin, statements: Vec::new() };
-        let mut console = Console { job: &self, game, names, run, recording, history: Vec::new() };
+        let movie = self.output.clone().unwrap_or_else(|| Output::new("play.movie", false));
+        let (saves, history) = Default::default();
+        let mut console =
+            Console { job: &self, game, names, run, recording, movie, saves, history };
+        if !console.movie.is_stream() {
+            // This takes the name, before another `play` can.
+            console.write_movie()?;
+        }
 
         events.iter().try_for_each(|event| self.show(event))?;
         let played = console.converse();
@@ -83,7 +98,8 @@ impl PlayJob {
         console.write_movie()?;
         played?;
         let unit = if console.run.evd().is_some() { "frame" } else { "step" };
-        let (frames, path) = (counted(console.run.frames(), unit), self.output.to_string_lossy());
+        let (frames, path) =
+            (counted(console.run.frames(), unit), console.movie.path().to_string_lossy());
         let hash = console.run.state_hash();
         writeln!(
             io::stdout(),
@@ -106,24 +122,12 @@ impl PlayJob {
     }
 }
 
-/// A name typed in the middle of a game may replace a save state, but nothing else.
-fn check_is_save(path: &Path) -> Result<(), Error> {
-    if !path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
-        return Ok(());
-    }
-    let mut head = [0; MAGIC.len()];
-    match File::open(path).and_then(|mut file| file.read_exact(&mut head)) {
-        Ok(()) if head == *MAGIC => Ok(()),
-        _ => Err(Error::in_file(path)(Error::Option("this exists, and is no save state".into()))),
-    }
-}
-
 impl Console<'_> {
     fn converse(&mut self) -> Result<(), Error> {
         let (mut out, interactive) = (io::stdout(), io::stdin().is_terminal());
         writeln!(out, "Type `help` for the commands, and `quit` to leave.")?;
         let (mut input, mut bytes) = (io::BufReader::new(io::stdin()), Vec::new());
-        let is_stream = self.job.output.metadata().is_ok_and(|file| !file.is_file());
+        let is_stream = self.movie.is_stream();
         loop {
             write!(out, "{} > ", self.prompt())?;
             out.flush()?;
@@ -225,11 +229,15 @@ impl Console<'_> {
                 format!("Took back {}.", counted(undone.len() as u64, "line"))
             }
             Command::Save(path) => {
-                let path = PathBuf::from(path);
-                let saved = check_output(&path, [self.job.output.as_path()])
-                    .and_then(|()| check_is_save(&path))
-                    .and_then(|()| self.run.save_file(&path));
-                saved.map_or_else(|error| format!("? {error}"), |()| "Saved.".into())
+                let new = || Output::new(&path, false);
+                let save = self.saves.entry(path.clone()).or_insert_with(new);
+                match save.check([self.movie.path()]).and_then(|()| save.write(&self.run.save())) {
+                    Ok(()) => "Saved.".into(),
+                    Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+                        format!("? {} exists; name another file", Printable(&path))
+                    }
+                    Err(error) => format!("? {}: {error}", Printable(&path)),
+                }
             }
             Command::Look => self.look().join("\n"),
             Command::Help | Command::Quit => {
@@ -301,9 +309,8 @@ impl Console<'_> {
         found.map_or(script, |(symbol, _)| symbol)
     }
 
-    fn write_movie(&self) -> Result<(), Error> {
-        let path = &self.job.output;
-        files::write_atomically(path, self.recording.to_text().as_bytes())
-            .map_err(Error::in_file(path))
+    fn write_movie(&mut self) -> Result<(), Error> {
+        let written = self.movie.write_or_move_on(self.recording.to_text().as_bytes());
+        written.map_err(Error::in_file(self.movie.path()))
     }
 }

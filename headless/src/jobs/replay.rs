@@ -5,10 +5,12 @@ use std::io::{self, BufReader, BufWriter, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
+use evrecomp_common::output::Output;
+use evrecomp_runtime::save::MAGIC;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Engine, Engines, Knowledge, check_output, counted};
+use super::{Engine, Engines, Knowledge, check_way, counted};
 use crate::expr::{Expr, Names};
 use crate::movie::Reader;
 use crate::{AnyGame, Error, Event, Failure, Outcome, Replay, Run};
@@ -22,21 +24,21 @@ pub struct ReplayJob {
     pub watches: Vec<String>,
     pub stop_at: Option<u64>,
     pub until: Option<String>,
-    pub trace: Option<PathBuf>,
+    pub trace: Option<Output>,
     pub load: Option<PathBuf>,
-    pub save: Option<PathBuf>,
+    pub save: Option<Output>,
     pub json: bool,
 }
 
 /// Keeps the first error, since a listener cannot return one.
-struct Sink {
-    out: BufWriter<Box<dyn Write>>,
+struct Sink<W: Write> {
+    out: BufWriter<W>,
     result: io::Result<()>,
 }
 
-impl Sink {
-    fn new(out: impl Write + 'static) -> Sink {
-        Sink { out: BufWriter::new(Box::new(out)), result: Ok(()) }
+impl<W: Write> Sink<W> {
+    fn new(out: W) -> Self {
+        Sink { out: BufWriter::new(out), result: Ok(()) }
     }
 
     fn line(&mut self, line: impl std::fmt::Display) {
@@ -45,19 +47,19 @@ impl Sink {
         }
     }
 
-    fn finish(mut self) -> io::Result<()> {
-        self.result.and(self.out.flush())
+    fn finish(mut self) -> io::Result<W> {
+        self.result.and(self.out.flush())?;
+        Ok(self.out.into_inner()?)
     }
 }
 
 impl ReplayJob {
+    /// How a trace begins.
+    pub const TRACE_MARK: &str = r#"{"frame":"#;
+
     pub(super) fn check(&self, game: &AnyGame) -> Result<(), Error> {
-        for output in [&self.trace, &self.save].into_iter().flatten() {
-            check_output(output, [self.movie.as_path()])?;
-        }
-        if let Some(trace) = &self.trace {
-            check_output(trace, self.load.as_deref())?;
-        }
+        check_way(&self.trace, None)?;
+        check_way(&self.save, Some(MAGIC))?;
         // A pipe can be read only once.
         if self.movie.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir()) {
             return Ok(());
@@ -88,10 +90,13 @@ impl ReplayJob {
         replay.traceable = Some(engines.interpreted.clone());
 
         // With --json, standard output is one JSON value and nothing else.
-        let mut screen = if self.json { Sink::new(io::stderr()) } else { Sink::new(io::stdout()) };
-        let create =
-            |path: &PathBuf| File::create(path).map(Sink::new).map_err(Error::in_file(path));
-        let mut trace = self.trace.as_ref().map(create).transpose()?;
+        let screen: Box<dyn Write> =
+            if self.json { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
+        let (mut screen, mut output) = (Sink::new(screen), self.trace.clone());
+        let in_trace =
+            |error| Error::in_file(self.trace.as_ref().map_or("".as_ref(), Output::path))(error);
+        let mut trace =
+            output.as_mut().map(Output::writer).transpose().map_err(in_trace)?.map(Sink::new);
         let mut listen = |event: Event| {
             if event.kind == "watch" || self.transcript && event.kind != "hash" {
                 screen.line(&event);
@@ -108,12 +113,12 @@ impl ReplayJob {
         let seconds = began.elapsed().as_secs_f64();
 
         let shown = screen.finish();
-        if let Some((trace, path)) = trace.zip(self.trace.as_ref()) {
-            trace.finish().map_err(Error::in_file(path))?;
+        if let Some(trace) = trace {
+            trace.finish().and_then(|writer| writer.finish()).map_err(in_trace)?;
         }
         let outcome = result.inspect_err(|error| self.report_failure(error.failure()))?;
-        if let Some(path) = &self.save {
-            outcome.run.save_file(path)?;
+        if let Some(mut save) = self.save.clone() {
+            save.write(&outcome.run.save()).map_err(Error::in_file(save.path()))?;
         }
         shown?;
         self.report(&outcome, seconds)?;

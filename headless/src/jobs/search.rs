@@ -1,18 +1,18 @@
 //! `evrecomp search`.
 
 use std::io::Write;
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use evrecomp_common::output::Output;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::start::parse;
-use super::{Engine, Engines, Knowledge, Start, Stdout, check_output, counted};
+use super::{Engine, Engines, Knowledge, Start, Stdout, check_way, counted};
 use crate::expr::{Expr, Names, Scanner, SyntaxError, quote};
-use crate::movie::{Origin, read_buttons};
+use crate::movie::{FIRST_LINE, Origin, read_buttons};
 use crate::observe::Taps;
-use crate::{AnyGame, Ending, Error, Findings, Input, Search, Word, files};
+use crate::{AnyGame, Ending, Error, Findings, Input, Search, Word};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct SearchJob {
@@ -32,15 +32,13 @@ pub struct SearchJob {
     pub time: Duration,
     pub megabytes: u64,
     pub max_moves: Option<u64>,
-    pub output: Option<PathBuf>,
+    pub output: Option<Output>,
     pub json: bool,
 }
 
 impl SearchJob {
     pub(super) fn check(&self, game: &AnyGame) -> Result<(), Error> {
-        if let Some(output) = &self.output {
-            check_output(output, self.start.from.as_deref())?;
-        }
+        check_way(&self.output, Some(FIRST_LINE.as_bytes()))?;
         _ = self.search(game)?;
         // A pipe can be read only once.
         if self.start.from.as_ref().is_none_or(|path| path.is_file() || !path.exists()) {
@@ -97,8 +95,11 @@ impl SearchJob {
         let findings = self.search(game)?.run_from(origin, &names)?;
         let seconds = began.elapsed().as_secs_f64();
 
-        if let Some((path, movie)) = self.output.as_ref().zip(findings.movie.as_ref()) {
-            files::write_atomically(path, movie.as_bytes()).map_err(Error::in_file(path))?;
+        if let Some((mut output, movie)) = self.output.clone().zip(findings.movie.as_ref()) {
+            let written = output.write(movie.as_bytes());
+            // The route may have taken long to find.
+            let written = written.inspect_err(|_| crate::notify!("The route:\n{movie}"));
+            written.map_err(Error::in_file(output.path()))?;
         }
         let mut summary = self.verdict(&findings, game);
         if let AnyGame::Evd(_) = game {

@@ -10,7 +10,7 @@ use super::Knowledge;
 use crate::expr::{Names, Scanner, SyntaxError};
 use crate::movie::{Origin, Reader, Statement};
 use crate::observe::Taps;
-use crate::{AnyGame, Error, Replay, Run, files};
+use crate::{AnyGame, Error, Replay, Run};
 
 /// A movie to go on from is copied into the new one, so it must fit in memory.
 const MAX_MEGABYTES: u64 = 256;
@@ -90,7 +90,7 @@ fn read(
     knowledge: &Knowledge,
     names: Names,
 ) -> Result<(Origin, Names), Error> {
-    let bytes = files::read_limited(path, MAX_MEGABYTES)?;
+    let bytes = evrecomp_common::read::bytes(path, MAX_MEGABYTES << 20)?;
     if bytes.starts_with(MAGIC) {
         return Ok((Origin::snapshot(Run::restore(game, &bytes)?), names));
     }

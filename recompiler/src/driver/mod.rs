@@ -227,6 +227,8 @@ impl Cache {
 fn folders(Program { games, sources: mut driver, dependencies }: Program) -> Vec<(String, Files)> {
     let mut headless = embedded_files(&evrecomp_headless::SOURCE, "src/");
     headless.insert("Cargo.toml".into(), include_str!("headless.toml").into());
+    let mut common = embedded_files(&evrecomp_common::SOURCE, "src/");
+    common.insert("Cargo.toml".into(), include_str!("common.toml").into());
     let paths: String = games
         .iter()
         .map(|(name, _)| format!("{name} = {{ path = \"../games/{name}\" }}\n"))
@@ -235,7 +237,12 @@ fn folders(Program { games, sources: mut driver, dependencies }: Program) -> Vec
         "Cargo.toml".into(),
         format!("{}{paths}{dependencies}", include_str!("driver.toml")),
     );
-    let fixed = [("runtime", runtime_files()), ("headless", headless), ("driver", driver)];
+    let fixed = [
+        ("runtime", runtime_files()),
+        ("common", common),
+        ("headless", headless),
+        ("driver", driver),
+    ];
     let games = games.into_iter().map(|(name, files)| (format!("games/{name}"), files));
     fixed.into_iter().map(|(name, files)| (name.to_owned(), files)).chain(games).collect()
 }

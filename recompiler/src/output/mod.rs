@@ -76,17 +76,5 @@ pub fn heading(unit: &Unit) -> String {
 
 /// Replaces a file in one step, unless it has these bytes already.
 pub fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    if std::fs::read(path).is_ok_and(|old| old == bytes) {
-        return Ok(());
-    }
-    let mut partial = path.as_os_str().to_owned();
-    partial.push(PARTIAL);
-    let folder = path.parent().unwrap_or(path);
-    std::fs::create_dir_all(folder).map_err(Error::io(folder))?;
-    std::fs::write(&partial, bytes)
-        .and_then(|()| std::fs::rename(&partial, path))
-        .map_err(Error::io(path))
+    evrecomp_common::write::replace(path, bytes).map_err(Error::io(path))
 }
-
-/// The ending of a file that is still being written.
-const PARTIAL: &str = ".evrecomp-partial";

@@ -1,0 +1,48 @@
+//! Reading files of a bounded size, and turning bytes into text.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
+use std::path::Path;
+
+/// A whole file. One of more than `limit` bytes is [`ErrorKind::FileTooLarge`], without being read.
+pub fn bytes(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let (file, mut bytes) = (File::open(path)?, Vec::new());
+    if file.metadata()?.len() > limit
+        || file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit
+    {
+        let size = match limit % (1 << 20) {
+            0 => format!("{} MiB", limit >> 20),
+            _ => format!("{limit} bytes"),
+        };
+        let cause = format!("the file is over the limit of {size}; check that it is the right one");
+        return Err(io::Error::new(ErrorKind::FileTooLarge, cause));
+    }
+    Ok(bytes)
+}
+
+/// A whole text file, as [`decode`] reads it.
+pub fn text(path: &Path, limit: u64) -> io::Result<String> {
+    decode(&bytes(path, limit)?)
+}
+
+/// UTF-8, or UTF-16 with a byte order mark. Anything else is [`ErrorKind::InvalidData`].
+pub fn decode(bytes: &[u8]) -> io::Result<String> {
+    let mut text = Vec::with_capacity(bytes.len());
+    utf8(bytes).read_to_end(&mut text)?;
+    String::from_utf8(text).map_err(|error| {
+        let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
+        let cause = format!("line {line} is not UTF-8 text; save the file as UTF-8");
+        io::Error::new(ErrorKind::InvalidData, cause)
+    })
+}
+
+/// A stream without its byte order mark, and as UTF-8 if that announced UTF-16.
+///
+/// The first read waits for three bytes.
+pub fn utf8(stream: impl Read) -> impl Read {
+    encoding_rs_io::DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(stream)
+}
