@@ -1,6 +1,7 @@
 //! From bytes to the IR: one folder for each game.
 
 pub mod evd;
+pub mod limits;
 pub mod mm2;
 
 use std::collections::BTreeMap;

@@ -1,10 +1,11 @@
 //! The header and marker table of an EVD file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use evrecomp_runtime::Offset;
 
 use super::{Action, Command, decode};
+use crate::frontend::limits;
 use crate::{Diagnostic, Place};
 
 /// Where every script begins.
@@ -19,6 +20,15 @@ pub struct Marker {
     pub offset: Offset,
     pub mode: u8,
     pub value: u32,
+}
+
+/// Why the host may enter at a marker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MarkerEntry {
+    ScheduleStep { second: u32, flagged: bool },
+    Percent { hundredths: u32 },
+    Animation { frame: i32 },
+    StopHandler,
 }
 
 /// A file that has passed the load checks.
@@ -88,6 +98,20 @@ impl File {
         Ok(File { words, markers })
     }
 
+    /// Like [`File::parse`], for a file that will be lifted: it also refuses one with too much code.
+    pub fn parse_for_lifting(bytes: &[u8]) -> Result<File, Diagnostic> {
+        let file = File::parse(bytes)?;
+        // Most files are too short to pass a limit, even with the longest command at every word.
+        if limits::check_script(file.words.len(), 1024 * file.words.len()).is_err() {
+            let mut bytes = 0;
+            for (count, (_, command)) in (1..).zip(file.walk()) {
+                bytes += command.map_or(0, |command| command.next.0 - command.offset.0) as usize;
+                limits::check_script(count, bytes)?;
+            }
+        }
+        Ok(file)
+    }
+
     /// The header's second word: bit 0 is at-once, bits 1-2 the duplicate scope.
     pub fn flags(&self) -> u32 {
         self.words[1]
@@ -96,32 +120,51 @@ impl File {
     /// Where the host can enter, other than after a yield: the first command, after the markers
     /// of schedule steps and percentages, at animation markers and at the stop handler.
     pub fn entries(&self) -> Vec<Offset> {
-        let stop_handler = self.markers.iter().find(|marker| marker.mode == 7);
-        let mut entries = vec![FIRST_COMMAND];
-        entries.extend(stop_handler.map(|marker| marker.offset));
-        entries.extend(self.markers.iter().filter_map(|marker| match marker.mode {
-            1 | 2 => Some(Offset(marker.offset.0 + 4)),
-            3 => Some(marker.offset),
-            _ => None,
-        }));
-        entries
+        std::iter::once(FIRST_COMMAND).chain(self.marker_entries().map(|entry| entry.0)).collect()
+    }
+
+    /// The entries that the marker table gives, in its order, each with the offset at which it begins.
+    pub fn marker_entries(&self) -> impl Iterator<Item = (Offset, MarkerEntry)> + '_ {
+        let mut has_stop_handler = false;
+        self.markers.iter().filter_map(move |&Marker { offset, mode, value }| {
+            let after = Offset(offset.0 + 4);
+            Some(match mode {
+                1 => (
+                    after,
+                    MarkerEntry::ScheduleStep {
+                        second: value & 0x1_FFFF,
+                        flagged: value >> 19 != 0,
+                    },
+                ),
+                2 => (after, MarkerEntry::Percent { hundredths: value }),
+                3 => (offset, MarkerEntry::Animation { frame: (value << 12) as i32 >> 12 }),
+                7 if !std::mem::replace(&mut has_stop_handler, true) => {
+                    (offset, MarkerEntry::StopHandler)
+                }
+                _ => return None,
+            })
+        })
     }
 
     /// Every command that an entry or a marker leads to, for listings. `None` is a bounds fault.
     pub fn commands(&self) -> BTreeMap<Offset, Option<Command>> {
-        let mut pending = self.entries();
+        self.walk().collect()
+    }
+
+    /// The same commands, in no order.
+    fn walk(&self) -> impl Iterator<Item = (Offset, Option<Command>)> {
+        let (mut pending, mut seen) = (self.entries(), HashSet::new());
         pending.extend(self.markers.iter().map(|marker| marker.offset));
-        let mut commands = BTreeMap::new();
-        while let Some(offset) = pending.pop() {
-            commands.entry(offset).or_insert_with(|| {
-                let command = decode(self, offset)?;
+        std::iter::from_fn(move || {
+            let offset =
+                std::iter::from_fn(|| pending.pop()).find(|offset| seen.insert(offset.0))?;
+            let command = decode(self, offset).inspect(|command| {
                 pending.extend(command.can_continue().then_some(command.next));
                 if let Action::Branch { target, .. } = command.action {
                     pending.push(target);
                 }
-                Some(command)
             });
-        }
-        commands
+            Some((offset, command))
+        })
     }
 }

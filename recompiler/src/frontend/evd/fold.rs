@@ -10,7 +10,13 @@ use crate::planted::{Fault, planted};
 pub fn fold_constants(function: &mut Function<Evd>) {
     for block in &mut function.blocks {
         match &mut block.terminator {
-            Terminator::Branch { condition, .. } => fold_comparison(condition),
+            Terminator::Branch { condition, .. } => {
+                let read = fold_comparison(condition).filter(|source| !source.is_pure());
+                let offset = block.last_offset;
+                block
+                    .statements
+                    .extend(read.map(|read| Statement { offset, op: Op::Discard(read) }));
+            }
             Terminator::Switch { key, cases, otherwise } => {
                 narrow(cases, otherwise, key.range());
                 if cases.is_empty() {
@@ -24,14 +30,12 @@ pub fn fold_constants(function: &mut Function<Evd>) {
     }
 }
 
-fn fold_comparison(condition: &mut Condition<Test>) {
-    let Condition::Test { test, expected } = condition else { return };
-    let Question::Compare(left, comparison, right) = test.question else { return };
-    if !left.is_pure() || !right.is_pure() {
-        return;
-    }
+/// Returns the operand that the condition no longer reads, if it has become constant.
+fn fold_comparison(condition: &mut Condition<Test>) -> Option<Source> {
+    let Condition::Test { test, expected } = condition else { return None };
+    let Question::Compare(left, comparison, right) = test.question else { return None };
     let outcome = |left, right| comparison.holds(left, right) == *expected;
-    if left == right {
+    if left == right && left.is_pure() {
         *condition = Condition::Constant(outcome(0, 0));
     } else if let Source::Literal(number) = right {
         let (least, most) = left.range().into_inner();
@@ -40,6 +44,7 @@ fn fold_comparison(condition: &mut Condition<Test>) {
         let [low, middle, high] = [least, nearest, most].map(|left| outcome(left, number));
         if low == middle && middle == high {
             *condition = Condition::Constant(low);
+            return Some(left);
         } else if let Source::Store(Store::Flags(flag, 1)) = left {
             (test.question, *expected) = (Question::Flag(flag), high);
         } else if (least, most) == (0, 1) {
@@ -47,6 +52,7 @@ fn fold_comparison(condition: &mut Condition<Test>) {
                 (Question::Compare(left, Comparison::NotEqual, Source::Literal(0)), high);
         }
     }
+    None
 }
 
 /// Drops the keys that cannot occur. If the cases then leave none over, the last takes the rest.

@@ -15,7 +15,7 @@ pub use command::*;
 pub use condition::{Comparison, Condition, Test};
 pub use decode::decode;
 pub use dialect::Evd;
-pub use file::{FIRST_COMMAND, File, MAX_FILE_BYTES, Marker};
+pub use file::{FIRST_COMMAND, File, MAX_FILE_BYTES, Marker, MarkerEntry};
 pub use lift::{INLINE_SEEK_ROWS, lift};
 pub use seek::SeekTable;
 
