@@ -11,7 +11,7 @@ fn main() -> Result<(), Error> {
         Some(path) => build.input(path).compile(),
         None => {
             println!("cargo::rustc-cfg=sample");
-            build.input("data/event.evasm").config("sample.toml").strict(true).compile()
+            build.input("data/event.evasm").config("sample.toml").compile()
         }
     }
 }

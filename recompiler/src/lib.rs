@@ -38,6 +38,8 @@ mod game;
 #[doc(hidden)]
 pub mod cfg;
 #[doc(hidden)]
+pub mod check;
+#[doc(hidden)]
 pub mod compile;
 #[doc(hidden)]
 pub mod config;

@@ -7,7 +7,7 @@ use evrecomp::{Build, Error, Game};
 fn main() -> Result<(), Error> {
     for game in [Game::Evd, Game::Mm2] {
         let id = game.id();
-        let build = Build::new(game).input(format!("games/{id}")).strict(true);
+        let build = Build::new(game).input(format!("games/{id}"));
         build.compile()?;
         build.clone().name(format!("{id}_traced")).tracing(true).compile()?;
         build

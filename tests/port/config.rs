@@ -72,7 +72,8 @@ fn a_file_saved_on_windows_gives_the_same_code() {
     refused(Game::Evd, "\u{feff}version = 1\r\n\r\n[flgas]\r\n", &["line 3, column 2"]);
     let utf16: Vec<_> =
         format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert!(generate(Game::Evd, utf16).unwrap_err().contains("save it as UTF-8"));
+    assert_eq!(generate(Game::Evd, utf16), generate(Game::Evd, &clean));
+    assert!(generate(Game::Evd, b"\n# caf\xe9").unwrap_err().contains("line 2 is not UTF-8"));
 }
 
 #[test]
@@ -170,4 +171,55 @@ fn names_appear_in_disassembly() {
     write(&folder.path().join("evrecomp.toml"), "[flags]\nlamp_lit = 1");
     let listing = succeed(evrecomp().arg("disasm").arg(folder.path().join("1_05.evd")));
     assert!(listing.contains("if lamp_lit goto"), "{listing}");
+}
+
+const SCRIPT: &str = "evasm 1 evd\nset flag(7)\nend\n";
+
+/// Builds `inputs` among these files.
+fn build(files: &[(&str, &str)], inputs: &[&str]) -> Result<(String, String), String> {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, text)| write(&folder.path().join(name), text));
+    let game = if files[0].1.starts_with("evasm 1 mm2") { Game::Mm2 } else { Game::Evd };
+    let build = inputs.iter().fold(Build::new(game), |b, path| b.input(folder.path().join(path)));
+    let (code, warnings) = build.strict(false).generate().map_err(|error| error.to_string())?;
+    Ok((code, warnings.iter().map(|warning| format!("{warning}\n")).collect()))
+}
+
+#[test]
+fn no_configuration_is_passed_over() {
+    let files = [
+        ("base/1_01.evasm", SCRIPT),
+        ("mod/1_02.evasm", SCRIPT),
+        ("mod/evrecomp.toml", "[flags]\nlit = 7"),
+        ("base/evrecomp.toml", ""),
+    ];
+    for inputs in [&["base", "mod"][..], &["mod/1_02.evasm", "base"], &["."]] {
+        let error = build(&files, inputs).unwrap_err();
+        assert_eq!(error.matches("evrecomp.toml").count(), 2, "{error}");
+        assert!(build(&files[..3], inputs).unwrap().0.contains("flags::LIT"));
+    }
+    assert!(build(&files, &["mod", "base/../mod"]).is_ok());
+    let error = build(&[files[0], ("base/evrecomp.toml.txt", "")], &["base"]).unwrap_err();
+    assert!(error.contains("rename it to evrecomp.toml"), "{error}");
+}
+
+#[test]
+fn a_patch_is_left_out_only_with_the_file_of_its_script() {
+    let patched = |script: &str, inputs: &[&str]| {
+        let config = format!("[[patch]]\nscript = '{script}'\n{HASH}\nfunction = 'a::b'");
+        let files = [("1_01.evasm", SCRIPT), ("1_02.evasm", "damaged"), ("evrecomp.toml", &config)];
+        build(&files, inputs)
+    };
+    for inputs in [["1_01.evasm"], ["."]] {
+        assert!(patched("1_O1", &inputs).unwrap_err().contains("did you mean `1_01`"));
+        assert!(patched("1_02", &inputs).unwrap().1.contains("this is left out"));
+    }
+}
+
+#[test]
+fn a_symbol_that_is_another_scripts_name_is_refused_where_it_is_used() {
+    let symbol = "[scripts]\n1_01 = '1_02'\n";
+    assert!(generate(Game::Evd, symbol).unwrap().1.contains("`1_01` is a script of the game"));
+    let patch = format!("{symbol}[[patch]]\nscript = '1_01'\n{HASH}\nfunction = 'a::b'");
+    refused(Game::Evd, &patch, &["line 4,", "line 2,", "rename the symbol"]);
 }

@@ -3,8 +3,10 @@
 mod builder;
 mod config;
 mod crates;
+mod rebuilds;
 #[path = "../support/mod.rs"]
 mod support;
+mod warnings;
 
 use std::path::{Path, PathBuf};
 

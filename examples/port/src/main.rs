@@ -9,7 +9,7 @@ mod generated {
 }
 
 use evrecomp_runtime::mm2::{Answer, Error, Facing, Field, Machine, RecordId, Request, Step};
-use terminal::{Terminal, arrive, ask, draw_map};
+use terminal::{Terminal, ask, draw_map};
 
 const HELP: &str = "Type n, e, s or w to walk, m for the map, `go MAP X Y` or q, then Enter.";
 
@@ -44,7 +44,7 @@ impl Port {
     /// The main loop. Here and below, `None` means that the player has left.
     fn play(&mut self) -> Option<()> {
         loop {
-            while self.machine.state().wants_scan() {
+            while self.machine.state_mut().take_scan() {
                 self.scan()?;
             }
             let state = self.machine.state();
@@ -75,22 +75,19 @@ impl Port {
 
     fn walk(&mut self, facing: Facing, east: i8, north: i8) {
         let state = self.machine.state_mut();
-        state.x = state.x.saturating_add_signed(east).min(15);
-        state.y = state.y.saturating_add_signed(north).min(15);
+        let along = |from: u8, by| from.saturating_add_signed(by).min(15);
+        state.step_to(along(state.x, east), along(state.y, north));
         self.facing = facing;
-        arrive(state);
     }
 
     fn teleport(&mut self, map: u8, x: u8, y: u8) {
         let state = self.machine.state_mut();
-        (state.screen, state.x, state.y) = (map, x, y);
-        self.host.load_map(state);
-        arrive(state);
+        self.host.enter_map(state, map, (x, y));
+        state.won = 0;
     }
 
     /// Runs the event on the party's cell to its end.
     fn scan(&mut self) -> Option<()> {
-        self.machine.state_mut().rescan = 0;
         let mut step = self.machine.scan(&mut self.host, self.facing);
         loop {
             step = match step {

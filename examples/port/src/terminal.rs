@@ -2,7 +2,7 @@
 
 use std::io::{Write, stdin, stdout};
 
-use evrecomp_runtime::mm2::{Facing, Game, Host, State, TextStyle};
+use evrecomp_runtime::mm2::{Game, Host, State, TextStyle};
 
 /// The bit of a cell that says that an event lives there.
 const EVENT: u8 = 0x80;
@@ -13,13 +13,8 @@ pub struct Terminal {
 
 impl Terminal {
     /// Stands in for map.dat and attrib.dat: no walls, an event wherever a trigger is, any era.
-    pub fn load_map(&self, state: &mut State) {
-        state.cells = std::array::from_fn(|cell| {
-            let (x, y) = (cell as u8 & 15, cell as u8 >> 4);
-            let fires = |facing| self.game.trigger(state.screen, x, y, facing).is_some();
-            if Facing::ALL.into_iter().any(fires) { EVENT } else { 0 }
-        });
-        state.gate = state.era;
+    pub fn enter_map(&self, state: &mut State, map: u8, position: (u8, u8)) {
+        state.enter_map(map, position, state.era, self.game.event_cells(map));
     }
 }
 
@@ -30,16 +25,13 @@ impl Host for Terminal {
     }
 
     fn travel(&mut self, state: &mut State, from: u8) {
-        if state.screen != from {
-            self.load_map(state);
+        if state.screen == from {
+            state.refresh();
+        } else {
+            self.enter_map(state, state.screen, (state.x, state.y));
         }
-        arrive(state);
+        state.won = 0;
     }
-}
-
-/// What the engine does whenever the party comes to a cell.
-pub fn arrive(state: &mut State) {
-    (state.here, state.won, state.rescan) = (state.cells[usize::from(state.cell())], 0, 1);
 }
 
 pub fn draw_map(state: &State) {

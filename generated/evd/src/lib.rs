@@ -8,13 +8,30 @@
 pub use evrecomp_runtime as runtime;
 
 #[allow(
-    clippy::absurd_extreme_comparisons, clippy::almost_swapped, clippy::collapsible_else_if,
-    clippy::collapsible_if, clippy::collapsible_match, clippy::double_comparisons, clippy::eq_op,
-    clippy::erasing_op, clippy::identity_op, clippy::if_same_then_else, clippy::ifs_same_cond,
-    clippy::impossible_comparisons, clippy::manual_range_contains, clippy::nonminimal_bool,
-    clippy::overly_complex_bool_expr, clippy::redundant_comparisons, clippy::self_assignment,
-    clippy::single_match, clippy::while_let_loop, clippy::pedantic, clippy::nursery,
-    clippy::restriction, unreachable_pub, unused_results,
+    clippy::absurd_extreme_comparisons,
+    clippy::almost_swapped,
+    clippy::collapsible_else_if,
+    clippy::collapsible_if,
+    clippy::collapsible_match,
+    clippy::double_comparisons,
+    clippy::eq_op,
+    clippy::erasing_op,
+    clippy::identity_op,
+    clippy::if_same_then_else,
+    clippy::ifs_same_cond,
+    clippy::impossible_comparisons,
+    clippy::manual_range_contains,
+    clippy::nonminimal_bool,
+    clippy::overly_complex_bool_expr,
+    clippy::redundant_comparisons,
+    clippy::self_assignment,
+    clippy::single_match,
+    clippy::while_let_loop,
+    clippy::pedantic,
+    clippy::nursery,
+    clippy::restriction,
+    unreachable_pub,
+    unused_results,
     reason = "the logic is the game's"
 )]
 mod code;
@@ -30,7 +47,8 @@ pub fn game() -> ::evrecomp_runtime::evd::Game {
 #[allow(dead_code, clippy::module_inception)]
 pub mod characters {
     /// The character 265.
-    pub const KEEPER: ::evrecomp_runtime::evd::Character = ::evrecomp_runtime::evd::Character::new(265);
+    pub const KEEPER: ::evrecomp_runtime::evd::Character =
+        ::evrecomp_runtime::evd::Character::new(265);
 }
 
 /// The flags that the configuration names.

@@ -8,13 +8,30 @@
 pub use evrecomp_runtime as runtime;
 
 #[allow(
-    clippy::absurd_extreme_comparisons, clippy::almost_swapped, clippy::collapsible_else_if,
-    clippy::collapsible_if, clippy::collapsible_match, clippy::double_comparisons, clippy::eq_op,
-    clippy::erasing_op, clippy::identity_op, clippy::if_same_then_else, clippy::ifs_same_cond,
-    clippy::impossible_comparisons, clippy::manual_range_contains, clippy::nonminimal_bool,
-    clippy::overly_complex_bool_expr, clippy::redundant_comparisons, clippy::self_assignment,
-    clippy::single_match, clippy::while_let_loop, clippy::pedantic, clippy::nursery,
-    clippy::restriction, unreachable_pub, unused_results,
+    clippy::absurd_extreme_comparisons,
+    clippy::almost_swapped,
+    clippy::collapsible_else_if,
+    clippy::collapsible_if,
+    clippy::collapsible_match,
+    clippy::double_comparisons,
+    clippy::eq_op,
+    clippy::erasing_op,
+    clippy::identity_op,
+    clippy::if_same_then_else,
+    clippy::ifs_same_cond,
+    clippy::impossible_comparisons,
+    clippy::manual_range_contains,
+    clippy::nonminimal_bool,
+    clippy::overly_complex_bool_expr,
+    clippy::redundant_comparisons,
+    clippy::self_assignment,
+    clippy::single_match,
+    clippy::while_let_loop,
+    clippy::pedantic,
+    clippy::nursery,
+    clippy::restriction,
+    unreachable_pub,
+    unused_results,
     reason = "the logic is the game's"
 )]
 mod code;
@@ -41,35 +58,50 @@ pub mod items {
 #[allow(dead_code, clippy::module_inception)]
 pub mod scripts {
     /// A script, as the game knows it.
-    pub const SQUARE: (::evrecomp_runtime::mm2::RecordId, u8) = (::evrecomp_runtime::mm2::RecordId(0), 1);
+    pub const SQUARE: (::evrecomp_runtime::mm2::RecordId, u8) =
+        (::evrecomp_runtime::mm2::RecordId(0), 1);
     /// A script, as the game knows it.
-    pub const ELDER: (::evrecomp_runtime::mm2::RecordId, u8) = (::evrecomp_runtime::mm2::RecordId(0), 2);
+    pub const ELDER: (::evrecomp_runtime::mm2::RecordId, u8) =
+        (::evrecomp_runtime::mm2::RecordId(0), 2);
     /// A script, as the game knows it.
-    pub const BARROW: (::evrecomp_runtime::mm2::RecordId, u8) = (::evrecomp_runtime::mm2::RecordId(0), 3);
+    pub const BARROW: (::evrecomp_runtime::mm2::RecordId, u8) =
+        (::evrecomp_runtime::mm2::RecordId(0), 3);
     /// A script, as the game knows it.
-    pub const INN_DOOR: (::evrecomp_runtime::mm2::RecordId, u8) = (::evrecomp_runtime::mm2::RecordId(0), 4);
+    pub const INN_DOOR: (::evrecomp_runtime::mm2::RecordId, u8) =
+        (::evrecomp_runtime::mm2::RecordId(0), 4);
     /// A script, as the game knows it.
-    pub const INN: (::evrecomp_runtime::mm2::RecordId, u8) = (::evrecomp_runtime::mm2::RecordId(0), 5);
+    pub const INN: (::evrecomp_runtime::mm2::RecordId, u8) =
+        (::evrecomp_runtime::mm2::RecordId(0), 5);
     /// A script, as the game knows it.
-    pub const PEDLAR: (::evrecomp_runtime::mm2::RecordId, u8) = (::evrecomp_runtime::mm2::RecordId(0), 6);
+    pub const PEDLAR: (::evrecomp_runtime::mm2::RecordId, u8) =
+        (::evrecomp_runtime::mm2::RecordId(0), 6);
     /// A script, as the game knows it.
-    pub const SHRINE: (::evrecomp_runtime::mm2::RecordId, u8) = (::evrecomp_runtime::mm2::RecordId(0), 7);
+    pub const SHRINE: (::evrecomp_runtime::mm2::RecordId, u8) =
+        (::evrecomp_runtime::mm2::RecordId(0), 7);
     /// A script, as the game knows it.
-    pub const WELL: (::evrecomp_runtime::mm2::RecordId, u8) = (::evrecomp_runtime::mm2::RecordId(0), 8);
+    pub const WELL: (::evrecomp_runtime::mm2::RecordId, u8) =
+        (::evrecomp_runtime::mm2::RecordId(0), 8);
     /// A script, as the game knows it.
-    pub const OLD_STONE: (::evrecomp_runtime::mm2::RecordId, u8) = (::evrecomp_runtime::mm2::RecordId(0), 9);
+    pub const OLD_STONE: (::evrecomp_runtime::mm2::RecordId, u8) =
+        (::evrecomp_runtime::mm2::RecordId(0), 9);
     /// A script, as the game knows it.
-    pub const THICKET: (::evrecomp_runtime::mm2::RecordId, u8) = (::evrecomp_runtime::mm2::RecordId(0), 10);
+    pub const THICKET: (::evrecomp_runtime::mm2::RecordId, u8) =
+        (::evrecomp_runtime::mm2::RecordId(0), 10);
     /// A script, as the game knows it.
-    pub const CHAMBER: (::evrecomp_runtime::mm2::RecordId, u8) = (::evrecomp_runtime::mm2::RecordId(1), 1);
+    pub const CHAMBER: (::evrecomp_runtime::mm2::RecordId, u8) =
+        (::evrecomp_runtime::mm2::RecordId(1), 1);
     /// A script, as the game knows it.
-    pub const BRAZIER: (::evrecomp_runtime::mm2::RecordId, u8) = (::evrecomp_runtime::mm2::RecordId(1), 2);
+    pub const BRAZIER: (::evrecomp_runtime::mm2::RecordId, u8) =
+        (::evrecomp_runtime::mm2::RecordId(1), 2);
     /// A script, as the game knows it.
-    pub const WAY_OUT: (::evrecomp_runtime::mm2::RecordId, u8) = (::evrecomp_runtime::mm2::RecordId(1), 3);
+    pub const WAY_OUT: (::evrecomp_runtime::mm2::RecordId, u8) =
+        (::evrecomp_runtime::mm2::RecordId(1), 3);
     /// A script, as the game knows it.
-    pub const PIT: (::evrecomp_runtime::mm2::RecordId, u8) = (::evrecomp_runtime::mm2::RecordId(1), 4);
+    pub const PIT: (::evrecomp_runtime::mm2::RecordId, u8) =
+        (::evrecomp_runtime::mm2::RecordId(1), 4);
     /// A script, as the game knows it.
-    pub const HOMECOMING: (::evrecomp_runtime::mm2::RecordId, u8) = (::evrecomp_runtime::mm2::RecordId(60), 1);
+    pub const HOMECOMING: (::evrecomp_runtime::mm2::RecordId, u8) =
+        (::evrecomp_runtime::mm2::RecordId(60), 1);
 }
 
 /// The variables that the configuration names.

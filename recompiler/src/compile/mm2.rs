@@ -1,27 +1,21 @@
 //! The pipeline for one MM2 record.
 
-use std::collections::BTreeMap;
-
 use evrecomp_runtime::ContentHash;
 use evrecomp_runtime::mm2::RecordId;
 
 use super::{Job, Translation};
-use crate::frontend::mm2::dialect::{Exit, Test};
+use crate::frontend::limits;
+use crate::frontend::mm2::dialect::Test;
 use crate::frontend::mm2::lift;
-use crate::ir::Terminator;
-use crate::{Diagnostic, Place, emit, passes};
+use crate::{Diagnostic, emit, passes};
 
-pub fn translate(job: &Job<'_>, index: usize, hash: ContentHash) -> Translation {
+pub fn translate(
+    job: &Job<'_>,
+    index: usize,
+    hash: ContentHash,
+) -> Result<Translation, Diagnostic> {
     let (source, record) = (&job.data.sources[index], job.data.record(index));
     let (mut scripts, mut commands, mut diagnostics) = (Vec::new(), 0, Vec::new());
-    let fault = |cause: String| {
-        Diagnostic::warning("fault", cause)
-            .in_file(&source.origin)
-            .help("it compiles to a fault, which is harmless unless it runs")
-    };
-    if record.is_none() {
-        diagnostics.push(fault(format!("{} ends before its scripts begin", source.name)));
-    }
     for (record, (number, start)) in
         record.iter().flat_map(|record| record.scripts().map(move |script| (record, script)))
     {
@@ -36,24 +30,15 @@ pub fn translate(job: &Job<'_>, index: usize, hash: ContentHash) -> Translation 
                 job.stray_hooks(index, number, &function, |test| matches!(test, Test::Hook(_))),
             );
             passes::simplify(&mut function);
-            let faults = function.blocks.iter().filter_map(|block| match block.terminator {
-                Terminator::Return(Exit::Fault(kind)) => Some((block.last_offset, kind)),
-                _ => None,
-            });
-            diagnostics.extend(faults.collect::<BTreeMap<_, _>>().into_iter().map(
-                |(offset, kind)| {
-                    fault(format!("the script {kind}"))
-                        .in_script(&name)
-                        .at(Place::Offset(offset.0 as u64))
-                },
-            ));
             function
         });
+        limits::check_record(&source.name, commands)
+            .map_err(|error| error.in_file(&source.origin))?;
         let (symbol, patch) =
             (job.config.symbols.script_symbol(&name), job.patches.replacement(index, number));
         scripts.push(emit::mm2::Script { function, symbol, patch });
     }
     let (kind, is_patched) = (RecordId(index as u8).into(), job.patches.touches(index));
     let module = emit::mm2::module(record.as_ref(), kind, hash, &scripts, job.names, is_patched);
-    Translation { module, commands, diagnostics }
+    Ok(Translation { module, commands, diagnostics })
 }

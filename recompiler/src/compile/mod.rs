@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use crate::config::Config;
 use crate::emit::{Module, Names, module_name};
 use crate::input::GameData;
-use crate::{Diagnostic, Error, Game, Severity};
+use crate::{Diagnostic, Error, Game};
 
 /// The structurer, syn and prettyplease recurse, to a bounded depth, in frames that are large
 /// in an unoptimised build script.
@@ -105,7 +105,7 @@ pub fn compile_sources(
     sources: impl IntoIterator<Item = usize>,
     progress: &(dyn Fn() + Sync),
 ) -> Result<Compilation, Error> {
-    let (patches, unmatched) = Patches::resolve(data, config)?;
+    let patches = Patches::resolve(data, config)?;
     let names = Names::new(data.game, &config.symbols);
     let mut units = distinct_units(data, config, &patches, sources)?;
     units.retain(|unit| options.shard.is_none_or(|(index, count)| unit.shard(count) == index));
@@ -115,29 +115,23 @@ pub fn compile_sources(
         let (source, hash) = (unit.sources[0].0, unit.hash);
         let translation = match data.game {
             Game::Evd => evd::translate(&job, source, hash)?,
-            Game::Mm2 => mm2::translate(&job, source, hash),
+            Game::Mm2 => mm2::translate(&job, source, hash)?,
         };
         (unit.module, unit.commands) = (translation.module, translation.commands);
         unit.module.text.shrink_to_fit();
         unit.sources.iter().for_each(|_| progress());
         Ok(translation.diagnostics)
     };
-    let found: Vec<_> = on_workers(|| {
+    let errors: Vec<_> = on_workers(|| {
         units
             .par_iter_mut()
             .flat_map_iter(|unit| translate(unit).unwrap_or_else(|error| vec![error]))
             .collect()
     });
-    let (errors, mut warnings): (Vec<_>, Vec<_>) =
-        found.into_iter().partition(|found| found.severity == Severity::Error);
     if !errors.is_empty() {
         return Err(Error::Input(errors));
     }
-    warnings.extend(unmatched);
-    let constants = names.definitions();
-    warnings
-        .extend(names.warnings.into_iter().map(|warning| warning.in_file(config.file().display())));
-    Ok(Compilation { game: data.game, units, constants, warnings })
+    Ok(Compilation { game: data.game, units, constants: names.definitions(), warnings: Vec::new() })
 }
 
 /// A unit, as yet without code, for each set of sources that can share it.

@@ -9,7 +9,7 @@ use crate::config::{Config, Patch, Symbols};
 use crate::frontend::Instrumentation;
 use crate::input::GameData;
 use crate::ir::{Dialect, Function};
-use crate::{Diagnostic, Error, Severity};
+use crate::{Diagnostic, Error};
 
 /// Each unknown name is compared with every script's, so a configuration for another game stops here.
 const MAX_ERRORS: usize = 20;
@@ -18,8 +18,7 @@ const MAX_ERRORS: usize = 20;
 pub struct Patches<'a>(BTreeMap<(usize, u8, Option<Offset>), &'a Patch>);
 
 impl<'a> Patches<'a> {
-    /// Also gives the warnings.
-    pub fn resolve(data: &GameData, config: &'a Config) -> Result<(Self, Vec<Diagnostic>), Error> {
+    pub fn resolve(data: &GameData, config: &'a Config) -> Result<Self, Error> {
         let (mut patches, mut errors) = (BTreeMap::new(), Vec::new());
         let find = |name: &str, symbols: &Symbols, place| {
             let located = |error: Diagnostic| Diagnostic {
@@ -28,31 +27,15 @@ impl<'a> Patches<'a> {
             };
             data.script(name, symbols).map_err(located)
         };
-        errors.extend(
-            config
-                .symbols
-                .scripts()
-                .iter()
-                .filter_map(|entry| find(&entry.script, &Symbols::default(), entry.place).err())
-                .take(MAX_ERRORS),
-        );
-        let mut warnings = Vec::new();
-        if config.for_a_part {
-            let lenient = |error| Diagnostic { severity: Severity::Warning, help: None, ..error };
-            warnings.extend(errors.drain(..).map(lenient));
+        if !config.for_a_part {
+            let symbols = config.symbols.scripts().iter();
+            let unknown = symbols
+                .filter_map(|entry| find(&entry.script, &Symbols::default(), entry.place).err());
+            errors.extend(unknown.take(MAX_ERRORS));
         }
         for patch in &config.patches {
             if errors.len() == MAX_ERRORS {
                 break;
-            }
-            if config.for_a_part && data.find_script(config.symbols.script(&patch.script)).is_none()
-            {
-                let cause = format!("this is left out, like its script `{}`", patch.script);
-                warnings.push(Diagnostic {
-                    severity: Severity::Warning,
-                    ..config.error("patch", patch.place, cause)
-                });
-                continue;
             }
             let added = find(&patch.script, &config.symbols, patch.place).and_then(|script| {
                 let (hash, name) = (ContentHash::of(&data.sources[script.source].bytes), &script.name);
@@ -71,7 +54,7 @@ impl<'a> Patches<'a> {
             });
             errors.extend(added.err());
         }
-        if errors.is_empty() { Ok((Patches(patches), warnings)) } else { Err(Error::Input(errors)) }
+        if errors.is_empty() { Ok(Patches(patches)) } else { Err(Error::Input(errors)) }
     }
 
     pub fn touches(&self, source: usize) -> bool {

@@ -1,10 +1,10 @@
 //! `evrecomp.toml`: names for a game's numbers, and hand-written Rust in place of its scripts.
 
+mod locate;
 mod parse;
 mod symbols;
 
-use std::fs::File;
-use std::io::Read;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use evrecomp_runtime::{ContentHash, Offset};
@@ -25,6 +25,8 @@ pub struct Config {
     pub path: Option<PathBuf>,
     pub symbols: Symbols,
     pub patches: Vec<Patch>,
+    /// Those for scripts whose files are there, but were not given or could not be read.
+    pub idle_patches: Vec<Patch>,
     /// The Rust file that a whole generated crate takes in as its module `patches`.
     pub patch_file: Option<PathBuf>,
     /// Whether only a part of the game is at hand, so that a missing script need not be a typo.
@@ -44,50 +46,57 @@ pub struct Patch {
 }
 
 impl Config {
-    /// Reads `explicit`, or else the first `evrecomp.toml` in or beside an input, if there is one.
+    /// Reads `explicit`, or else the `evrecomp.toml` in or beside an input, if there is one.
     pub fn find(explicit: Option<&Path>, inputs: &[PathBuf]) -> Result<Config, Error> {
-        let beside = |input: &PathBuf| {
-            if input.is_dir() { input.join(FILE_NAME) } else { input.with_file_name(FILE_NAME) }
+        let path = match explicit {
+            Some(path) => Some(path.to_owned()),
+            None => locate::only_one(&locate::input_folders(inputs))?,
         };
-        let found = || inputs.iter().map(beside).find(|path| path.is_file());
-        explicit
-            .map(Path::to_owned)
-            .or_else(found)
-            .map_or(Ok(Config::default()), |path| Config::read(&path))
+        path.map_or(Ok(Config::default()), |path| Config::read(&path))
     }
 
-    /// [`find`](Self::find)s the configuration for what was loaded from `inputs`.
+    /// The configuration for what was loaded from `inputs`. It may also lie in a folder of scripts
+    /// below them.
     pub fn for_game(
         explicit: Option<&Path>,
         inputs: &[PathBuf],
         loaded: &Loaded,
     ) -> Result<Config, Error> {
+        let folders = locate::game_folders(inputs, loaded);
+        let path = match explicit {
+            Some(path) => Some(path.to_owned()),
+            None => locate::only_one(&folders)?,
+        };
+        let Some(path) = path else { return Ok(Config::default()) };
+        let mut config = Config::read(&path)?;
+
         let picked_files = explicit.is_none()
             && loaded.data.game == Game::Evd
             && loaded.census.is_none()
             && inputs.iter().all(|input| input.is_file());
-        let for_a_part = picked_files || loaded.has_errors();
-        Ok(Config { for_a_part, ..Config::find(explicit, inputs)? })
+        config.for_a_part = picked_files || loaded.has_errors();
+        if config.for_a_part {
+            // Only a file of the script's name shows that the name is no typo.
+            let files = folders.iter().flat_map(|folder| locate::files_in(folder));
+            let stems: HashSet<_> = files
+                .chain(loaded.read.iter().cloned())
+                .filter_map(|file| Some(file.file_stem()?.to_str()?.to_owned()))
+                .collect();
+            (config.idle_patches, config.patches) = config.patches.into_iter().partition(|patch| {
+                let script = config.symbols.script(&patch.script);
+                stems.contains(script) && loaded.data.find_script(script).is_none()
+            });
+        }
+        Ok(config)
+    }
+
+    /// Where [`for_game`](Self::for_game) would find a configuration.
+    pub fn usual_places(inputs: &[PathBuf], loaded: &Loaded) -> Vec<PathBuf> {
+        locate::game_folders(inputs, loaded).iter().map(|folder| folder.join(FILE_NAME)).collect()
     }
 
     pub fn read(path: &Path) -> Result<Config, Error> {
-        let refuse = |code, cause: &str, help| {
-            Diagnostic::error(code, cause).in_file(path.display()).help(help)
-        };
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(Error::io(path))?;
-        if bytes.len() as u64 > MAX_BYTES {
-            return Err(refuse(
-                "too-large",
-                "a configuration may have 16 MiB",
-                "check that this is the right file",
-            )
-            .into());
-        }
-        let text = String::from_utf8(bytes)
-            .map_err(|_| refuse("encoding", "the file is not UTF-8", "save it as UTF-8"))?;
+        let text = evrecomp_common::read::text(path, MAX_BYTES).map_err(Error::io(path))?;
         let mut config = Config::parse(&text).map_err(|error| error.in_file(path.display()))?;
         config.patch_file = config.patch_file.map(|file| path.with_file_name("").join(file));
         Ok(Config { path: Some(path.to_owned()), ..config })

@@ -69,7 +69,6 @@ struct Text<'a> {
 
 impl Config {
     pub fn parse(text: &str) -> Result<Config, Diagnostic> {
-        let text = text.trim_start_matches('\u{feff}');
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1));
         let text = Text { text, line_starts: line_starts.collect() };
         if let Some(version) = text.read::<Versioned>()?.version.filter(|v| *v.get_ref() != VERSION)

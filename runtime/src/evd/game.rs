@@ -1,8 +1,8 @@
 //! A set of named scripts, each compiled or interpreted.
 
+use crate::Shared;
 use alloc::borrow::Cow;
 use alloc::collections::BTreeMap;
-use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
@@ -30,7 +30,7 @@ pub(super) enum Code {
     /// The function is repeated here, one load nearer to the scheduler.
     Compiled { function: Function, script: &'static Compiled },
     #[cfg(feature = "interpreter")]
-    Interpreted(Arc<Program>),
+    Interpreted(Shared<Program>),
 }
 
 impl Code {
@@ -121,7 +121,7 @@ struct Library {
 
 /// A game's scripts. Cloning one is cheap. The default has no scripts.
 #[derive(Clone, Default)]
-pub struct Game(Arc<Library>);
+pub struct Game(Shared<Library>);
 
 impl Game {
     /// The game made of these compiled scripts: the `SCRIPTS` of a build, or of each of its shards.
@@ -137,15 +137,27 @@ impl Game {
                 library.by_content.insert(script.hash, script);
             }
         }
-        Game(Arc::new(library))
+        Game(Shared::new(library))
     }
 
     /// Adds or replaces the script `name`, as a mod does. Machines made before do not see it.
     ///
     /// Bytes that were compiled, under any name, run as compiled code. Others run on the
     /// interpreter if the feature `interpreter` is on, and are refused if it is not.
-    /// Patches and hooks apply only while `name` has the bytes that they were written for.
+    /// Other bytes for a script that has patches or hooks are refused, since those would be lost.
     pub fn load(&mut self, name: &str, bytes: &[u8]) -> Result<ScriptId, LoadError> {
+        if let Some(Code::Compiled { script, .. }) = self.script(name).map(|id| self.code(id))
+            && script.patched
+            && script.hash != ContentHash::of(bytes)
+        {
+            return Err(LoadError::Patched { record: None });
+        }
+        self.load_over_patches(name, bytes)
+    }
+
+    /// As [`load`](Self::load), but the script's patches and hooks are given up until it has the
+    /// bytes again that they were written for.
+    pub fn load_over_patches(&mut self, name: &str, bytes: &[u8]) -> Result<ScriptId, LoadError> {
         let hash = ContentHash::of(bytes);
         if let Some(script) = self.script(name).filter(|&script| self.content_hash(script) == hash)
         {
@@ -155,11 +167,11 @@ impl Game {
         let code = match patched.or_else(|| self.0.by_content.get(&hash)) {
             Some(script) => Code::compiled(script),
             #[cfg(feature = "interpreter")]
-            None => Code::Interpreted(Arc::new(Program::load(bytes)?)),
+            None => Code::Interpreted(Shared::new(Program::load(bytes)?)),
             #[cfg(not(feature = "interpreter"))]
             None => return Err(LoadError::NotCompiled),
         };
-        Ok(Arc::make_mut(&mut self.0).insert(Cow::Owned(name.into()), hash, code))
+        Ok(Shared::make_mut(&mut self.0).insert(Cow::Owned(name.into()), hash, code))
     }
 
     /// The script with this name.
@@ -189,15 +201,21 @@ impl Game {
 
     /// A hash of every script's name and bytecode, whichever engine runs it.
     pub fn hash(&self) -> ContentHash {
+        Game::hash_of(self.scripts().map(|script| (self.name(script), self.content_hash(script))))
+    }
+
+    /// The [`hash`](Self::hash) of a game of these scripts, given in the order of their names.
+    #[doc(hidden)]
+    pub fn hash_of<'a>(scripts: impl Iterator<Item = (&'a str, ContentHash)>) -> ContentHash {
         let mut hasher = StateHasher::new();
-        self.scripts().for_each(|script| hasher.pair(self.identity(script), 0));
+        scripts.for_each(|(name, hash)| hasher.pair(identity(name, hash), 0));
         ContentHash(hasher.finish())
     }
 
     /// For verification: the same scripts, none of which a start can find.
     #[doc(hidden)]
     pub fn isolated(&self) -> Game {
-        Game(Arc::new(Library { by_address: BTreeMap::new(), ..Library::clone(&self.0) }))
+        Game(Shared::new(Library { by_address: BTreeMap::new(), ..Library::clone(&self.0) }))
     }
 
     pub(super) fn identity(&self, script: ScriptId) -> u64 {
@@ -205,7 +223,7 @@ impl Game {
     }
 
     pub(super) fn is_same(&self, other: &Game) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        Shared::ptr_eq(&self.0, &other.0)
     }
 
     #[inline]
@@ -242,11 +260,15 @@ impl Game {
     }
 }
 
+fn identity(name: &str, content: ContentHash) -> u64 {
+    let mut hasher = StateHasher::new();
+    hasher.pair(ContentHash::of(name.as_bytes()).0, content.0);
+    hasher.finish()
+}
+
 impl Library {
     fn insert(&mut self, name: Cow<'static, str>, hash: ContentHash, code: Code) -> ScriptId {
-        let mut hasher = StateHasher::new();
-        hasher.pair(ContentHash::of(name.as_bytes()).0, hash.0);
-        let label = Label { name: name.clone(), hash, identity: hasher.finish() };
+        let label = Label { name: name.clone(), hash, identity: identity(&name, hash) };
         if let Some(&script) = self.by_name.get(&name) {
             (self.code[script.index()], self.labels[script.index()]) = (code, label);
             return script;

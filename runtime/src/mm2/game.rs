@@ -1,6 +1,6 @@
 //! The 71 records, each compiled or interpreted.
 
-use alloc::sync::Arc;
+use crate::Shared;
 use alloc::vec::Vec;
 use core::fmt;
 
@@ -21,7 +21,7 @@ pub(super) enum Code {
         scripts: &'static [(Function, &'static [i32])],
     },
     #[cfg(feature = "interpreter")]
-    Interpreted(Arc<Program>),
+    Interpreted(Shared<Program>),
 }
 
 impl Code {
@@ -118,7 +118,7 @@ struct Library {
 
 /// A game's records. Cloning one is cheap. The default has no records.
 #[derive(Clone)]
-pub struct Game(Arc<Library>);
+pub struct Game(Shared<Library>);
 
 impl Default for Game {
     fn default() -> Self {
@@ -136,15 +136,28 @@ impl Game {
             }
             library.compiled.push((number, record));
         }
-        Game(Arc::new(library))
+        Game(Shared::new(library))
     }
 
     /// Replaces a record, as a mod does. Machines made before do not see it.
     ///
     /// Bytes that were compiled, under any number of the same kind, run as compiled code. Others
     /// run on the interpreter if the feature `interpreter` is on, and are refused if it is not.
-    /// Patches and hooks apply only while `record` has the bytes that they were written for.
+    /// Other bytes for a record that has patches or hooks are refused, since those would be lost.
     pub fn load(&mut self, record: RecordId, bytes: &[u8]) -> Result<(), LoadError> {
+        match self.code(record) {
+            Code::Compiled { record: old, .. }
+                if old.patched && old.hash != ContentHash::of(bytes) =>
+            {
+                Err(LoadError::Patched { record: Some(record) })
+            }
+            _ => self.load_over_patches(record, bytes),
+        }
+    }
+
+    /// As [`load`](Self::load), but the record's patches and hooks are given up until it has the
+    /// bytes again that they were written for.
+    pub fn load_over_patches(&mut self, record: RecordId, bytes: &[u8]) -> Result<(), LoadError> {
         let (hash, overlay) = (ContentHash::of(bytes), record.is_overlay());
         if self.0.records.get(usize::from(record.0)).ok_or(LoadError::NoSuchRecord)?.hash()
             == Some(hash)
@@ -160,16 +173,29 @@ impl Game {
         let code = match own.or_else(|| same.clone().find(|(_, known)| !known.patched)) {
             Some((_, known)) => Code::compiled(known),
             #[cfg(feature = "interpreter")]
-            None => Code::Interpreted(Arc::new(Program::load(bytes, overlay))),
+            None => Code::Interpreted(Shared::new(Program::load(bytes, overlay))),
             #[cfg(not(feature = "interpreter"))]
             None => return Err(LoadError::NotCompiled),
         };
-        Arc::make_mut(&mut self.0).records[usize::from(record.0)] = code;
+        Shared::make_mut(&mut self.0).records[usize::from(record.0)] = code;
         Ok(())
     }
 
     /// [`load`](Self::load)s every record of an Amiga `event.dat`, or on failure none.
     pub fn load_file(&mut self, file: &[u8]) -> Result<(), LoadError> {
+        self.load_each(file, Game::load)
+    }
+
+    /// As [`load_file`](Self::load_file), with [`load_over_patches`](Self::load_over_patches).
+    pub fn load_file_over_patches(&mut self, file: &[u8]) -> Result<(), LoadError> {
+        self.load_each(file, Game::load_over_patches)
+    }
+
+    fn load_each(
+        &mut self,
+        file: &[u8],
+        load: fn(&mut Game, RecordId, &[u8]) -> Result<(), LoadError>,
+    ) -> Result<(), LoadError> {
         let mut game = self.clone();
         for record in RecordId::all() {
             let entry = 6 * usize::from(record.0);
@@ -179,7 +205,8 @@ impl Game {
                         .get(..u16::from_be_bytes([e, f]).into())
                 });
             let cause = "the record is not inside the file";
-            game.load(
+            load(
+                &mut game,
                 record,
                 bytes.ok_or(LoadError::Malformed { offset: Offset(entry as i32), cause })?,
             )?;
@@ -201,10 +228,14 @@ impl Game {
 
     /// A hash of every record, whichever engine runs it.
     pub fn hash(&self) -> ContentHash {
+        Game::hash_of(self.0.records.iter().map(Code::hash))
+    }
+
+    /// The [`hash`](Self::hash) of a game of these records.
+    #[doc(hidden)]
+    pub fn hash_of(records: impl Iterator<Item = Option<ContentHash>>) -> ContentHash {
         let mut hasher = StateHasher::new();
-        for code in &self.0.records {
-            hasher.pair(code.hash().map_or(0, |hash| hash.0), 0);
-        }
+        records.for_each(|hash| hasher.pair(hash.map_or(0, |hash| hash.0), 0));
         ContentHash(hasher.finish())
     }
 
@@ -216,8 +247,16 @@ impl Game {
         }
     }
 
+    /// A stand-in for a map's cell plane in `map.dat`: the event bit wherever a trigger can fire.
+    pub fn event_cells(&self, map: u8) -> [u8; 256] {
+        core::array::from_fn(|cell| {
+            let fires = |facing| self.trigger(map, cell as u8 & 15, cell as u8 >> 4, facing);
+            if Facing::ALL.into_iter().any(|facing| fires(facing).is_some()) { 0x80 } else { 0 }
+        })
+    }
+
     pub(super) fn is_same(&self, other: &Game) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        Shared::ptr_eq(&self.0, &other.0)
     }
 
     #[inline]

@@ -261,6 +261,42 @@ impl Machine {
     }
 }
 
+/// What the engine does around a scan.
+impl State {
+    /// Puts the party on a map that is loaded afresh, and asks for a scan. Call it to begin, and
+    /// from [`Host::travel`] when the map changes.
+    ///
+    /// `gate` is the era in which the map's scripts run: byte 15 of its entry in `attrib.dat`.
+    /// `cells` is its second plane in `map.dat`, or [`Game::event_cells`].
+    pub fn enter_map(&mut self, map: u8, (x, y): (u8, u8), gate: u8, cells: [u8; 256]) {
+        (self.screen, self.x, self.y) = (map, x & 15, y & 15);
+        (self.gate, self.cells, self.redraw) = (gate, cells, 0);
+        self.refresh();
+    }
+
+    /// Walks to a cell of the current map, and asks for a scan. The last fight and its loot are
+    /// left behind. Walls are not tested.
+    pub fn step_to(&mut self, x: u8, y: u8) {
+        (self.x, self.y, self.moved, self.won) = (x & 15, y & 15, 1, 0);
+        self.loot = Loot { ready: self.loot.ready, ..Loot::default() };
+        self.refresh();
+    }
+
+    /// Brings `here` up to date, and asks for a scan: after a turn, or travel within a map.
+    pub fn refresh(&mut self) {
+        (self.here, self.rescan) = (self.cells[usize::from(self.cell())], 1);
+    }
+
+    /// Whether to [`scan`](Machine::scan) now. If so, the wish is used up.
+    pub fn take_scan(&mut self) -> bool {
+        let wanted = self.wants_scan();
+        if wanted {
+            self.rescan = 0;
+        }
+        wanted
+    }
+}
+
 /// Runs the code that a script has jumped to, if it has. Other outcomes are passed on.
 #[inline(never)]
 fn go_on(game: &Game, script: &mut Script<'_>, outcome: Outcome, tracing: bool) -> Outcome {

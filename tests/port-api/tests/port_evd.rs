@@ -163,9 +163,14 @@ fn known_bytes_run_compiled_and_without_another_scripts_patch() {
 }
 
 #[test]
-fn a_mod_displaces_a_patch_until_it_is_undone() {
+fn a_mod_displaces_a_patch_only_on_request_and_until_it_is_undone() {
     let mut game = game();
-    game.load("1_01", MOD).unwrap();
+    for name in ["1_01", "1_04"] {
+        assert!(matches!(game.load(name, MOD), Err(LoadError::Patched { .. })), "{name}");
+    }
+    game.load("1_01", FIRST_SCRIPT).unwrap();
+    assert_eq!(messages(&game, "1_01"), [50, 51]);
+    game.load_over_patches("1_01", MOD).unwrap();
     assert_eq!(messages(&game, "1_01"), [90, 10, 11]);
     game.load("1_01", FIRST_SCRIPT).unwrap();
     assert!(interpreted(&game).is_empty());
@@ -175,7 +180,10 @@ fn a_mod_displaces_a_patch_until_it_is_undone() {
 #[test]
 fn a_damaged_mod_changes_nothing() {
     let mut modded = game();
-    assert!(matches!(modded.load("1_01", &MOD[..5]), Err(LoadError::Malformed { .. })));
+    assert!(matches!(
+        modded.load_over_patches("1_01", &MOD[..5]),
+        Err(LoadError::Malformed { .. })
+    ));
     assert_eq!(modded.hash(), game().hash());
 }
 

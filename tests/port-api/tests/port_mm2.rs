@@ -129,7 +129,11 @@ fn shards_join_into_the_whole_game() {
 #[test]
 fn only_the_records_that_a_mod_changes_are_interpreted_until_it_is_undone() {
     let mut game = game();
-    game.load_file(MOD).unwrap();
+    let refusal = game.load_file(MOD).unwrap_err();
+    assert!(matches!(refusal, LoadError::Patched { record: Some(RecordId(0)), .. }), "{refusal}");
+    game.load_file(EVENT_DAT).unwrap();
+    assert_eq!(texts(&game, REPLACED), ["agreed"]);
+    game.load_file_over_patches(MOD).unwrap();
     assert_eq!(game.interpreted().collect::<Vec<_>>(), [RecordId(0)]);
     assert_eq!(texts(&game, REPLACED), ["modded"]);
     assert_eq!(texts(&game, UNPATCHED), ["plain", "end"]);
@@ -141,7 +145,10 @@ fn only_the_records_that_a_mod_changes_are_interpreted_until_it_is_undone() {
 #[test]
 fn a_damaged_mod_changes_nothing() {
     let mut modded = game();
-    assert!(matches!(modded.load_file(&MOD[..MOD.len() - 1]), Err(LoadError::Malformed { .. })));
+    assert!(matches!(
+        modded.load_file_over_patches(&MOD[..MOD.len() - 1]),
+        Err(LoadError::Malformed { .. })
+    ));
     assert_eq!(modded.load(RecordId(71), &[]), Err(LoadError::NoSuchRecord));
     assert_eq!(modded.hash(), game().hash());
 }

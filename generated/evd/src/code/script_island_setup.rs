@@ -4,14 +4,19 @@
 use ::evrecomp_runtime::evd::compiled::*;
 
 fn run(s: &mut Script<'_>, _: u32) -> Exit {
-    s.engine(0x000c, &[
-        0x10220, 0x109, 0x0, // 0x000c actor_load character=265 mask=0
-        0x10122, 0x109, // 0x0018 actor_show character=265
-    ]);
-    if s.time(0b1000) <= 0 { // 0x0020
+    s.engine(
+        0x000c,
+        &[
+            0x10220, 0x109, 0x0, // 0x000c actor_load character=265 mask=0
+            0x10122, 0x109, // 0x0018 actor_show character=265
+        ],
+    );
+    if s.time(0b1000) <= 0 {
+        // 0x0020
         s.present(0x0030, &[0x45]); // 0x0030 map_anim_play
     }
-    if let 21600..=86399 = s.second_of_day() { // 0x0034 seek
+    if let 21600..=86399 = s.second_of_day() {
+        // 0x0034 seek
         s.present(0x006c, &[0x24d, 0x0, 0x40200000]); // 0x006c map_tint control=0 duration=1075838976
         Exit::End // 0x0078
     } else {

@@ -11,12 +11,14 @@ fn run(s: &mut Script<'_>, at: u32) -> Exit {
         }
         1 => {
             s.present(0x0028, &[0x375, 0x0, 0x15, 0x3c]); // 0x0028 sound_play placement=0 control=0 sound=21 volume=60
-            if s.number(0x0038, 0x0b, 0x0, 0x2) == 2 { // 0x0038 ground
+            if s.number(0x0038, 0x0b, 0x0, 0x2) == 2 {
+                // 0x0038 ground
                 s.present(0x0048, &[0x137, 0x7]); // 0x0048 actor_effect
             }
             Exit::Yield(2) // 0x0050
         }
-        _ => { // at is 2
+        _ => {
+            // at is 2
             s.pass_stop_marker(); // 0x0054
             Exit::End // 0x0058
         }

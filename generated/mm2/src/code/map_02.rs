@@ -4,8 +4,7 @@
 use ::evrecomp_runtime::mm2::compiled::*;
 
 // x, y, facings, script
-static TRIGGERS: Triggers = Triggers::new(&[
-]);
+static TRIGGERS: Triggers = Triggers::new(&[]);
 
 pub static RECORD: Record = Record {
     hash: ContentHash(0xbde7e2fa1ae45611),
@@ -13,9 +12,7 @@ pub static RECORD: Record = Record {
     patched: false,
     replaced: &[],
     triggers: Some(&TRIGGERS),
-    scripts: &[
-        (empty, &[0]),
-    ],
+    scripts: &[(empty, &[0])],
     finishing: &[],
     past_end: 1,
 };

@@ -9,9 +9,7 @@ pub static RECORD: Record = Record {
     patched: false,
     replaced: &[],
     triggers: None,
-    scripts: &[
-        (empty, &[0]),
-    ],
+    scripts: &[(empty, &[0])],
     finishing: &[],
     past_end: 1,
 };
