@@ -103,10 +103,13 @@ pub struct StartArgs {
     /// EVD: a script to start; may be repeated [default: the first by name]
     #[arg(long, value_name = "SCRIPT")]
     start: Vec<String>,
+    /// MM2: let every script run in every era [default: as attrib.dat says; without it, era 9 only]
+    #[arg(long, value_parser = ["open"])]
+    gates: Option<String>,
 }
 
 impl From<StartArgs> for Start {
-    fn from(StartArgs { from, seed, set, start }: StartArgs) -> Start {
-        Start { from, seed, sets: set, scripts: start }
+    fn from(StartArgs { from, seed, set, start, gates }: StartArgs) -> Start {
+        Start { from, seed, sets: set, scripts: start, open_gates: gates.is_some() }
     }
 }

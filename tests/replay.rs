@@ -64,7 +64,7 @@ fn a_bad_movie_is_refused_with_line_column_and_cause() {
     let ([evd, _], [mm2, _]) = (engines("evd"), engines("mm2"));
     let cases = [
         (&evd, String::new(), "line 1, column 1: this is not a movie"),
-        (&evd, "evrecomp movie 2".into(), "movie version 2 needs a later evrecomp"),
+        (&evd, "evrecomp movie 3".into(), "movie version 3 needs a later evrecomp"),
         (&evd, "evrecomp movie 1\nwait 1".into(), "the header lacks its game"),
         (&evd, demo("mm2"), "line 2, column 6: the movie is for Might and Magic II"),
         (&evd, "evrecomp movie 1\ngame evd 0123456789abcdef".into(), "made with other scripts"),

@@ -66,6 +66,13 @@ fn a_setup_starts_the_map_that_was_current_then() {
 fn engine_commands_make_their_writes() {
     let writes = [
         ("inventory 9:3\ninventory(2) 9:1", "item[9, 1] == 2 and value[17] == 1"),
+        ("inventory 9:1\ninventory 9:3", "item[9] == 4 and value[17] == 3"),
+        ("party_edit(1) 3\nparty_edit(2) 3", "hero == 3 and party[2] == 3"),
+        ("clock_run(0x40)\nclock_run(0x80)", "clock_running"),
+        ("npc_change_map(3) hero, 171", "map == 171"),
+        ("value(2) = 8\nnpc_change_map(6) 2\nnpc_change_map(1) 5", "map == 8"),
+        ("clock_run(1)\nclock_run(2)\nclock_run", "clock_running"),
+        ("clock_run(1)\nclock_run(0x20)", "not clock_running"),
         ("value(17) = 5\ninventory(2) 9:1", "item[9] == 0 and value[17] == 0"),
         (
             "inventory(1) 40, 9:3\nif carried(40, 9) != 3 end\nset flag(1)",
@@ -73,14 +80,14 @@ fn engine_commands_make_their_writes() {
         ),
         ("window_send 1:2", "value[18] == 1"),
         (
-            "party_edit 7\nparty_edit 8\nparty_edit(1) 1",
+            "party_edit(1) 7\nparty_edit(1) 8\nparty_edit 1",
             "party[1] == 0 and party[2] == 7 and party[3] == 8",
         ),
         (
             "npc_schedule(1) 30, 2\nnpc_schedule(1) 30, 4\nif !on_list(30, 2, previous) end\nif !on_list(30, 4) end\nset flag(1)",
             "list[30] == 4 and flag[1]",
         ),
-        ("clock_set 0x10203\nclock_run", "clock == 5626800 and not clock_running"),
+        ("clock_set 0x10203\nclock_run(0x40)", "clock == 5626800 and not clock_running"),
         ("clock_set 5\ntime_source(4) 3", "value[3] == 18000"),
         ("clock_set 5\ntime_source 0xfffff080", "clock == 18121"),
         (
@@ -92,6 +99,53 @@ fn engine_commands_make_their_writes() {
     for (script, expected) in writes {
         check_script(&format!("{script}\nend"), &format!("wait 1\nassert {expected}"));
     }
+}
+
+/// Asks twice. The first question has three answers, of which one is tested much later.
+const QUESTIONS: &str = "wait 3 frames\ndialogue 1\nwait dialogue
+    if player_number(0) == 1 goto second\nvalue(1) = 2\nwait 90 frames
+    if player_number(0) != 3 goto second\nvalue(1) = 3
+    second:\ndialogue 2\nwait dialogue\nif player_number(0) == 1 end\nset flag(1)\nend";
+
+#[test]
+fn each_message_takes_the_next_answer() {
+    for (lines, expected) in [
+        ("choose 1\nchoose 2\nwait 200", "value[1] == 0 and flag[1]"),
+        ("choose 3\nwait 50\nchoose 1\nwait 200", "value[1] == 3 and not flag[1]"),
+        ("set condition[5] = 1\nchoose 2\nwait 200", "value[1] == 2 and not flag[1]"),
+    ] {
+        let game = evd_game(&[("1_01", QUESTIONS)]);
+        let lines = format!("start 1_01\n{lines}\nassert {expected}");
+        let mut listen = |_| {};
+        let observed = Replay::new(&game).on_event(&mut listen).text(&movie(&game, &lines));
+        assert_eq!(check(&game, &lines).state_hash(), observed.unwrap().run.state_hash());
+    }
+}
+
+#[test]
+fn a_run_tells_of_an_open_question_and_its_answers() {
+    let mut before = Run::new(evd_game(&[("1_01", QUESTIONS)]), 1);
+    before.execute("start 1_01").unwrap();
+    let wait = Input::Pad { buttons: 0, frames: 10 };
+    for (answers, is_open) in [(1..=3, true), (1..=2, false)] {
+        assert_eq!(before.choices(wait), answers);
+        before.step(Input::Choose(1)).unwrap();
+        before = Run::restore(before.game(), &before.save()).unwrap();
+        let mut after = before.clone();
+        after.step(wait).unwrap();
+        assert_eq!(after.question().is_some(), is_open);
+    }
+}
+
+#[test]
+fn an_open_question_fails_a_movie_unless_it_is_of_version_1() {
+    let game = evd_game(&[("1_01", QUESTIONS)]);
+    let old = movie(&game, "start 1_01\nwait 200\nassert value[1] == 2");
+    assert_eq!(Replay::new(&game).text(&old).unwrap().warnings.len(), 1);
+    let error = Replay::new(&game).text(&old.replace("movie 1", "movie 2")).unwrap_err();
+    let failure = error.failure().unwrap();
+    assert_eq!((failure.frame, failure.offset.unwrap().0), (5, 0x28), "{error}");
+    assert!(error.to_string().contains("`choose N`"), "{error}");
 }
 
 /// Scripts that sleep on everything that the host promises to keep steady, and one that changes it.
@@ -156,7 +210,10 @@ fn repeats_in_one_call_equal_single_frames_on_the_other_engine() {
 #[test]
 fn a_script_fault_is_counted_and_the_others_go_on() {
     let game = evd_game(&[("1_01", "a:\ngoto a"), ("1_02", "set flag(1)\nend")]);
-    assert_eq!(check(&game, "start 1_01\nstart 1_02\nwait 1\nassert flag[1]").faults(), 1);
+    assert_eq!(
+        check(&game, "start 1_01\nstart 1_02\nexpect fault\nwait 1\nassert flag[1]").faults(),
+        1
+    );
 }
 
 const DUNGEON: &str = "map 0

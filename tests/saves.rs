@@ -154,10 +154,10 @@ fn a_save_for_changed_scripts_is_refused_with_the_reason() {
 fn a_save_from_a_later_release_says_so() {
     let mut saved = halfway("evd").save();
     saved.truncate(saved.len() - 8);
-    saved[5] = 2;
+    saved[5] = 3;
     saved.extend(ContentHash::of(&saved).0.to_le_bytes());
     let error = Run::restore(&engines("evd")[0], &saved).unwrap_err();
-    assert!(matches!(error, Error::Save(SaveError::Version(2))));
+    assert!(matches!(error, Error::Save(SaveError::Version(3))));
 }
 
 /// These files never change. Each has its own small game, so that the samples can.

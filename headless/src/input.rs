@@ -23,6 +23,9 @@ pub enum Input {
         /// How many frames.
         frames: u32,
     },
+    /// EVD: answers the next dialogue question, with a choice counted from 1. It takes no frame,
+    /// and comes before the frame in which a script reads the choice.
+    Choose(u8),
     /// MM2: walks onto a cell, whatever lies between, and runs its event if it has one.
     Go {
         /// The map; `None` for the current one.
@@ -52,6 +55,27 @@ pub enum Input {
     Lose,
     /// MM2: ends a key wait, delay or service. Needed only while the place `keys` is 1.
     Continue,
+    /// MM2: picks up what scripts have left on this cell, as the game's Search command does.
+    TakeLoot,
+}
+
+impl Input {
+    /// The frames (EVD) or steps (MM2) that it takes.
+    pub(crate) fn frames(self) -> u64 {
+        match self {
+            Input::Pad { frames, .. } => frames.into(),
+            Input::Choose(_) => 0,
+            _ => 1,
+        }
+    }
+
+    /// The same buttons for no more frames than before. Other inputs cannot be divided.
+    pub(crate) fn lasting(self, frames: u64) -> Input {
+        match self {
+            Input::Pad { buttons, .. } => Input::Pad { buttons, frames: frames as u32 },
+            _ => self,
+        }
+    }
 }
 
 impl fmt::Display for Input {
@@ -67,6 +91,8 @@ impl fmt::Display for Input {
                 let map = map.map(|map| format!("map {map} ")).unwrap_or_default();
                 write!(f, "go {map}{x},{y} {}", FACINGS[facing as usize])
             }
+            Input::Choose(choice) => write!(f, "choose {choice}"),
+            Input::TakeLoot => f.write_str("take"),
             Input::Yes => f.write_str("yes"),
             Input::No => f.write_str("no"),
             Input::Member(number) => write!(f, "member {number}"),
@@ -124,6 +150,12 @@ pub enum Refusal {
     /// The member is not in the party, or is dead.
     #[error("that member is absent or dead; pick another")]
     NoSuchMember,
+    /// The choice is 0, or too many wait to be asked for.
+    #[error("choices count from 1, and 255 may wait to be asked for")]
+    NoSuchChoice,
+    /// Nothing lies on the party's cell.
+    #[error("there is no loot here; a walk or a fight drops it")]
+    NoLoot,
     /// No member can act.
     #[error("the party cannot move, since no member is able to")]
     PartyDown,

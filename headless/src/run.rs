@@ -1,5 +1,7 @@
 //! A game in progress, with a headless host.
 
+use std::ops::RangeInclusive;
+
 use evrecomp_runtime as runtime;
 
 use crate::expr::{Expr, Names, Scanner};
@@ -23,8 +25,10 @@ pub enum Session {
 pub struct Run {
     pub(crate) session: Session,
     pub(crate) frames: u64,
-    /// The `set`, `start` and `stop` lines since the last frame. With `frames`, a place in a movie.
+    /// The changes since the last frame that took no time. With `frames`, a place in a movie.
     pub(crate) edits: u32,
+    /// Whether it was restored from a save state of version 1.
+    pub(crate) is_from_version_1: bool,
 }
 
 impl Clone for Run {
@@ -40,6 +44,7 @@ impl Clone for Run {
             (session, source) => *session = source.clone(),
         }
         (self.frames, self.edits) = (source.frames, source.edits);
+        self.is_from_version_1 = source.is_from_version_1;
     }
 }
 
@@ -51,7 +56,7 @@ impl Run {
             AnyGame::Evd(game) => Session::Evd(evd::Session::new(&game, seed)),
             AnyGame::Mm2(game) => Session::Mm2(mm2::Session::new(&game, seed)),
         };
-        Run { session, frames: 0, edits: 0 }
+        Run { session, frames: 0, edits: 0, is_from_version_1: false }
     }
 
     /// Gives each MM2 map the era in which its scripts run. Without this they run in every era.
@@ -80,11 +85,53 @@ impl Run {
                 session.pad(buttons, frames, taps);
                 frames.into()
             }
-            (Session::Evd(_), _) => return Err(Refusal::OtherGame),
+            (Session::Evd(session), Input::Choose(choice)) => {
+                if choice == 0 || !session.choose(choice) {
+                    return Err(Refusal::NoSuchChoice);
+                }
+                self.edits = self.edits.saturating_add(1);
+                return Ok(());
+            }
+            (Session::Evd(_), _) | (_, Input::Choose(_)) => return Err(Refusal::OtherGame),
             (Session::Mm2(session), _) => session.step(input, taps).map(|()| 1)?,
         };
         self.edits = 0;
         Ok(())
+    }
+
+    /// EVD: where a script read the dialogue choice in the last step, with no [`Input::Choose`]
+    /// to answer it. It got 0, which no player can choose, so go back to the state before.
+    #[inline]
+    pub fn question(&self) -> Option<runtime::evd::Origin> {
+        let Session::Evd(session) = &self.session else { return None };
+        session.questions.unanswered
+    }
+
+    /// The answers to the [`question`](Self::question) that `input` would meet from this state:
+    /// 1 and 2, and on to the highest that the scripts test for within the next 600 frames.
+    pub fn choices(&self, input: Input) -> RangeInclusive<u8> {
+        self.choices_at(&Statement::Input(input))
+    }
+
+    pub(crate) fn choices_at(&self, statement: &Statement) -> RangeInclusive<u8> {
+        // Each is tried, since one branch may test for numbers that another does not.
+        let (mut tried, mut highest, mut probe) = (0, 2, self.clone());
+        while tried < highest {
+            tried += 1;
+            probe.clone_from(self);
+            _ = probe.step(Input::Choose(tried));
+            _ = statement.apply(&mut probe, &mut Taps::default());
+            if let Session::Evd(session) = &mut probe.session {
+                highest = highest.max(session.follow_choice());
+            }
+        }
+        1..=highest
+    }
+
+    /// MM2: the era gates, unless they are all open.
+    pub(crate) fn gates(&self) -> Option<mm2::Gates> {
+        let Session::Mm2(session) = &self.session else { return None };
+        session.world.gates
     }
 
     /// Carries out one line of a movie, such as `start 1_01` or `set flag[7] = 1`.

@@ -15,6 +15,9 @@ use crate::{AnyGame, Error, Run, evd, mm2};
 
 const KIND: u8 = b'h';
 
+/// Version 2 has the layout of version 1, with keys for dialogue choices in the EVD engine's table.
+const VERSION: u8 = 2;
+
 /// Far above any real save, which has a few kilobytes.
 pub const MAX_MEGABYTES: u64 = 16;
 
@@ -47,12 +50,16 @@ impl Run {
             }
         };
         let (game, frames, faults) = (self.game().hash().0, self.frames, self.faults());
-        seal(KIND, 1, &RunV1 { game, frames, edits: self.edits, faults, machine, host })
+        seal(KIND, VERSION, &RunV1 { game, frames, edits: self.edits, faults, machine, host })
     }
 
     /// The run that [`save`](Self::save) gave these bytes for. No script of `game` may differ.
     pub fn restore(game: impl Into<AnyGame>, bytes: &[u8]) -> Result<Run, Error> {
-        let (game, saved) = (game.into(), open::<RunV1>(KIND, 1, bytes)?);
+        let (saved, is_from_version_1): (RunV1, _) = match open(KIND, VERSION, bytes) {
+            Err(SaveError::Version(1)) => (open(KIND, 1, bytes)?, true),
+            saved => (saved?, false),
+        };
+        let game = game.into();
         let faults = saved.faults;
         if saved.frames.max(faults) > i64::MAX as u64 {
             return Err(SaveError::Damaged.into());
@@ -61,8 +68,12 @@ impl Run {
             (AnyGame::Evd(game), HostV1::Evd { engine: entries }) => {
                 let machine = runtime::evd::Machine::restore(game, &saved.machine)?;
                 let mut engine = evd::Engine::default();
+                // In any other order, each entry would move all the others.
+                if !entries.is_sorted_by_key(|entry| entry.0) {
+                    return Err(SaveError::Damaged.into());
+                }
                 entries.into_iter().for_each(|(key, number)| _ = engine.set(key, number));
-                Session::Evd(evd::Session { machine, engine, faults })
+                Session::Evd(evd::Session::of(machine, engine, faults))
             }
             (AnyGame::Mm2(game), HostV1::Mm2 { gates, facing, keys }) => {
                 let machine = runtime::mm2::Machine::restore(game, &saved.machine)?;
@@ -77,7 +88,7 @@ impl Run {
         if game.hash().0 != saved.game {
             return Err(Error::GameChanged { saved: ContentHash(saved.game), found: game.hash() });
         }
-        Ok(Run { session, frames: saved.frames, edits: saved.edits })
+        Ok(Run { session, frames: saved.frames, edits: saved.edits, is_from_version_1 })
     }
 
     /// Writes a save state. A crash leaves the old file or the new one, never a part.

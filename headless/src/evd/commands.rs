@@ -27,6 +27,7 @@ pub fn touches(opcode: Opcode) -> Option<&'static [Watch]> {
         | Opcode::INVENTORY
         | Opcode::PARTY_EDIT
         | Opcode::NPC_SCHEDULE
+        | Opcode::NPC_CHANGE_MAP
         | Opcode::TIME_SOURCE
         | Opcode::CLOCK_RUN
         | Opcode::CLOCK_SET
@@ -36,8 +37,18 @@ pub fn touches(opcode: Opcode) -> Option<&'static [Watch]> {
     }
 }
 
+/// Which effects the commands have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rules {
+    Current,
+    /// Those under which save states of version 1 were made. They only serve to tell whether such
+    /// a state comes from a movie.
+    Version1,
+}
+
 /// Makes a command's writes. One that lacks its operands does nothing.
-pub fn carry_out(engine: &mut Engine, cx: &mut Context<'_>, command: Command<'_>) {
+pub fn carry_out(engine: &mut Engine, cx: &mut Context<'_>, command: Command<'_>, rules: Rules) {
+    let is_old = rules == Rules::Version1;
     let reply = || engine.get(Key::Reply(command.opcode().0));
     let (arg, first) = (command.arg(), command.operands.first().copied());
     let personal = command
@@ -50,14 +61,22 @@ pub fn carry_out(engine: &mut Engine, cx: &mut Context<'_>, command: Command<'_>
             return cx.set_value(RESULT, reply());
         }
         (Opcode::FIGHTER_LIST, _, Some((_, word))) => return write_value(cx, word >> 16, reply()),
-        (Opcode::CLOCK_RUN, ..) => return cx.clock_running = arg & 1 != 0,
+        (Opcode::CLOCK_RUN, ..) if is_old => return cx.clock_running = arg & 1 != 0,
+        (Opcode::CLOCK_RUN, ..) => {
+            let switch = [arg >> 6, arg & 3].into_iter().find(|field| matches!(field, 1 | 2));
+            return cx.clock_running = switch.map_or(cx.clock_running, |field| field == 2);
+        }
         (Opcode::CLOCK_SET, Some(word), _) => {
             return cx.clock = frames([0, 0, word & 0xFF, word >> 8 & 0xFF, word >> 16]);
         }
         (Opcode::INVENTORY, _, personal) => {
             let result = match personal {
-                Some((character, word)) if arg >> 1 & 3 < 2 => {
-                    trade(engine, holder(cx, character), word, arg & 2 == 0).into()
+                Some((character, word)) if arg >> 1 & 3 == 0 => {
+                    let added = give(engine, holder(cx, character), word);
+                    if is_old { 1 } else { added }
+                }
+                Some((character, word)) if arg >> 1 & 3 == 1 => {
+                    take(engine, holder(cx, character), word).into()
                 }
                 _ => reply(),
             };
@@ -65,7 +84,10 @@ pub fn carry_out(engine: &mut Engine, cx: &mut Context<'_>, command: Command<'_>
         }
         (Opcode::PARTY_EDIT, Some(word), _) => {
             let id = resolve(engine, cx, CharacterWord(word));
-            edit_party(&mut cx.party, arg & 3, id);
+            edit_party(cx, if is_old { [1, 0, 3, 3][usize::from(arg & 3)] } else { arg & 3 }, id);
+        }
+        (Opcode::NPC_CHANGE_MAP, _, Some((_, word))) if arg & 2 != 0 && !is_old => {
+            cx.map = if arg & 4 != 0 { read_value(cx, word & 0xFFFF) as u16 } else { word as u16 };
         }
         (Opcode::NPC_SCHEDULE, _, Some((character, word))) => {
             engine.set(Key::PreviousList(character), cx.list(character).into());
@@ -84,23 +106,33 @@ pub fn carry_out(engine: &mut Engine, cx: &mut Context<'_>, command: Command<'_>
     cx.interrupt();
 }
 
-/// Gives or takes items, and says whether there were enough.
-fn trade(engine: &mut Engine, character: u16, word: u32, give: bool) -> bool {
-    let (key, count) = (Key::Item { character, item: word as u16 }, (word >> 16) as i32);
-    let left = engine.get(key).saturating_add(if give { count } else { -count });
+/// Says how many items were added.
+fn give(engine: &mut Engine, character: u16, word: u32) -> i32 {
+    let key = Key::Item { character, item: word as u16 };
+    let held = engine.get(key);
+    let total = held.saturating_add((word >> 16) as i32);
+    engine.set(key, total);
+    total - held
+}
+
+/// Takes items if there are enough, and says whether there were.
+fn take(engine: &mut Engine, character: u16, word: u32) -> bool {
+    let key = Key::Item { character, item: word as u16 };
+    let left = engine.get(key).saturating_sub((word >> 16) as i32);
     if left >= 0 {
         engine.set(key, left);
     }
     left >= 0
 }
 
-fn edit_party(party: &mut [u16; 5], action: u8, id: u16) {
+fn edit_party(cx: &mut Context<'_>, action: u8, id: u16) {
     let (from, to) = match action {
-        0 if !party.contains(&id) => (0, id),
-        1 => (id, 0),
+        0 => (id, 0),
+        1 if !cx.party.contains(&id) => (0, id),
+        2 => return cx.hero = id,
         _ => return,
     };
-    if let Some(place) = party.iter_mut().find(|place| **place == from) {
+    if let Some(place) = cx.party.iter_mut().find(|place| **place == from) {
         *place = to;
     }
 }

@@ -30,6 +30,10 @@ pub enum Key {
     Background(u8),
     /// One more than the map whose script 0 starts after this frame.
     MapSetup,
+    /// The choice made in the last message.
+    Choice,
+    /// The answers to the coming questions, from the next one on.
+    Answer(u8),
 }
 
 impl Key {
@@ -56,6 +60,8 @@ impl Key {
             Key::Time(source) => (9, source, 0, 0),
             Key::Background(slot) => (10, slot, 0, 0),
             Key::MapSetup => (11, 0, 0, 0),
+            Key::Choice => (12, 0, 0, 0),
+            Key::Answer(place) => (13, place, 0, 0),
         };
         (tag << 8 | u32::from(small), a, b)
     }
@@ -120,6 +126,10 @@ impl Engine {
 
     pub fn take_from_everyone(&mut self, wanted: u16) {
         self.0.retain(|(key, _)| !matches!(*key, Key::Item { item, .. } if item == wanted));
+    }
+
+    pub fn has(&self, key: Key) -> bool {
+        self.find(key).is_ok()
     }
 
     pub fn entries(&self) -> &[(Key, i32)] {

@@ -3,12 +3,14 @@
 use evrecomp_runtime::evd::{self as rt, *};
 
 use super::engine::{Engine, Key};
-use super::{View, commands};
+use super::{Questions, Rules, View, choice, commands};
 use crate::observe::{Site, Taps};
 
 pub struct Headless<'h, 'a> {
     pub engine: &'h mut Engine,
     pub faults: &'h mut u64,
+    pub questions: &'h mut Questions,
+    pub rules: Rules,
     pub taps: &'h mut Taps<'a>,
 }
 
@@ -75,7 +77,9 @@ impl Host for Headless<'_, '_> {
             }
         }
         if !command.opcode().is_presentation() {
-            commands::carry_out(self.engine, cx, command);
+            commands::carry_out(self.engine, cx, command, self.rules);
+        } else if command.opcode() == Opcode::DIALOGUE && self.engine.set(Key::Choice, 0) {
+            cx.interrupt();
         }
     }
 
@@ -84,6 +88,14 @@ impl Host for Headless<'_, '_> {
     }
 
     fn number(&mut self, cx: &Context<'_>, query: Query) -> i32 {
+        if choice::is_read_by(query) {
+            let was_open = self.questions.unanswered.is_some();
+            let choice = choice::read(self.engine, self.questions, cx, query);
+            if !was_open && self.questions.unanswered.is_some() {
+                self.tell(cx, "request", || "a choice".into());
+            }
+            return choice;
+        }
         self.engine.answer(query).unwrap_or_else(|| self.own_answer(cx, query))
     }
 
@@ -133,10 +145,11 @@ impl Host for Headless<'_, '_> {
         Policy::new()
             .steady_answers(true)
             .lasting(true)
-            .skip_presentation(self.taps.events.is_none())
+            .skip_presentation(self.taps.events.is_none() && !choice::is_held(self.engine))
     }
 
     fn repeatable(&self, opcode: Opcode) -> Option<&[Watch]> {
-        commands::touches(opcode).filter(|_| self.taps.events.is_none())
+        let ends_a_choice = opcode == Opcode::DIALOGUE && choice::is_held(self.engine);
+        commands::touches(opcode).filter(|_| self.taps.events.is_none() && !ends_a_choice)
     }
 }

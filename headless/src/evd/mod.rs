@@ -1,5 +1,6 @@
 //! An EVD machine with a stand-in for the engine.
 
+mod choice;
 mod commands;
 mod engine;
 mod host;
@@ -9,12 +10,17 @@ use evrecomp_runtime::evd::{
     Character, Flag, Game, Machine, Random, ScriptId, Start, State, Value,
 };
 
+pub use choice::Questions;
+pub use commands::Rules;
 pub use engine::{Engine, Key};
 use host::Headless;
 pub use places::PLACES;
 
 use crate::observe::{Printable, Taps};
 use crate::run::mix;
+
+/// How far past an answer the scripts are followed, since they may test it much later.
+const FRAMES_AFTER_A_CHOICE: u32 = 600;
 
 /// What places read.
 #[derive(Clone, Copy)]
@@ -29,17 +35,19 @@ pub struct Session {
     pub engine: Engine,
     /// How many scripts have gone wrong. No part of the state.
     pub faults: u64,
+    pub questions: Questions,
+    pub rules: Rules,
 }
 
 impl Clone for Session {
     fn clone(&self) -> Self {
-        Session { machine: self.machine.clone(), engine: self.engine.clone(), faults: self.faults }
+        Session { machine: self.machine.clone(), engine: self.engine.clone(), ..*self }
     }
 
     fn clone_from(&mut self, source: &Self) {
         self.machine.clone_from(&source.machine);
         self.engine.clone_from(&source.engine);
-        self.faults = source.faults;
+        (self.faults, self.questions, self.rules) = (source.faults, source.questions, source.rules);
     }
 }
 
@@ -49,7 +57,11 @@ impl Session {
         let state = machine.state_mut();
         (state.random, state.clock_running) = (Random(seed), true);
         (state.hero, state.party[0]) = (1, 1);
-        Session { machine, engine: Engine::default(), faults: 0 }
+        Session::of(machine, Engine::default(), 0)
+    }
+
+    pub fn of(machine: Machine, engine: Engine, faults: u64) -> Session {
+        Session { machine, engine, faults, questions: Questions::default(), rules: Rules::Current }
     }
 
     #[inline]
@@ -59,7 +71,26 @@ impl Session {
 
     #[inline]
     fn split<'h, 'a>(&'h mut self, taps: &'h mut Taps<'a>) -> (&'h mut Machine, Headless<'h, 'a>) {
-        (&mut self.machine, Headless { engine: &mut self.engine, faults: &mut self.faults, taps })
+        let Session { machine, engine, faults, questions, rules } = self;
+        questions.unanswered = None;
+        (machine, Headless { engine, faults, questions, rules: *rules, taps })
+    }
+
+    /// Queues the answer to a coming question, and says whether there was room.
+    pub fn choose(&mut self, choice: u8) -> bool {
+        self.machine.wake();
+        self.questions.unanswered = None;
+        choice::queue(&mut self.engine, choice)
+    }
+
+    /// Runs on while an answer is in force, and gives the highest choice that was tested for.
+    pub fn follow_choice(&mut self) -> u8 {
+        for _ in (0..FRAMES_AFTER_A_CHOICE).step_by(20) {
+            if choice::is_held(&self.engine) {
+                self.pad(0, 20, &mut Taps::default());
+            }
+        }
+        self.questions.highest
     }
 
     /// Runs frames with these buttons down, in as few calls into the machine as can be.

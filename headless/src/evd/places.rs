@@ -16,7 +16,15 @@ fn change(session: &mut Session, change: impl FnOnce(&mut State)) -> Stored {
     Ok(())
 }
 
+/// Hashing or changing the engine's table takes time in proportion to its length.
+const MAX_ENTRIES: usize = 10_000;
+
 fn hold(session: &mut Session, key: Key, number: i64) -> Stored {
+    let engine = &session.engine;
+    if engine.entries().len() >= MAX_ENTRIES && !engine.has(key) {
+        return Err("the stand-in engine holds 10,000 different answers, items and properties at \
+                    most; `set condition[BASE]` answers all conditions of a base at once");
+    }
     session.machine.wake();
     session.engine.set(key, number as i32);
     Ok(())

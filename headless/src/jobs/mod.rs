@@ -2,7 +2,7 @@
 
 mod play;
 mod replay;
-mod search;
+pub mod search;
 mod start;
 
 use std::io;
@@ -119,6 +119,15 @@ impl Job {
             Job::Search(job) => job.check(interpreted),
         }
     }
+}
+
+/// Why `play` and `search` cannot go on in another era.
+fn needs_gates() -> String {
+    format!(
+        "{}; put the game's attrib.dat beside its event file, or pass `--gates open` to let every \
+         script run in every era",
+        crate::replay::Breach::Gates.summary()
+    )
 }
 
 /// `1 frame`, `2 frames`.

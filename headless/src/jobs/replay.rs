@@ -146,14 +146,11 @@ impl ReplayJob {
     }
 
     fn report(&self, outcome: &Outcome, seconds: f64) -> io::Result<()> {
-        let Outcome { run, stopped, checks, played } = outcome;
+        let Outcome { run, stopped, checks, played, warnings, .. } = outcome;
         let (hash, speed) =
             (format!("{:016x}", run.state_hash()), *played as f64 / seconds.max(1e-9));
-        if run.faults() > 0 {
-            crate::notify!(
-                "warning: {}; --transcript shows where",
-                counted(run.faults(), "script fault")
-            );
+        for warning in warnings {
+            crate::notify!("warning: {warning}");
         }
         if !stopped && (self.stop_at.is_some() || self.until.is_some()) {
             crate::notify!("warning: the movie ended before the frame or condition to stop at");

@@ -10,6 +10,7 @@ use super::Knowledge;
 use crate::expr::{Names, Scanner, SyntaxError};
 use crate::movie::{Origin, Reader, Statement};
 use crate::observe::Taps;
+use crate::replay::{Breach, HOME_ERA};
 use crate::{AnyGame, Error, Replay, Run};
 
 /// A movie to go on from is copied into the new one, so it must fit in memory.
@@ -24,9 +25,24 @@ pub struct Start {
     pub sets: Vec<String>,
     /// EVD scripts to start. With none and no `from`, the first by name.
     pub scripts: Vec<String>,
+    /// MM2: whether the user has said that scripts run in every era.
+    pub open_gates: bool,
 }
 
 impl Start {
+    /// Whether MM2's era gates are taken to be open at this origin without anyone having said so.
+    pub(super) fn guesses_gates(&self, origin: &Origin) -> bool {
+        let is_stated = |_| {
+            let game = origin.run.game();
+            let reader = Reader::open(origin.text.as_bytes(), &game, Names::new(&game, &[]));
+            reader.is_ok_and(|reader| reader.header.opens_gates())
+        };
+        origin.run.mm2().is_some()
+            && origin.run.gates().is_none()
+            && !self.open_gates
+            && !self.from.as_ref().is_some_and(is_stated)
+    }
+
     /// The start, and the names that hold there.
     pub(super) fn origin(
         &self,
@@ -37,8 +53,19 @@ impl Start {
         let names = Names::new(game, &knowledge.symbols);
         let (mut origin, names) = match &self.from {
             Some(path) => read(path, game, knowledge, names).map_err(Error::in_file(path))?,
-            None => (Origin::fresh(game, self.seed, knowledge.gates()), names),
+            None => {
+                let gates = knowledge.gates().filter(|_| !self.open_gates);
+                (Origin::fresh(game, self.seed, gates), names)
+            }
         };
+        if self.open_gates && (origin.run.gates().is_some() || origin.run.mm2().is_none()) {
+            let cause = match game {
+                AnyGame::Evd(_) => "only MM2 has era gates",
+                AnyGame::Mm2(_) => "the state after --from has its own gates",
+            };
+            return Err(Error::Option(format!("{cause}; leave out --gates")));
+        }
+        let faults = origin.run.faults();
         let sets = self.sets.iter().map(|text| parse(text, |s| Statement::read_set(s, &names)));
         let starts =
             self.scripts.iter().map(|text| parse(text, |s| Statement::read_start(s, game, &names)));
@@ -56,6 +83,21 @@ impl Start {
             let statement = statement?;
             let refused = |cause| Error::Option(format!("`{statement}`: {cause}"));
             origin.apply(&statement, taps).map_err(refused)?;
+            let breach = match origin.run.faults() > faults {
+                true => Some(Breach::Fault),
+                false => origin
+                    .run
+                    .question()
+                    .filter(|_| matches!(statement, Statement::Start { .. }))
+                    .map(|_| Breach::Question),
+            };
+            if let Some(breach) = breach {
+                return Err(refused(format!("{breach}, in a movie to begin from with --from")));
+            }
+        }
+        let era = origin.run.mm2().map_or(HOME_ERA, |machine| machine.state().era);
+        if era != HOME_ERA && self.guesses_gates(&origin) {
+            return Err(Error::Option(super::needs_gates()));
         }
         Ok((origin, names))
     }

@@ -22,6 +22,7 @@ pub const SETTINGS: &[(&str, Setting)] = &[
 
 #[derive(Default)]
 pub struct Header {
+    pub version: u8,
     pub has_game: bool,
     seed: Option<u32>,
     /// `Some(None)` is `gates open`.
@@ -45,6 +46,15 @@ impl Header {
             run.set_gates(gates);
         }
         Ok(run)
+    }
+
+    /// Whether the movie itself says that every era gate is open.
+    pub fn opens_gates(&self) -> bool {
+        self.gates == Some(None)
+    }
+
+    pub fn has_snapshot(&self) -> bool {
+        !self.snapshot.is_empty()
     }
 
     pub fn read(
@@ -87,13 +97,13 @@ impl Header {
     }
 }
 
-pub fn read_version(scanner: &mut Scanner<'_>) -> Result<(), SyntaxError> {
+pub fn read_version(scanner: &mut Scanner<'_>) -> Result<u8, SyntaxError> {
     let start = *scanner;
     if !(scanner.eat_word("evrecomp") && scanner.eat_word("movie")) {
         return Err(start.error(format!("this is not a movie, which begins with `{FIRST_LINE}`")));
     }
     match scanner.number("a version", 1..=0xFFFF)? {
-        1 => scanner.finish(),
+        version @ 1..=2 => scanner.finish().map(|()| version as u8),
         later => Err(start.error(format!("movie version {later} needs a later evrecomp"))),
     }
 }

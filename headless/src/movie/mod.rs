@@ -12,4 +12,4 @@ pub use statement::{Statement, read_buttons};
 pub use writer::{Origin, Recording};
 
 /// The first line of every movie that this release writes.
-pub const FIRST_LINE: &str = "evrecomp movie 1";
+pub const FIRST_LINE: &str = "evrecomp movie 2";

@@ -41,7 +41,8 @@ impl<'a> Reader<'a> {
             line: 0,
         };
         reader.next_line()?;
-        read_version(&mut Scanner::new(&reader.text)).map_err(|error| reader.locate(error))?;
+        let version = read_version(&mut Scanner::new(&reader.text));
+        reader.header.version = version.map_err(|error| reader.locate(error))?;
         while reader.next_line()? {
             let mut scanner = Scanner::new(&reader.text);
             let Some(setting) = scanner.choose(SETTINGS) else {

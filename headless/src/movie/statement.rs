@@ -31,6 +31,8 @@ pub enum Statement {
     /// With its text as written.
     Assert(Expr, String),
     Checkpoint(Checkpoint),
+    /// This many more scripts are to go wrong in the lines that follow.
+    ExpectFaults(u64),
 }
 
 type Read = Result<Statement, SyntaxError>;
@@ -43,11 +45,17 @@ const SHARED: &[Keyword] = &[
         Ok(Statement::Assert(Expr::read(s, names)?, s.since(start).into()))
     }),
     ("checkpoint", |s, _, _| Checkpoint::read(s).map(Statement::Checkpoint)),
+    ("expect", |s, _, _| {
+        let count = if s.at_number() { s.number("a count", 1..=i64::MAX)? } else { 1 };
+        let noun = s.choose(&[("fault", ()), ("faults", ())]);
+        noun.map(|()| Statement::ExpectFaults(count as u64)).ok_or_else(|| s.expected("`fault`"))
+    }),
 ];
 
 const EVD: &[Keyword] = &[
     ("wait", |s, _, _| pad(0, s)),
     ("pad", |s, _, _| pad(read_buttons(s)?, s)),
+    ("choose", |s, _, _| Ok(Statement::Input(Input::Choose(s.number("a choice", 1..=255)? as u8)))),
     ("start", Statement::read_start),
     ("stop", |s, game, names| Ok(Statement::Stop { script: script(s, game, names)? })),
 ];
@@ -67,6 +75,7 @@ const MM2: &[Keyword] = &[
     ("win", |_, _, _| Ok(Statement::Input(Input::Win))),
     ("flee", |_, _, _| Ok(Statement::Input(Input::Flee))),
     ("lose", |_, _, _| Ok(Statement::Input(Input::Lose))),
+    ("take", |_, _, _| Ok(Statement::Input(Input::TakeLoot))),
     ("continue", |_, _, _| Ok(Statement::Input(Input::Continue))),
 ];
 
@@ -231,6 +240,8 @@ impl fmt::Display for Statement {
                 write!(f, "assert {expr}  # {}", Printable(written))
             }
             Statement::Checkpoint(checkpoint) => checkpoint.fmt(f),
+            Statement::ExpectFaults(1) => f.write_str("expect fault"),
+            Statement::ExpectFaults(count) => write!(f, "expect {count} faults"),
         }
     }
 }

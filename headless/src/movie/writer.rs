@@ -42,8 +42,13 @@ impl Origin {
         Origin { run, text }
     }
 
+    /// Plays a line and writes it down, after the faults that it causes.
     pub fn apply(&mut self, statement: &Statement, taps: &mut Taps<'_>) -> Result<(), String> {
+        let faults = self.run.faults();
         statement.apply(&mut self.run, taps)?;
+        if let count @ 1.. = self.run.faults() - faults {
+            self.text += &format!("{}\n", Statement::ExpectFaults(count));
+        }
         self.text += &format!("{statement}\n");
         Ok(())
     }
@@ -76,6 +81,7 @@ impl Recording {
 
     fn lines(&self) -> Vec<Statement> {
         let mut lines = self.statements.clone();
+        lines.retain(|line| !matches!(line, Statement::ExpectFaults(_)));
         lines.dedup_by(|later, earlier| match (later, earlier) {
             (
                 Statement::Input(Input::Pad { buttons, frames: more }),

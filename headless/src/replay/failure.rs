@@ -4,10 +4,11 @@ use std::fmt;
 
 use evrecomp_runtime::{Offset, Position};
 
+use super::Breach;
 use crate::expr::{Names, Place};
 use crate::movie::{Checkpoint, Statement};
-use crate::observe::{Printable, Tracer};
-use crate::{AnyGame, Run};
+use crate::observe::{Printable, Site, Tracer};
+use crate::{AnyGame, Event, Run};
 
 /// Longer lists are cut.
 const MAX_LISTED: usize = 12;
@@ -31,6 +32,10 @@ pub struct Failure {
     pub summary: String,
     /// The differing state and the scripts involved, one line each.
     pub details: Vec<String>,
+    /// Whether a script went wrong.
+    pub(super) is_fault: bool,
+    /// Whether the script and offset are certain.
+    pub(super) is_located: bool,
 }
 
 impl Failure {
@@ -41,7 +46,37 @@ impl Failure {
         details.extend(waiting);
         let (script, offset) = first_waiting(run).unzip();
         let (frame, state_hash) = (run.frames, run.state_hash());
-        Failure { line, frame, state_hash, script, offset, summary, details }
+        Failure {
+            line,
+            frame,
+            state_hash,
+            script,
+            offset,
+            summary,
+            details,
+            is_fault: false,
+            is_located: false,
+        }
+    }
+
+    pub(super) fn of_breach(breach: Breach, run: &Run, line: u64) -> Failure {
+        let mut failure =
+            Failure::new(run, line, breach.summary().into(), vec![breach.remedy().into()]);
+        failure.is_fault = breach == Breach::Fault;
+        if let (Breach::Question, Some(origin)) = (breach, run.question()) {
+            let (script, offset) = Site::Evd(origin).locate(&run.game());
+            (failure.script, failure.offset, failure.is_located) =
+                (Some(script), Some(offset), true);
+        }
+        failure
+    }
+
+    /// Adds the fault that a second run of the movie has reported.
+    pub(super) fn explain_fault(&mut self, fault: Event) {
+        if fault.script.is_some() {
+            (self.script, self.offset) = (fault.script, fault.offset);
+        }
+        self.details.insert(0, format!("the fault: {}", Printable(&fault.text)));
     }
 
     /// The failure and the places to blame, if `statement` is a check that does not hold.
@@ -67,6 +102,9 @@ impl Failure {
                 details
                     .extend((!parts.is_empty()).then(|| format!("the state differs in: {parts}")));
                 details.push(format!("if that is meant, the line becomes: {found}"));
+                details.push(
+                    "`evrecomp replay INPUT MOVIE --update` records all checkpoints again".into(),
+                );
                 ("desync: the checkpoint does not match".into(), details)
             }
             _ => return None,

@@ -2,6 +2,8 @@
 
 mod failure;
 mod player;
+mod referee;
+mod resume;
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
@@ -9,6 +11,7 @@ use std::path::Path;
 
 pub use failure::Failure;
 use player::Player;
+pub(crate) use referee::{Breach, HOME_ERA, Referee};
 
 use crate::expr::{Expr, Names, Place, Symbol};
 use crate::mm2::Gates;
@@ -23,7 +26,8 @@ const MAX_TRACED_FRAMES: u64 = 2_000_000;
 ///
 /// # Panics
 ///
-/// With the reason, if the movie cannot be read, is for another game, or fails one of its checks.
+/// With the reason, if the movie cannot be read, is for another game, fails one of its checks, or
+/// makes a script fault without expecting it.
 #[track_caller]
 pub fn assert_movie(game: impl Into<AnyGame>, path: impl AsRef<Path>) -> Run {
     match Replay::new(game).file(path) {
@@ -44,6 +48,10 @@ pub struct Outcome {
     pub checks: u64,
     /// The frames (EVD) or steps (MM2) that it ran, without those behind a snapshot or a resume.
     pub played: u64,
+    /// What a movie of version 1 left to be guessed, and a later one would have to state.
+    pub warnings: Vec<String>,
+    /// The checkpoints that did not match, by line, if they were to be recorded again.
+    pub(crate) updates: Vec<(u64, String)>,
 }
 
 /// Replays a movie, in memory that does not grow with its length.
@@ -62,6 +70,8 @@ pub struct Replay<'a> {
     pub(crate) symbols: &'a [(String, Symbol)],
     /// The same game on an engine that traces, to explain a failure.
     pub(crate) traceable: Option<AnyGame>,
+    /// Whether a checkpoint that does not match is noted instead of failing.
+    pub(crate) update: bool,
 }
 
 impl<'a> Replay<'a> {
@@ -79,6 +89,7 @@ impl<'a> Replay<'a> {
             watches: &[],
             symbols: &[],
             traceable: None,
+            update: false,
         }
     }
 
@@ -102,7 +113,8 @@ impl<'a> Replay<'a> {
         Self { until: Some(expression.into()), ..self }
     }
 
-    /// Passes over the frames that `run` has behind it, and plays the rest of the movie on it.
+    /// Plays the rest of the movie on `run`. The movie's earlier lines are run unobserved and
+    /// unchecked, and must lead to that state.
     pub fn resume(self, run: Run) -> Self {
         Self { resume: Some(run), ..self }
     }
@@ -133,20 +145,19 @@ impl<'a> Replay<'a> {
         let names = Names::new(&self.game, self.symbols);
         let mut reader = Reader::open(open()?, &self.game, names.clone())?;
         let parse = |text: &str| Expr::parse(text, &reader.names).map_err(Error::in_text(text));
-        let mut player = self.player(&reader, &self.game)?;
-        for text in self.watches {
-            player.watch(text, parse(text)?);
-        }
-        player.until = self.until.as_deref().map(parse).transpose()?;
+        let watches = self.watches.iter().map(|text| parse(text)).collect::<Result<Vec<_>, _>>()?;
+        let until = self.until.as_deref().map(parse).transpose()?;
+        let mut player = self.player(&mut reader, &self.game)?;
+        self.watches.iter().zip(watches).for_each(|(text, expr)| player.watch(text, expr));
         player.reference = match &self.reference {
             Some(game) if game.hash() != self.game.hash() => {
                 return Err(Error::Option("the reference is another game".into()));
             }
-            Some(game) => Some(self.player(&reader, game)?.run),
+            Some(game) => Some(Run::restore(game, &player.run.save())?),
             None => None,
         };
-        (player.stop_at, player.transcript) = (self.stop_at, self.transcript);
-        player.events = self.events.take();
+        (player.stop_at, player.until) = (self.stop_at, until);
+        (player.events, player.transcript) = (self.events.take(), self.transcript);
 
         let first = player.run.frames;
         match player.play(&mut reader) {
@@ -158,34 +169,66 @@ impl<'a> Replay<'a> {
             }
             Err(error) => Err(error),
             Ok(stopped) => {
-                let Player { run, checks, .. } = player;
-                Ok(Outcome { played: run.frames - first, run, stopped, checks })
+                let Player { run, checks, warnings, updates, .. } = player;
+                let (played, updates) = (run.frames - first, updates.unwrap_or_default());
+                Ok(Outcome { run, stopped, checks, played, warnings, updates })
             }
         }
     }
 
-    fn player<'e>(&self, reader: &Reader<'_>, game: &AnyGame) -> Result<Player<'e>, Error> {
-        let start = reader.header.start(game, self.gates)?;
-        let Some(saved) = &self.resume else { return Ok(Player::new(start, 0, 0)) };
-        let behind = saved.frames.checked_sub(start.frames).ok_or_else(|| {
-            Error::Option("the state was saved before the frame at which this movie begins".into())
-        })?;
-        let edits = saved.edits.saturating_sub(if behind == 0 { start.edits } else { 0 });
-        Ok(Player::new(Run::restore(game, &saved.save())?, behind, edits))
+    /// A player at the movie's start, or at the state to resume.
+    fn player<'e>(&self, reader: &mut Reader<'_>, game: &AnyGame) -> Result<Player<'e>, Error> {
+        let header = &reader.header;
+        let gates = self.resume.as_ref().map_or(self.gates, Run::gates);
+        let start = header.start(game, gates)?;
+        let referee = Referee::new(&start, header.opens_gates() || header.has_snapshot());
+        let mut player = Player::new(start, referee);
+        player.updates = self.update.then(Vec::new);
+        if let Some(saved) = &self.resume {
+            player.unplayed =
+                resume::catch_up(&mut player.run, &mut player.referee, saved, reader)?;
+            player.run = Run::restore(game, &saved.save())?;
+        }
+        Ok(player)
     }
 
     /// Runs up to the failure again, to see which command last changed the places to blame.
     fn explain(&self, failure: &mut Failure, blamed: &[Place], mut reader: Reader<'_>) {
         let game = self.traceable.as_ref().or(self.reference.as_ref()).unwrap_or(&self.game);
-        let Ok(mut player) = self.player(&reader, game) else { return };
+        let Ok(mut player) = self.player(&mut reader, game) else { return };
         let probe = |&place: &Place| Probe { place, value: place.get(&player.run), changed: None };
         let mut tracer = Tracer::default();
         tracer.probes = blamed.iter().take(4).map(probe).collect();
         player.run.set_tracing();
         (player.tracer, player.stop_at) = (Some(tracer), Some(failure.frame));
         player.last_line = failure.line;
+        let mut fault = None;
+        let mut listen = |event: Event| {
+            if event.kind == "fault" {
+                fault = Some(event);
+            }
+        };
+        player.events = Some(&mut listen);
+        player.transcript = failure.is_fault;
         // It ends at the same line, with the same failure or without a reference to differ from.
-        _ = player.play(&mut reader);
-        failure.explain(&player.tracer.unwrap_or_default(), game);
+        let again = player.play(&mut reader);
+        let tracer = player.tracer.unwrap_or_default();
+        match again {
+            // Frame by frame, it has stopped at the very frame.
+            Err(Error::Failed(exact))
+                if exact.summary == failure.summary
+                    && blamed.is_empty()
+                    && exact.frame < failure.frame =>
+            {
+                *failure = *exact;
+            }
+            _ => {}
+        }
+        if !failure.is_located {
+            failure.explain(&tracer, game);
+        }
+        if let Some(fault) = fault {
+            failure.explain_fault(fault);
+        }
     }
 }

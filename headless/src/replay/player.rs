@@ -1,8 +1,8 @@
 //! The loop that applies a movie's lines to a run.
 
-use super::Failure;
+use super::{Breach, Failure, Referee};
 use crate::expr::{Expr, Place};
-use crate::movie::{Reader, Statement};
+use crate::movie::{Checkpoint, Reader, Statement};
 use crate::observe::{Taps, Tracer};
 use crate::{Error, Event, Input, Run};
 
@@ -21,10 +21,12 @@ pub struct Player<'a> {
     pub blamed: Vec<Place>,
     /// Text, expression and last value.
     watches: Vec<(String, Expr, i64)>,
-    /// How many more of the movie's frames a resumed run has already played.
-    behind: u64,
-    /// How many of the `set`, `start` and `stop` lines after those frames.
-    edits_behind: u32,
+    pub referee: Referee,
+    /// The rest of the line in which a resumed run was saved.
+    pub unplayed: Option<Input>,
+    pub warnings: Vec<String>,
+    /// If this is `Some`, a checkpoint that does not match is noted here, with its line.
+    pub updates: Option<Vec<(u64, String)>>,
     /// The frame of the last checkpoint that held.
     checked_at: Option<u64>,
     /// Both runs before the current line.
@@ -32,7 +34,7 @@ pub struct Player<'a> {
 }
 
 impl Player<'_> {
-    pub fn new(run: Run, behind: u64, edits_behind: u32) -> Self {
+    pub fn new(run: Run, referee: Referee) -> Self {
         Player {
             run,
             reference: None,
@@ -45,8 +47,10 @@ impl Player<'_> {
             checks: 0,
             blamed: Vec::new(),
             watches: Vec::new(),
-            behind,
-            edits_behind,
+            referee,
+            unplayed: None,
+            warnings: Vec::new(),
+            updates: None,
             checked_at: None,
             before: None,
         }
@@ -60,30 +64,50 @@ impl Player<'_> {
     /// Plays to the end, and says whether it was told to stop. A stop comes just before a frame,
     /// so the lines after the last frame that ran have been carried out.
     pub fn play(&mut self, reader: &mut Reader<'_>) -> Result<bool, Error> {
+        if let Some(input) = self.unplayed.take()
+            && !self.input(input, reader)?
+        {
+            return Ok(true);
+        }
         while let Some(statement) = reader.next_statement()? {
             if reader.line > self.last_line {
-                break;
+                return Ok(true);
             }
             match statement {
-                Statement::Input(input) if !self.input(input, reader)? => return Ok(true),
-                Statement::Input(_) => {}
-                _ if self.behind > 0 => {}
-                Statement::Assert(..) | Statement::Checkpoint(_) if self.edits_behind > 0 => {}
-                _ if self.edits_behind > 0 => self.edits_behind -= 1,
+                Statement::Input(Input::Pad { frames: 0, .. }) => {}
+                Statement::Input(input) if input.frames() > 0 => {
+                    if !self.input(input, reader)? {
+                        return Ok(true);
+                    }
+                }
                 Statement::Assert(..) | Statement::Checkpoint(_) => {
                     self.check(&statement, reader)?
                 }
+                Statement::ExpectFaults(count) => self.referee.expect(count),
                 _ => {
                     self.report("input", self.run.frames, |_| statement.to_string());
                     self.apply(&statement, reader)?;
                 }
             }
         }
-        if self.behind > 0 {
-            let frame = self.run.frames;
-            return Err(reader.error(format!("the movie ends before the saved frame, {frame}")));
+        if let Some(breach) = self.referee.finish(&self.run) {
+            self.object(breach, reader)?;
         }
         Ok(self.must_stop())
+    }
+
+    /// Version 1 had no way to answer a question, and took unstated gates to be open.
+    fn object(&mut self, breach: Breach, reader: &Reader<'_>) -> Result<(), Error> {
+        if reader.header.version > 1 || matches!(breach, Breach::Fault | Breach::NoFault) {
+            return Err(Error::Failed(Box::new(Failure::of_breach(
+                breach,
+                &self.run,
+                reader.line,
+            ))));
+        }
+        self.referee.overlook(breach);
+        self.warnings.push(format!("line {}: {breach}", reader.line));
+        Ok(())
     }
 
     fn must_stop(&self) -> bool {
@@ -93,15 +117,7 @@ impl Player<'_> {
 
     /// Says whether all of the input was played.
     fn input(&mut self, input: Input, reader: &Reader<'_>) -> Result<bool, Error> {
-        let part = |frames: u64| match input {
-            Input::Pad { buttons, .. } => Input::Pad { buttons, frames: frames as u32 },
-            _ => input,
-        };
-        let mut left = if let Input::Pad { frames, .. } = input { frames.into() } else { 1 };
-        (self.behind, left) = (self.behind.saturating_sub(left), left.saturating_sub(self.behind));
-        if left > 0 {
-            self.edits_behind = 0;
-        }
+        let mut left = input.frames();
         let each_frame = self.transcript
             || self.tracer.is_some()
             || self.until.is_some()
@@ -112,11 +128,11 @@ impl Player<'_> {
                 return Ok(false);
             }
             if left == whole {
-                self.report("input", self.run.frames + 1, |_| part(whole).to_string());
+                self.report("input", self.run.frames + 1, |_| input.to_string());
             }
             let allowed = self.stop_at.map_or(left, |frame| frame - self.run.frames);
             let frames = if each_frame { 1 } else { left.min(allowed) };
-            self.apply(&Statement::Input(part(frames)), reader)?;
+            self.apply(&Statement::Input(input.lasting(frames)), reader)?;
             left -= frames;
             if left == 0 {
                 self.report("hash", self.run.frames, |run| format!("{:016x}", run.state_hash()));
@@ -139,6 +155,7 @@ impl Player<'_> {
             before.0.clone_from(&self.run);
             before.1.clone_from(reference);
         }
+        self.referee.before(statement, &self.run);
         let mut taps = Taps { tracer: self.tracer.as_mut(), ..Taps::default() };
         if let Some(events) = self.events.as_mut().filter(|_| self.transcript) {
             taps.events = Some(&mut **events);
@@ -158,7 +175,11 @@ impl Player<'_> {
             }
             *last = value;
         }
-        self.compare(statement, reader.line)
+        self.compare(statement, reader.line)?;
+        while let Some(breach) = self.referee.after(statement, &self.run) {
+            self.object(breach, reader)?;
+        }
+        Ok(())
     }
 
     /// Applies the same line to the reference, if there is one.
@@ -184,6 +205,10 @@ impl Player<'_> {
             self.checked_at = if is_checkpoint { Some(self.run.frames) } else { self.checked_at };
             return Ok(());
         };
+        if let Some(updates) = self.updates.as_mut().filter(|_| is_checkpoint) {
+            updates.push((reader.line, Checkpoint::of(&self.run).to_string()));
+            return Ok(());
+        }
         if let Some(frame) = self.checked_at.filter(|_| is_checkpoint) {
             failure.details.push(format!("the last checkpoint that held was at frame {frame}"));
         }
