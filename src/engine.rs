@@ -59,8 +59,6 @@ pub fn driver(data: &GameData, config: &Config, options: &Options) -> anyhow::Re
             }
         },
     )?;
-    drop(bar);
-    terminal::report(&driver.warnings);
     Ok(driver)
 }
 

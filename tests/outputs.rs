@@ -1,5 +1,10 @@
 //! Commands leave the user's files alone, and survive closed pipes and any order of arguments.
 
+#[cfg(unix)]
+#[path = "outputs/driver.rs"]
+mod driver;
+#[path = "outputs/replacing.rs"]
+mod replacing;
 mod support;
 
 use std::fs;
@@ -35,42 +40,14 @@ fn expect(root: &TempDir, line: &str, code: i32, message: &str) -> Finished {
     finished
 }
 
-const WRITERS: [&str; 5] = [
-    "search mm2 --engine interpreter --goal gold>100 -o",
-    "replay mm2 mm2/demo.movie --engine interpreter --save",
-    "replay mm2 mm2/demo.movie --engine interpreter --trace",
-    "play mm2 --force -o",
-    "verify mm2 --coverage",
-];
-
 #[test]
-fn no_output_replaces_the_game_its_configuration_or_a_read_only_file() {
-    let root = samples();
-    let locked = root.path().join("locked");
-    fs::write(&locked, "mine").unwrap();
-    let mut permissions = locked.metadata().unwrap().permissions();
-    permissions.set_readonly(true);
-    fs::set_permissions(&locked, permissions).unwrap();
-    for (file, cause) in [
-        ("mm2/event.evasm", "being read"),
-        ("evd/../mm2/evrecomp.toml", "being read"),
-        ("locked", "read-only"),
-        ("missing/file", "does not exist"),
-    ] {
-        let before = fs::read(root.path().join(file)).ok();
-        WRITERS.iter().for_each(|line| _ = expect(&root, &format!("{line} {file}"), 1, cause));
-        assert_eq!(fs::read(root.path().join(file)).ok(), before);
-    }
-}
-
-#[test]
-fn play_saves_only_over_save_states_and_keeps_piped_moves_when_killed() {
+fn play_saves_only_over_its_own_states_and_keeps_piped_moves_when_killed() {
     let root = samples();
     let mut play = command(root.path(), "play mm2 -o my.movie");
     let mut child = play.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let mut replies = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
     for (typed, reply) in [
-        ("save mm2/event.evasm", "is no save state"),
+        ("save mm2/event.evasm", "exists; name another"),
         ("save a.save", "Saved."),
         ("set gold = 77\nsave a.save", "Saved."),
         // Its reply shows that the lines before it are done with.

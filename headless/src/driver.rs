@@ -1,6 +1,8 @@
 //! The `main` of a driver program: a compiled game, which the command line asks to do one task.
 
 use std::error::Error;
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -54,8 +56,20 @@ pub struct Request {
 }
 
 impl Request {
-    pub fn write(&self, path: &Path) -> std::io::Result<()> {
-        std::fs::write(path, postcard::to_allocvec(self).map_err(std::io::Error::other)?)
+    /// Writes the request, and locks the file. A driver stops when that lock goes, so it does not
+    /// outlive the sender, however that ends.
+    pub fn send(&self, mut file: &File) -> io::Result<()> {
+        file.write_all(&postcard::to_allocvec(self).map_err(io::Error::other)?)?;
+        file.lock_shared()
+    }
+
+    fn receive(path: &Path) -> Result<Request, Box<dyn Error>> {
+        let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+        file.read_to_end(&mut bytes)?;
+        let request = postcard::from_bytes(&bytes)?;
+        _ = std::fs::remove_file(path);
+        std::thread::spawn(move || file.lock().map(|()| std::process::exit(1)));
+        Ok(request)
     }
 }
 
@@ -69,7 +83,7 @@ pub fn main(games: &[fn() -> AnyGame]) -> ExitCode {
 
 fn serve(games: &[fn() -> AnyGame]) -> Result<ExitCode, Box<dyn Error>> {
     let path = std::env::args_os().nth(1).ok_or("this program is for evrecomp to run")?;
-    let Request { game, bytecode, task } = postcard::from_bytes(&std::fs::read(path)?)?;
+    let Request { game, bytecode, task } = Request::receive(path.as_ref())?;
     let (compiled, interpreted) =
         (games.get(game).ok_or("there is no such game")?(), bytecode.interpret()?);
     match task {

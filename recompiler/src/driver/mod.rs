@@ -3,26 +3,26 @@
 //! Programs are cached by the hash of everything that they are made from. All builds share one
 //! folder, so the runtime and its dependencies are compiled once, and unchanged shards stay built.
 
+mod cache;
 mod cargo;
 mod session;
 
-use std::fs::{self, File};
+use std::collections::BTreeMap;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
+pub use cache::Cache;
 use evrecomp_runtime::ContentHash;
+use rayon::prelude::*;
 
+use crate::Error;
 use crate::compile::{Options, compile};
 use crate::config::Config;
 use crate::input::GameData;
 use crate::output::{
-    Files, Package, Runtime, default_shards, embedded_files, runtime_files, write_folder,
-    write_if_changed,
+    Files, Package, Runtime, default_shards, embedded_files, runtime_files, write_if_changed,
 };
-use crate::{Diagnostic, Error};
-
-/// How many programs the cache keeps. The least recently used go first.
-const KEPT_PROGRAMS: usize = 24;
 
 /// What a long build is doing.
 #[derive(Clone, Copy, Debug)]
@@ -35,19 +35,11 @@ pub enum Progress {
     Compiled(usize, usize),
 }
 
-pub struct Cache {
-    root: PathBuf,
-    /// The versions of the dependencies that this release was tested with.
-    lock_file: &'static str,
-}
-
 #[derive(Debug)]
 pub struct Driver {
     pub program: PathBuf,
     /// How long rustc took; `None` if the program was in the cache.
     pub compile_time: Option<Duration>,
-    /// What translating noticed; nothing if the program was in the cache.
-    pub warnings: Vec<Diagnostic>,
 }
 
 /// The source of a program with its own `main`.
@@ -86,22 +78,6 @@ impl Program {
 }
 
 impl Cache {
-    /// The folder in `EVRECOMP_CACHE`, or else the user's cache folder.
-    pub fn open(lock_file: &'static str) -> Result<Cache, Error> {
-        let chosen =
-            std::env::var_os("EVRECOMP_CACHE").filter(|path| !path.is_empty()).map(PathBuf::from);
-        let root = chosen.or_else(|| Some(dirs::cache_dir()?.join("evrecomp")));
-        let missing =
-            || Error::Driver("there is no cache folder; name one in EVRECOMP_CACHE".into());
-        Cache::at(&root.ok_or_else(missing)?, lock_file)
-    }
-
-    pub fn at(root: &Path, lock_file: &'static str) -> Result<Cache, Error> {
-        let root = std::path::absolute(root).map_err(Error::io(root))?;
-        fs::create_dir_all(root.join("programs")).map_err(Error::io(&root))?;
-        Ok(Cache { root, lock_file })
-    }
-
     /// The driver for a game. `config` must have no patches.
     ///
     /// `maker` identifies the recompiler. With it the cache can answer without translating.
@@ -123,23 +99,19 @@ impl Cache {
             crate::planted::current(),
             config.symbols
         );
-        let key = ContentHash::of(recipe.as_bytes());
-        let shortcut = self.root.join("programs").join(format!("{key}.link"));
-        if let Some(driver) =
-            fs::read_to_string(&shortcut).ok().and_then(|key| self.cached(key.parse().ok()?))
-        {
-            return Ok(driver);
+        let key = key_of(recipe);
+        if let Some(program) = self.find(key) {
+            return Ok(Driver { program: self.program_path(program), compile_time: None });
         }
-        let mut compilation = compile(data, config, options, &|| progress(Progress::Translated))?;
-        let warnings = std::mem::take(&mut compilation.warnings);
+        let compilation = compile(data, config, options, &|| progress(Progress::Translated))?;
         // Small games get a folder apart from large ones, whose shards are worth keeping.
         let name = format!("{}_{}", data.game.id(), default_shards(&compilation));
         let mut program = Program::default();
         program.add_game(&name, compilation);
-        let (key, driver) =
-            self.build_keyed(program.serve([format!("{name}::game()")]), progress)?;
-        write_if_changed(&shortcut, key.to_string().as_bytes())?;
-        Ok(Driver { warnings, ..driver })
+        let (hash, driver) =
+            self.find_or_build(program.serve([format!("{name}::game()")]), progress)?;
+        self.link(key, hash)?;
+        Ok(driver)
     }
 
     pub fn build(
@@ -147,10 +119,10 @@ impl Cache {
         program: Program,
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<Driver, Error> {
-        self.build_keyed(program, progress).map(|(_, driver)| driver)
+        self.find_or_build(program, progress).map(|(_, driver)| driver)
     }
 
-    fn build_keyed(
+    fn find_or_build(
         &self,
         program: Program,
         progress: &(dyn Fn(Progress) + Sync),
@@ -166,61 +138,53 @@ impl Cache {
             .iter()
             .flat_map(|(_, files)| files)
             .map(|(path, text)| (path, ContentHash::of(text.as_bytes())));
-        let key = ContentHash::of(format!("{:?}", hashes.collect::<Vec<_>>()).as_bytes());
-
-        let lock_path = self.root.join("lock");
-        let lock = File::create(&lock_path).map_err(Error::io(&lock_path))?;
-        if let Some(driver) = self.cached(key) {
-            return Ok((key, driver));
+        let key = key_of(hashes.collect::<Vec<_>>());
+        let driver =
+            |hash, compile_time| (hash, Driver { program: self.program_path(hash), compile_time });
+        if let Some(hash) = self.find(key) {
+            return Ok(driver(hash, None));
         }
-        if lock.try_lock().is_err() {
-            progress(Progress::Waiting);
-            lock.lock().map_err(Error::io(&lock_path))?;
+        let _lock = self.lock(|| progress(Progress::Waiting))?;
+        if let Some(hash) = self.find(key) {
+            return Ok(driver(hash, None));
         }
-        if let Some(driver) = self.cached(key) {
-            return Ok((key, driver));
-        }
-        let work = self.root.join("work");
-        folders
-            .into_iter()
-            .try_for_each(|(name, files)| write_folder(&work.join(name), &files, "Cargo.toml"))?;
-        write_if_changed(&work.join("driver/Cargo.lock"), self.lock_file.as_bytes())?;
-        let began = Instant::now();
-        let built = cargo::build(&work, &|done| progress(Progress::Compiled(done, game_crates)))?;
-
-        let (program, partial) = (self.program_path(key), self.root.join("partial"));
-        fs::copy(&built, &partial)
-            .and_then(|_| fs::rename(&partial, &program))
-            .map_err(Error::io(&program))?;
-        self.prune();
-        Ok((key, Driver { program, compile_time: Some(began.elapsed()), warnings: Vec::new() }))
+        let (began, toolchain) = (Instant::now(), cargo::toolchain(self.folder())?);
+        let work = self.work_folder(&toolchain);
+        let attempt = || {
+            write_crates(&work, &folders)?;
+            write_if_changed(&work.join("driver/Cargo.lock"), self.lock_file.as_bytes())?;
+            cargo::build(&work, &toolchain, &|done| progress(Progress::Compiled(done, game_crates)))
+        };
+        // What earlier builds left may be damaged, which Cargo does not notice.
+        let is_used = work.exists();
+        let built =
+            attempt().or_else(|error| match is_used && fs::remove_dir_all(&work).is_ok() {
+                true => attempt(),
+                false => Err(error),
+            })?;
+        write_if_changed(&work.join("toolchain"), toolchain.as_bytes())?;
+        Ok(driver(self.keep(key, &built)?, Some(began.elapsed())))
     }
+}
 
-    fn program_path(&self, key: ContentHash) -> PathBuf {
-        self.root.join("programs").join(format!("driver-{key}{}", std::env::consts::EXE_SUFFIX))
-    }
+fn key_of(recipe: impl std::fmt::Debug) -> ContentHash {
+    ContentHash::of(format!("{:?} {recipe:?}", cargo::profile()).as_bytes())
+}
 
-    fn cached(&self, key: ContentHash) -> Option<Driver> {
-        let program = self.program_path(key);
-        // The time only orders the pruning, so a failure to set it does not matter.
-        _ = File::open(&program).ok()?.set_modified(SystemTime::now());
-        Some(Driver { program, compile_time: None, warnings: Vec::new() })
+/// Makes each folder hold just its files. Those that are unchanged keep their times, but for the
+/// driver's own: it is always linked anew, in case the last one was damaged.
+fn write_crates(work: &Path, folders: &[(String, Files)]) -> Result<(), Error> {
+    _ = fs::remove_dir_all(work.join("driver"));
+    for (name, files) in folders {
+        let folder = work.join(name);
+        let wanted: BTreeMap<_, _> =
+            files.iter().map(|(path, text)| (folder.join(path), text)).collect();
+        let present = walkdir::WalkDir::new(&folder).into_iter().flatten();
+        let stale = present.filter(|entry| !wanted.contains_key(entry.path()));
+        stale.for_each(|entry| _ = fs::remove_file(entry.path()));
+        wanted.par_iter().try_for_each(|(path, text)| write_if_changed(path, text.as_bytes()))?;
     }
-
-    fn prune(&self) {
-        let entries = fs::read_dir(self.root.join("programs")).into_iter().flatten().flatten();
-        let mut dated: Vec<_> = entries
-            .filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path())))
-            .collect();
-        dated.sort();
-        let (links, programs): (Vec<_>, Vec<_>) =
-            dated.iter().rev().partition(|entry| entry.1.extension().is_some_and(|e| e == "link"));
-        let old = programs
-            .into_iter()
-            .skip(KEPT_PROGRAMS)
-            .chain(links.into_iter().skip(10 * KEPT_PROGRAMS));
-        old.for_each(|(_, path)| _ = fs::remove_file(path));
-    }
+    Ok(())
 }
 
 /// Every crate of a build, by its folder.

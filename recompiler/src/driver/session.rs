@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use evrecomp_headless::driver::{Bytecode, Request, Task};
 use evrecomp_headless::jobs::Job;
 use evrecomp_headless::verify::{Plan, Report};
+use tempfile::NamedTempFile;
 
 use super::Driver;
 use crate::input::GameData;
@@ -27,7 +28,7 @@ impl GameData {
 impl Driver {
     /// Runs a job on this terminal, and returns its exit code.
     pub fn run_job(&self, data: &GameData, job: Job) -> Result<u8, Error> {
-        let (mut command, _folder) = self.command(0, data, Task::Job(job))?;
+        let (mut command, _request) = self.command(0, data, Task::Job(job))?;
         let status = command.status().map_err(Error::io(&self.program))?;
         let code = status.code().and_then(|code| code.try_into().ok());
         code.ok_or_else(|| Error::Driver(format!("the compiled game stopped: {status}")))
@@ -41,7 +42,7 @@ impl Driver {
         plan: Plan,
         progress: &dyn Fn(u64),
     ) -> Result<Report, Error> {
-        let (mut command, _folder) = self.command(game, data, Task::Verify(plan))?;
+        let (mut command, _request) = self.command(game, data, Task::Verify(plan))?;
         let mut child = command.stdout(Stdio::piped()).spawn().map_err(Error::io(&self.program))?;
         let mut report = None;
         for line in child
@@ -61,18 +62,21 @@ impl Driver {
         })
     }
 
-    /// The command that serves a request, and the folder that holds the request meanwhile.
+    /// The command that serves a request, and the request, to be held while it runs.
     fn command(
         &self,
         game: usize,
         data: &GameData,
         task: Task,
-    ) -> Result<(Command, tempfile::TempDir), Error> {
-        let folder = tempfile::tempdir().map_err(Error::io(&std::env::temp_dir()))?;
-        let path = folder.path().join("request");
-        Request { game, bytecode: data.bytecode(), task }.write(&path).map_err(Error::io(&path))?;
+    ) -> Result<(Command, NamedTempFile), Error> {
+        let write = || {
+            let file = NamedTempFile::with_prefix("evrecomp-request-")?;
+            Request { game, bytecode: data.bytecode(), task }.send(file.as_file())?;
+            Ok(file)
+        };
+        let request = write().map_err(Error::io(&std::env::temp_dir()))?;
         let mut command = Command::new(&self.program);
-        command.arg(path);
-        Ok((command, folder))
+        command.arg(request.path());
+        Ok((command, request))
     }
 }

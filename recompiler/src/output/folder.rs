@@ -1,17 +1,20 @@
 //! Writes a folder of files without harming any that are someone else's.
 //!
 //! The folder keeps a list of the files written, with their hashes. A file that is not on it, or
-//! has been edited, is never overwritten or removed.
+//! has been edited, is never overwritten or removed. The list is also the lock that makes a second
+//! writer wait.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Write;
-use std::io::ErrorKind;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::path::{Component, Path};
 
+use evrecomp_common::notify;
 use evrecomp_runtime::ContentHash;
 use rayon::prelude::*;
 
 use super::write_if_changed;
+use crate::text::printable;
 use crate::{Diagnostic, Error};
 
 /// Contents by relative path, with `/` between its parts.
@@ -21,25 +24,37 @@ const LIST: &str = ".evrecomp-files";
 const LIST_HEADING: &str = "# Version 1. What evrecomp wrote here, and may replace.";
 
 /// A path can have two hashes, if a run was interrupted.
-type Owned = BTreeSet<(String, ContentHash)>;
+type Owned = BTreeSet<Entry>;
+type Entry = (String, ContentHash);
 
 /// Makes `folder` hold `files`, and no longer what an earlier call wrote besides.
 ///
 /// `keystone` is the file without which the folder is of no use. While anything changes it is
 /// missing, so an interrupted run leaves nothing that passes for finished.
 pub fn write_folder(folder: &Path, files: &Files, keystone: &str) -> Result<(), Error> {
-    let refuse = |cause| {
-        let refusal = Diagnostic::error("in-the-way", cause).in_file(folder.display());
-        Err(refusal.help("choose another folder").into())
-    };
     if folder.is_file() {
-        return refuse("this is a file, not a folder");
+        return Err(in_the_way(folder, "this is a file, not a folder"));
     }
-    let owned = read_list(folder)?;
+    let path = folder.join(LIST);
+    let mut list = List::open(folder).map_err(Error::io(&path))?;
+    let written = update(folder, files, keystone, &mut list);
+    if list.text.is_empty() {
+        _ = std::fs::remove_file(path);
+    }
+    written
+}
+
+fn in_the_way(folder: &Path, cause: &str) -> Error {
+    let refusal = Diagnostic::error("in-the-way", cause).in_file(folder.display());
+    refusal.help("choose another folder").into()
+}
+
+fn update(folder: &Path, files: &Files, keystone: &str, list: &mut List) -> Result<(), Error> {
+    let owned = list.entries();
     if owned.iter().all(|entry| entry.0 != keystone)
         && owned.iter().any(|entry| folder.join(&entry.0).exists())
     {
-        return refuse("this holds what another evrecomp command wrote");
+        return Err(in_the_way(folder, "this holds what another evrecomp command wrote"));
     }
     let wanted: Owned =
         files.par_iter().map(|(path, text)| (path.clone(), hash(text.as_bytes()))).collect();
@@ -77,7 +92,7 @@ pub fn write_folder(folder: &Path, files: &Files, keystone: &str) -> Result<(), 
         return Err(Error::Input(refusals));
     }
     if !outdated.is_empty() {
-        write_list(folder, owned.union(&wanted))?;
+        list.add(wanted.difference(&owned)).map_err(Error::io(folder))?;
         remove(folder, keystone)?;
         outdated.par_iter().filter(|&path| path != keystone).try_for_each(|path| {
             match files.get(path) {
@@ -91,7 +106,7 @@ pub fn write_folder(folder: &Path, files: &Files, keystone: &str) -> Result<(), 
             .try_for_each(|path| remove(folder, path))?;
         write_if_changed(&folder.join(keystone), files[keystone].as_bytes())?;
     }
-    write_list(folder, wanted.iter())
+    list.set(&wanted).map_err(Error::io(folder))
 }
 
 /// Leaves out carriage returns, which Git adds to a committed crate on Windows.
@@ -117,26 +132,56 @@ fn remove(folder: &Path, path: &str) -> Result<(), Error> {
     Ok(())
 }
 
-fn read_list(folder: &Path) -> Result<Owned, Error> {
-    let path = folder.join(LIST);
-    let text = match std::fs::read_to_string(&path) {
-        Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Owned::new()),
-        read => read.map_err(Error::io(&path))?,
-    };
-    let entry = |line: &str| {
-        let (hash, path) = line.split_once(' ')?;
-        let is_inside =
-            Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
-        Some((path.to_owned(), hash.parse().ok().filter(|_| is_inside)?))
-    };
-    Ok(text.lines().filter_map(entry).collect())
+/// A folder's list, locked. It is changed in place, since a new file would not have the lock.
+struct List {
+    file: File,
+    text: String,
 }
 
-fn write_list<'a>(
-    folder: &Path,
-    entries: impl Iterator<Item = &'a (String, ContentHash)>,
-) -> Result<(), Error> {
-    let mut text = format!("{LIST_HEADING}\n");
-    entries.for_each(|(path, hash)| _ = writeln!(text, "{hash} {path}"));
-    write_if_changed(&folder.join(LIST), text.as_bytes())
+impl List {
+    fn open(folder: &Path) -> io::Result<List> {
+        std::fs::create_dir_all(folder)?;
+        let mut options = File::options();
+        let mut file = options.read(true).write(true).create(true).open(folder.join(LIST))?;
+        if let Err(std::fs::TryLockError::WouldBlock) = file.try_lock() {
+            let folder = printable(&folder.to_string_lossy());
+            notify!("Waiting for another evrecomp to finish writing {folder}");
+            file.lock()?;
+        }
+        let mut text = String::new();
+        file.read_to_string(&mut text)?;
+        Ok(List { file, text })
+    }
+
+    fn entries(&self) -> Owned {
+        let entry = |line: &str| {
+            let (hash, path) = line.split_once(' ')?;
+            let is_inside =
+                Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
+            Some((path.to_owned(), hash.parse().ok().filter(|_| is_inside)?))
+        };
+        self.text.lines().filter_map(entry).collect()
+    }
+
+    /// Leaves the old entries as they are, so that an interruption loses none.
+    fn add<'a>(&mut self, entries: impl Iterator<Item = &'a Entry>) -> io::Result<()> {
+        let more = format!("\n{}", lines(entries));
+        self.text += &more;
+        self.file.write_all(more.as_bytes())
+    }
+
+    fn set(&mut self, entries: &Owned) -> io::Result<()> {
+        let text = format!("{LIST_HEADING}\n{}", lines(entries.iter()));
+        if text != self.text {
+            self.text = text;
+            self.file.rewind()?;
+            self.file.write_all(self.text.as_bytes())?;
+            self.file.set_len(self.text.len() as u64)?;
+        }
+        Ok(())
+    }
+}
+
+fn lines<'a>(entries: impl Iterator<Item = &'a Entry>) -> String {
+    entries.map(|(path, hash)| format!("{hash} {path}\n")).collect()
 }
