@@ -69,6 +69,7 @@ pub fn run_job(
     job: Job,
     needs_compiled: bool,
 ) -> anyhow::Result<ExitCode> {
+    terminal::report(&evrecomp::check::warnings(loaded, config));
     let code = match needs_compiled {
         true => driver(&loaded.data, config, &Options::default())?.run_job(&loaded.data, job)?,
         false => {
