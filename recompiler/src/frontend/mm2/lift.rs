@@ -22,6 +22,16 @@ pub fn lift(
     start: Offset,
     instrumentation: &Instrumentation,
 ) -> Function<Mm2> {
+    lift_until(record, start, instrumentation, &|_| false)
+}
+
+/// As [`lift`], but the script ends where it comes to an offset for which `stops` holds.
+pub fn lift_until(
+    record: &Record<'_>,
+    start: Offset,
+    instrumentation: &Instrumentation,
+    stops: &dyn Fn(Offset) -> bool,
+) -> Function<Mm2> {
     let mut builder = Builder::default();
     let mut entry = builder.command(start);
     if record.bytes[start.0 as usize] != ERA_TEST && !planted(Fault::GateDropped) {
@@ -36,6 +46,7 @@ pub fn lift(
     builder.enter_at(start, entry);
     builder.finish(|builder, offset| {
         let (mut ops, terminator) = match decode(record, offset) {
+            _ if stops(offset) => exit(Exit::End),
             None => fault(FaultKind::PastEnd),
             // The first byte is not tested for the end mark, so there it is an invalid opcode.
             Some(instruction) if instruction.opcode == END_MARK && offset != start => {

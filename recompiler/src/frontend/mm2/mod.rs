@@ -7,5 +7,5 @@ mod record;
 
 pub use dialect::Mm2;
 pub use instruction::{Action, Instruction, Selector, SkipIf, Undecodable, decode, skip};
-pub use lift::lift;
+pub use lift::{lift, lift_until};
 pub use record::{Entrance, LOADED_BYTES, Record, RecordKind, Trigger};
