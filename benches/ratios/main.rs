@@ -2,7 +2,9 @@
 //!
 //! The games are too large for a build script, and one is not ours to keep. So this recompiles
 //! them into a driver program with the code in `program/`, which does the measuring.
+//! `EVRECOMP_SEED` draws other games.
 
+mod mixed;
 #[allow(dead_code, reason = "it runs in the driver, and is here to be checked and formatted")]
 mod program;
 #[path = "../../tests/support/mod.rs"]
@@ -15,7 +17,9 @@ use std::process::{Command, ExitCode};
 use evrecomp::Game;
 use evrecomp::compile::compile;
 use evrecomp::driver::Program;
+use evrecomp::frontend::evd::File;
 use evrecomp::input::{GameData, load};
+use evrecomp_runtime::evd::Opcode;
 use support::*;
 
 const SOURCES: [(&str, &str); 7] = [
@@ -46,6 +50,22 @@ fn assembled(scripts: impl IntoIterator<Item = (String, String)>) -> GameData {
     data
 }
 
+/// Turns each wait into a plain yield, so that the time goes to the scripts' own commands.
+fn without_waits(mut data: GameData) -> GameData {
+    for source in &mut data.sources {
+        let mut bytes = source.bytes.to_vec();
+        for offset in File::parse(&source.bytes).unwrap().commands().into_keys() {
+            if let Some(opcode) = bytes.get_mut(offset.0 as usize)
+                && *opcode == Opcode::TRIGGER.0
+            {
+                *opcode = Opcode::NOP.0;
+            }
+        }
+        source.bytes = bytes.into();
+    }
+    data
+}
+
 fn main() -> ExitCode {
     // `cargo test --benches` starts this too, without the flag.
     if !std::env::args().any(|argument| argument == "--bench") {
@@ -53,7 +73,8 @@ fn main() -> ExitCode {
     }
     let folder = tempfile::tempdir().unwrap();
     let synthetic = folder.path().join("synthetic");
-    let has_synthetic = synthetic_game(&synthetic, 300, 1);
+    let seed = std::env::var("EVRECOMP_SEED").map_or(1, |seed| seed.parse().unwrap());
+    let has_synthetic = synthetic_game(&synthetic, 300, seed);
     let real = Some(checkout("../shared/corpus/mm2/event.dat")).filter(|path| path.exists());
     println!(
         "# mm2-scan uses {}",
@@ -63,10 +84,12 @@ fn main() -> ExitCode {
         ("bench_logic", assembled([("1_01".into(), include_str!("logic.evasm").into())])),
         (
             "bench_cutscenes",
-            if has_synthetic { read(&synthetic) } else { game_data(Game::Evd, []) },
+            if has_synthetic { without_waits(read(&synthetic)) } else { game_data(Game::Evd, []) },
         ),
         ("bench_town", assembled(town::scripts())),
         ("bench_mm2", read(&real.unwrap_or_else(|| checkout("samples/mm2")))),
+        ("bench_mixed", assembled(mixed::scripts(mixed::LOGIC, seed.into()))),
+        ("bench_scenes", assembled(mixed::scripts(mixed::CUTSCENES, seed.into()))),
     ];
     let (mut program, bytecode) = (Program::default(), folder.path().join("bytecode.json"));
     for (name, data) in &games {

@@ -135,8 +135,7 @@ fn a_write_that_fails_leaves_no_part_of_a_file() {
 fn a_patched_game_runs_only_if_told_to_leave_the_patches_out() {
     let root = samples();
     let config = root.path().join("mm2/evrecomp.toml");
-    let patch =
-        "\n[[patch]]\nscript = \"map_01_01\"\nhash = \"0000000000000000\"\nfunction = \"crate::f\"\n";
+    let patch = "\n[[patch]]\nscript = \"map_01_01\"\nhash = \"0000000000000000\"\nfunction = \"crate::f\"\n";
     fs::write(&config, fs::read_to_string(&config).unwrap() + patch).unwrap();
     for (number, line) in WRITERS[..5].iter().enumerate() {
         expect(&root, &format!("{line} out{number}"), 1, "--no-patches");

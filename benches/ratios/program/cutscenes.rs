@@ -94,13 +94,13 @@ fn play<const QUEUES: bool>(
     let (mut waiting, mut frames) = (scripts.iter().cycle().take(STARTS).peekable(), 0);
     let mut began = [0; SlotId::COUNT as usize];
     while waiting.peek().is_some() {
-        while let Some(slot) = machine.free_slot()
-            && let Some(&script) = waiting.next()
+        while let Some(&&script) = waiting.peek()
+            && let Some(slot) = machine.start(&mut host, Start::script(script))
         {
-            machine.place(slot, script, evrecomp_runtime::Offset(0x0C));
             began[usize::from(slot.number())] = frames;
+            waiting.next();
         }
-        machine.force_frame(&mut host);
+        machine.frame(&mut host);
         frames += 1;
         if frames % 64 == 0 {
             let overdue =

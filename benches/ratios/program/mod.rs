@@ -10,16 +10,18 @@ use evrecomp_headless::AnyGame;
 use evrecomp_headless::driver::Bytecode;
 
 /// The first argument is a file with the games' bytecode. Any others pick workloads by name.
-pub fn main(compiled: [AnyGame; 4], lua: Option<logic::Lua<'_>>) {
+pub fn main(compiled: [AnyGame; 6], lua: Option<logic::Lua<'_>>) {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let bytecode: [Bytecode; 4] =
+    let bytecode: [Bytecode; 6] =
         serde_json::from_slice(&std::fs::read(&arguments[0]).unwrap()).unwrap();
     let both = |index: usize| [bytecode[index].interpret().unwrap(), compiled[index].clone()];
     let evd = |index| {
         both(index).map(|game| if let AnyGame::Evd(game) = game { game } else { unreachable!() })
     };
     let mm2 = both(3).map(|game| if let AnyGame::Mm2(game) = game { game } else { unreachable!() });
-    let workloads: [(&str, &dyn Fn()); 6] = [
+    let workloads: [(&str, &dyn Fn()); 8] = [
+        ("evd-mixed-logic", &|| replay::mixed("evd-mixed-logic", &evd(4))),
+        ("evd-mixed-cutscenes", &|| replay::mixed("evd-mixed-cutscenes", &evd(5))),
         ("evd-logic", &|| logic::run(&evd(0), lua)),
         ("evd-cutscene-hot", &|| cutscenes::run("evd-cutscene-hot", &evd(1), 48)),
         ("evd-cutscene-cold", &|| cutscenes::run("evd-cutscene-cold", &evd(1), 300)),

@@ -1,4 +1,4 @@
-//! The town on the headless host: an hour of play, and a route search.
+//! Games of 48 scripts on the headless host, as `replay` and `search` run them.
 
 use evrecomp_headless::{Input, Run, Search, Word};
 use evrecomp_runtime::{evd, mm2};
@@ -54,6 +54,18 @@ fn commands(game: &evd::Game, movie: &[Input]) -> u64 {
         }
     }
     host.0
+}
+
+/// Scripts that never wait for the player.
+pub fn mixed(name: &str, games: &[evd::Game; 2]) {
+    let movie = [Input::Pad { buttons: 0, frames: 3000 }];
+    let on = |side: usize| {
+        let mut run = town(&games[side]);
+        run.step(movie[0]).unwrap();
+        assert_eq!(run.faults(), 0);
+        run.state_hash()
+    };
+    report(name, &race(&[&|| on(0), &|| on(1)]), commands(&games[0], &movie), "commands");
 }
 
 pub fn hour([interpreted, compiled]: &[evd::Game; 2]) {

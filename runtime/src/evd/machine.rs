@@ -240,11 +240,6 @@ impl Machine {
         SlotId::each(self.slots.live).map(|slot| (slot, &self.slots[slot]))
     }
 
-    /// The lowest slot that holds no script.
-    pub fn free_slot(&self) -> Option<SlotId> {
-        self.slots.lowest_free()
-    }
-
     /// The script in a slot, if there is one.
     pub fn slot(&self, slot: SlotId) -> Option<&Slot> {
         self.slots.is_live(slot).then(|| &self.slots[slot])

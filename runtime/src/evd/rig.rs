@@ -1,4 +1,4 @@
-//! For verification and benchmarks, which set up states that no host could.
+//! For verification, which sets up states that no host could.
 #![doc(hidden)]
 
 use alloc::vec::Vec;
@@ -42,18 +42,6 @@ impl Machine {
         let mut script = self.turn(host);
         (script.cx.slot, script.budget) = (slot, budget);
         script.slice();
-    }
-
-    /// Runs a slice of every live slot as if its waits had fired, to time scripts without them.
-    pub fn force_frame(&mut self, host: &mut dyn Host) {
-        let mut script = self.turn(host);
-        for slot in SlotId::each(script.cx.slots.live) {
-            if script.cx.slots.is_live(slot) {
-                (script.cx.slot, script.budget) = (slot, super::scheduler::BUDGET);
-                script.current().waits.used = 0;
-                script.slice();
-            }
-        }
     }
 
     /// What the host can learn of a script without running it.

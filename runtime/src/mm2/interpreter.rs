@@ -2,6 +2,8 @@
 //! decoding with the recompiler; and it is the speed baseline, so it is tight.
 
 use alloc::boxed::Box;
+use alloc::string::String;
+use alloc::vec::Vec;
 
 use super::compiled::{Found, Trait, Who};
 use super::*;
@@ -19,20 +21,64 @@ const SKIP_LENGTHS: [u8; 51] = [
 pub(super) struct Program {
     pub hash: ContentHash,
     bytes: Box<[u8]>,
-    /// The first script byte and the first string byte, unless the record ends too soon.
-    layout: Option<(usize, usize)>,
+    /// `None` if the record ends before its scripts begin.
+    index: Option<Index>,
+}
+
+/// What the game looks for anew each time, found once.
+struct Index {
+    /// By cell and facing.
+    triggers: [[Found; 4]; 256],
+    /// Where each script number leads, as far as that is inside the record.
+    starts: Vec<u16>,
+    /// The first string byte.
+    anchor: usize,
+    /// The strings that end inside the record.
+    strings: Vec<String>,
+}
+
+impl Index {
+    fn new(bytes: &[u8], overlay: bool) -> Option<Index> {
+        let groups = if overlay { &[] } else { bytes.as_chunks().0 };
+        let listed =
+            if overlay { 0 } else { groups.iter().position(|group| *group == [0; 3])? + 1 };
+        let mut triggers = [[Found::Unlisted; 4]; 256];
+        for &[cell, script, mask] in &groups[..listed] {
+            for (found, facing) in triggers[usize::from(cell)].iter_mut().zip(Facing::ALL) {
+                match found {
+                    Found::Script(_) => {}
+                    _ if mask & facing.bit() != 0 => *found = Found::Script(script),
+                    _ => *found = Found::Nothing,
+                }
+            }
+        }
+        let pool = 3 * listed + 2;
+        let anchor =
+            3 * listed + usize::from(u16::from_le_bytes(*bytes[3 * listed..].first_chunk()?));
+        let starts = (pool..bytes.len()).filter(|&at| at == pool || bytes[at - 1] == 0xFF);
+        let shown = |raw: &[u8]| {
+            let letters = raw.iter().map(|byte| char::from(byte & 0x7F)).take_while(|&c| c != '\0');
+            letters.map(|letter| if letter == '@' { '\n' } else { letter }).collect()
+        };
+        let strings = bytes.get(anchor..).unwrap_or_default().split_inclusive(|&byte| byte == 0xFF);
+        let strings = strings.filter_map(|raw| raw.strip_suffix(&[0xFF]).map(shown));
+        Some(Index {
+            triggers,
+            starts: starts.take(256).map(|at| at as u16).collect(),
+            anchor,
+            strings: strings.take(256).collect(),
+        })
+    }
 }
 
 impl Program {
     pub fn load(record: &[u8], overlay: bool) -> Program {
         let bytes = &record[..record.len().min(BUFFER)];
-        let after_triggers =
-            || bytes.chunks_exact(3).position(|group| group == [0; 3]).map(|index| 3 * index + 3);
-        let layout = if overlay { Some(0) } else { after_triggers() }.and_then(|start| {
-            let distance = u16::from_le_bytes(*bytes[start..].first_chunk()?);
-            Some((start + 2, start + usize::from(distance)))
-        });
-        Program { hash: ContentHash::of(record), bytes: bytes.into(), layout }
+        Program {
+            hash: ContentHash::of(record),
+            bytes: bytes.into(),
+            index: Index::new(bytes, overlay),
+        }
     }
 
     /// A cursor is an offset; 0, where no instruction can be, stands for the script's start.
@@ -40,66 +86,16 @@ impl Program {
         (1..=self.bytes.len() as i32).contains(&offset.0).then_some(offset.0 as u32)
     }
 
+    #[inline]
     pub fn find(&self, cell: u8, facing: Facing) -> Option<Found> {
-        let (pool, _) = self.layout?;
-        let mut found = Found::Unlisted;
-        for &[listed, script, mask] in self.bytes[..pool - 2].as_chunks().0 {
-            if listed == cell {
-                if mask & facing.bit() != 0 {
-                    return Some(Found::Script(script));
-                }
-                found = Found::Nothing;
-            }
-        }
-        Some(found)
-    }
-
-    /// The position after `count` FF bytes from `position`. Looks at eight bytes at a time.
-    fn pass_marks(&self, mut position: usize, count: u8) -> Option<usize> {
-        const LOW_BITS: u64 = 0x7F7F_7F7F_7F7F_7F7F;
-        let mut left = u32::from(count);
-        while let Some(&chunk) = self.bytes.get(position..)?.first_chunk()
-            && left > 0
-        {
-            let word = u64::from_le_bytes(chunk);
-            let mut marks = ((word & LOW_BITS) + u64::MAX / 255) & word & !LOW_BITS;
-            let found = ((marks >> 7).wrapping_mul(u64::MAX / 255) >> 56) as u32;
-            if found >= left {
-                (1..left).for_each(|_| marks &= marks - 1);
-                return Some(position + marks.trailing_zeros() as usize / 8 + 1);
-            }
-            (position, left) = (position + 8, left - found);
-        }
-        while left > 0 {
-            left -= u32::from(*self.bytes.get(position)? == 0xFF);
-            position += 1;
-        }
-        Some(position)
+        Some(self.index.as_ref()?.triggers[usize::from(cell)][facing as usize])
     }
 
     /// Shows a string, or gives `None` if it is not wholly inside the record.
     fn show(&self, s: &mut Script<'_>, style: u8, index: u8) -> Option<()> {
         use TextStyle::*;
-        let start = self.pass_marks(self.layout?.1, index)?;
-        let raw = &self.bytes[start..self.pass_marks(start, 1)? - 1];
-        let (mut short, mut long);
-        let text = if raw.len() <= 256 {
-            short = [0; 256];
-            &mut short[..raw.len()]
-        } else {
-            long = [0; BUFFER];
-            &mut long[..raw.len()]
-        };
-        let mut least = 0xFF;
-        for (shown, byte) in text.iter_mut().zip(raw) {
-            *shown = if byte & 0x7F == b'@' { b'\n' } else { byte & 0x7F };
-            least = least.min(*shown);
-        }
-        let text = if least == 0 { text.split(|&byte| byte == 0).next()? } else { text };
-        s.text(
-            [Line, Panel, TallPanel, Door, View, Sign][usize::from(style - 1)],
-            str::from_utf8(text).ok()?,
-        );
+        let text = self.index.as_ref()?.strings.get(usize::from(index))?;
+        s.text([Line, Panel, TallPanel, Door, View, Sign][usize::from(style - 1)], text);
         Some(())
     }
 
@@ -113,9 +109,9 @@ impl Program {
         if cursor != 0 {
             return self.interpret::<TRACE>(s, cursor as usize);
         }
-        let found = self.layout.and_then(|(pool, anchor)| {
-            let start = self.pass_marks(pool, s.number)?;
-            Some((start, *self.bytes.get(start)?, anchor))
+        let found = self.index.as_ref().and_then(|index| {
+            let start = usize::from(*index.starts.get(usize::from(s.number))?);
+            Some((start, self.bytes[start], index.anchor))
         });
         let (start, first, anchor) = found.ok_or_else(|| s.fault(0, FaultKind::PastEnd))?;
         if start >= anchor {

@@ -18,9 +18,34 @@ const MAX_BYTES: usize = 16 << 20;
 
 pub(super) struct Program {
     words: Box<[u32]>,
-    /// For each mode, the value and word position of its table entries, in table order.
-    markers: [Vec<(i32, u32)>; 8],
+    /// For each marker mode, and then for band and for exact seeks.
+    seeks: [[Seeks; 2]; 8],
     pub entries: Vec<Entry>,
+}
+
+/// The value and word position of markers, by rising value.
+type Seeks = Box<[(i32, u32)]>;
+
+/// The game stops a band seek at the first marker that is not below the key, so only one that is
+/// above all before it can stop it. Each row serves the keys from its own to the next row's.
+fn bands(markers: &[(i32, u32)]) -> Seeks {
+    let mut rows: Vec<(i32, u32)> = Vec::new();
+    for &(value, position) in markers {
+        // A row for the marker's own value, and one for the keys above it.
+        match rows.last_mut() {
+            Some((above, landing)) if value < *above => *landing = position,
+            _ => rows.extend([(value, position), (value + 1, position)]),
+        }
+    }
+    rows.into()
+}
+
+/// Of equal markers the first counts.
+fn exact(markers: &[(i32, u32)]) -> Seeks {
+    let mut rows = markers.to_vec();
+    rows.sort_by_key(|row| row.0);
+    rows.dedup_by_key(|row| row.0);
+    rows.into()
 }
 
 impl Program {
@@ -58,7 +83,11 @@ impl Program {
                 _ => None,
             });
         }
-        Ok(Program { words, markers, entries })
+        Ok(Program {
+            words,
+            seeks: markers.map(|markers| [bands(&markers), exact(&markers)]),
+            entries,
+        })
     }
 
     pub fn flags(&self) -> u8 {
@@ -76,20 +105,14 @@ impl Program {
 
     /// The word position to which a seek jumps, if it does.
     fn seek(&self, arg: u8, key: i32, next: usize) -> Option<usize> {
-        let band = arg & 8 == 0;
+        let [bands, exact] = &self.seeks[usize::from(arg >> 5)];
         if key < 0 {
-            return None;
+            None
+        } else if arg & 8 == 0 {
+            let passed = &bands[..bands.partition_point(|row| row.0 <= key)];
+            Some(passed.last().map_or(next, |row| row.1 as usize))
+        } else {
+            exact.binary_search_by_key(&key, |row| row.0).ok().map(|row| exact[row].1 as usize)
         }
-        let mut landing = next;
-        for &(value, position) in &self.markers[usize::from(arg >> 5)] {
-            if key == value {
-                return Some(position as usize);
-            }
-            if band && key < value {
-                break;
-            }
-            landing = position as usize;
-        }
-        band.then_some(landing)
     }
 }
