@@ -3,6 +3,8 @@
 #[path = "support/games.rs"]
 mod games;
 mod support;
+#[path = "search/verdicts.rs"]
+mod verdicts;
 
 use std::time::Duration;
 

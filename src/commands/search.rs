@@ -1,3 +1,5 @@
+mod effects;
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -5,7 +7,7 @@ use std::time::Duration;
 use anyhow::ensure;
 use clap::value_parser;
 use evrecomp::Game;
-use evrecomp_headless::jobs::{Job, SearchJob};
+use evrecomp_headless::jobs::{Engine, Job, SearchJob};
 
 use crate::headless::{GameArgs, OneEngine, StartArgs};
 use crate::moves;
@@ -13,7 +15,7 @@ use crate::output::Force;
 
 /// Find the shortest inputs that lead to a goal, and write them as a movie
 ///
-/// Exits with 1 if there is no route, or none within the limits.
+/// Exits with 1 if it finds none. Each verdict lists what the search left out.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   evrecomp search samples/evd --goal quest_done -o best.movie
@@ -53,13 +55,13 @@ struct Moves {
     /// EVD: how many frames each move lasts [default: 1]
     #[arg(long, value_name = "FRAMES", value_parser = value_parser!(u32).range(1..=100_000))]
     hold: Option<u32>,
-    /// MM2: walk to the triggers of these maps, from anywhere [default: of the party's map]
+    /// MM2: walk on these maps, from anywhere [default: on the party's map]
     #[arg(long, value_delimiter = ',', value_parser = value_parser!(u8).range(..60))]
     maps: Vec<u8>,
     /// MM2: the lines to type [default: those that the scripts test for]
     #[arg(long, value_delimiter = ',')]
     words: Vec<String>,
-    /// MM2: leave out a move: yes, no, cancel, win, flee, 'member N' or a cell X,Y; may be repeated
+    /// MM2: leave out a move: yes, no, cancel, win, flee, lose, take, 'member N' or a cell X,Y; may be repeated
     #[arg(long, value_name = "MOVE")]
     avoid: Vec<String>,
 }
@@ -88,20 +90,17 @@ fn seconds(text: &str) -> anyhow::Result<Duration> {
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let (game, engine) = (self.game.open()?, self.engine.into());
-        let (Moves { buttons, hold, maps, mut words, avoid }, data) =
-            (self.moves, &game.loaded.data);
-        let mut tested_pads = Vec::new();
+        let (Moves { buttons, hold, maps, words, avoid }, data) = (self.moves, &game.loaded.data);
+        let (mut tested_pads, mut tested_words) = Default::default();
         if data.game == Game::Mm2 {
             ensure!(buttons.is_empty() && hold.is_none(), "--buttons and --hold are for EVD games");
-            if words.is_empty() {
-                words = moves::passwords(data);
-            }
+            tested_words = moves::passwords(data);
         } else {
             let unused = maps.is_empty() && words.is_empty() && avoid.is_empty();
             ensure!(unused, "--maps, --words and --avoid are for MM2; restrict EVD with --buttons");
             tested_pads = moves::tested_pads(data);
         }
-        let job = SearchJob {
+        let mut job = SearchJob {
             knowledge: game.knowledge(),
             start: self.start.into(),
             goal: self.goal,
@@ -111,6 +110,8 @@ impl Args {
             hold: hold.unwrap_or(1),
             maps,
             words,
+            tested_words,
+            effects: effects::effects(data),
             avoid,
             threads: self.limits.threads.map_or(0, usize::from),
             time: self.limits.time_limit,
@@ -122,6 +123,10 @@ impl Args {
                 .map(|path| self.force.output(path)),
             json: self.json,
         };
+        if engine != Engine::Interpreter && job.is_ruled_out(&data.bytecode().interpret()?) {
+            job.engine = Engine::Interpreter;
+        }
+        let engine = job.engine;
         game.run(Job::Search(job), engine)
     }
 }

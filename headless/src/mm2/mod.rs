@@ -1,6 +1,7 @@
 //! An MM2 machine with a stand-in for the engine: walking, the rescan loop and fights.
 
 mod host;
+mod loot;
 mod places;
 mod world;
 
@@ -121,7 +122,18 @@ impl Session {
                 }
                 (state.moved, state.rescan, self.facing) = (0, 1, facing);
                 let map = map.unwrap_or(state.screen);
+                loot::abandon(state);
                 self.move_to(map, x, y);
+                return Ok(None);
+            }
+            (None, Input::TakeLoot) => {
+                if !state.party().iter().any(Member::is_able) {
+                    return Err(Refusal::PartyDown);
+                }
+                if !loot::lies_here(state) {
+                    return Err(Refusal::NoLoot);
+                }
+                loot::take(state);
                 return Ok(None);
             }
             (Some(Request::YesNo { .. }), Input::Yes) => Answer::Yes,
@@ -151,6 +163,9 @@ impl Session {
             (Some(request), Input::Continue) if passes(request) => Answer::Continue,
             _ => return Err(Refusal::WaitsFor(fitting_inputs(request))),
         };
+        if let Some(Request::Combat { .. }) = request {
+            loot::abandon(state);
+        }
         Ok(Some(answer))
     }
 
@@ -211,10 +226,15 @@ impl Session {
         mix(self.machine.state_hash(), (self.facing as u64) << 1 | u64::from(self.keys))
     }
 
+    #[inline]
+    pub fn has_loot(&self) -> bool {
+        loot::lies_here(self.machine.state())
+    }
+
     /// A hash that ignores what the next `Go` overwrites, since any cell is one move from any other.
     #[inline]
     pub fn search_key(&mut self) -> u64 {
-        if self.machine.request().is_some() {
+        if self.machine.request().is_some() || self.has_loot() {
             return self.state_hash();
         }
         let swap = |s: &mut State, (bytes, moved): &mut ([u8; 6], u16)| {

@@ -10,14 +10,16 @@ use std::hash::{BuildHasherDefault, Hasher};
 use std::ops::Range;
 use std::time::Instant;
 
+use evrecomp_runtime::mm2::Request;
 use rayon::prelude::*;
 
 use super::Ending;
+use super::left_out::Met;
 use super::moves::Moves;
 use super::trail::{Lineage, Link, Trail};
 use crate::expr::Expr;
 use crate::run::Session;
-use crate::{Input, Run};
+use crate::{Input, Refusal, Run};
 
 /// What a seen state costs at worst, while the set and the trail are growing.
 const BYTES_PER_STATE: usize = 64;
@@ -60,6 +62,9 @@ struct Worker {
     child: Run,
     found: Vec<(u64, Link)>,
     goal: Option<Link>,
+    /// The moves that wait to be tried with another dialogue choice, the next one last.
+    pending: Vec<Link>,
+    met: Met,
     steps: u64,
     late: bool,
 }
@@ -70,7 +75,8 @@ pub struct Explorer<'a> {
     goal: &'a Expr,
     deadline: Option<Instant>,
     seen: HashSet<u64, BuildHasherDefault<Unhashed>>,
-    trail: Trail<'a>,
+    pub trail: Trail<'a>,
+    pub met: Met,
     level: Level,
     /// No route has this many moves or fewer, unless one was returned.
     pub depth: u64,
@@ -85,6 +91,14 @@ fn key(run: &mut Run) -> u64 {
     }
 }
 
+#[inline]
+pub fn generator(run: &Run) -> u32 {
+    match &run.session {
+        Session::Evd(session) => session.machine.state().random.0,
+        Session::Mm2(session) => session.machine.state().random.0,
+    }
+}
+
 impl<'a> Explorer<'a> {
     pub fn new(
         start: &'a Run,
@@ -95,7 +109,8 @@ impl<'a> Explorer<'a> {
         let seen = [key(&mut start.clone())].into_iter().collect();
         let level = Level { states: 0..1, ..Level::default() };
         let trail = Trail::new(start, &moves.inputs);
-        Explorer { start, moves, goal, deadline, seen, trail, level, depth: 0, steps: 0 }
+        let met = Met::default();
+        Explorer { start, moves, goal, deadline, seen, trail, met, level, depth: 0, steps: 0 }
     }
 
     pub fn states(&self) -> u64 {
@@ -134,7 +149,8 @@ impl<'a> Explorer<'a> {
 
     fn worker(&self) -> Worker {
         let (lineage, child) = (Lineage::default(), self.start.clone());
-        Worker { lineage, child, found: Vec::new(), goal: None, steps: 0, late: false }
+        let (found, pending, met) = Default::default();
+        Worker { lineage, child, found, goal: None, pending, met, steps: 0, late: false }
     }
 
     fn is_late(&self) -> bool {
@@ -157,8 +173,9 @@ impl<'a> Explorer<'a> {
     }
 
     fn try_moves(&self, states: Range<usize>, worker: &mut Worker) {
-        let Worker { lineage, child, found, goal, steps, late } = worker;
-        (*goal, *steps) = (None, 0);
+        let Worker { lineage, child, found, goal, pending, met, steps, late } = worker;
+        (*goal, *met, *steps) = (None, Met::default(), 0);
+        pending.clear();
         found.clear();
         for state in states {
             *late = self.is_late();
@@ -166,13 +183,18 @@ impl<'a> Explorer<'a> {
                 return;
             }
             let parent = self.cached(state).unwrap_or_else(|| lineage.run_of(state, &self.trail));
-            for by in self.moves.of(parent) {
-                child.clone_from(parent);
+            match parent.mm2().and_then(|machine| machine.request()) {
+                Some(Request::Line) => met.line = true,
+                Some(Request::Combat { .. }) => met.fight = true,
+                _ => {}
+            }
+            let first = |by| Link { parent: state as u32, by, ..Link::default() };
+            let mut plain = self.moves.of(parent).map(first);
+            while let Some(link) = pending.pop().or_else(|| plain.next()) {
                 *steps += 1;
-                if !self.make(by, child) {
+                if !self.make(link, parent, child, pending, met) {
                     continue;
                 }
-                let link = Link { parent: state as u32, by };
                 if self.goal.holds(child) {
                     *goal = Some(link);
                     return;
@@ -193,6 +215,7 @@ impl<'a> Explorer<'a> {
     ) -> Result<Option<Vec<Input>>, Ending> {
         for worker in workers {
             self.steps += worker.steps;
+            self.met.add(&worker.met);
             for &(key, link) in &worker.found {
                 self.trail.links.extend(self.seen.insert(key).then_some(link));
             }
@@ -206,12 +229,48 @@ impl<'a> Explorer<'a> {
         if self.trail.links.len() > max_states { Err(Ending::MemoryLimit) } else { Ok(None) }
     }
 
-    /// Says whether a route may go this way. After an MM2 fault the original would misbehave.
+    /// Makes a move, and says whether a route may go this way. One that meets a question is put
+    /// in `pending` once for each answer.
     #[inline]
-    fn make(&self, by: u32, run: &mut Run) -> bool {
-        let faults = run.faults();
-        run.step(self.moves.inputs[by as usize]).is_ok()
-            && (run.faults() == faults || run.evd().is_some())
+    fn make(
+        &self,
+        link: Link,
+        parent: &Run,
+        child: &mut Run,
+        pending: &mut Vec<Link>,
+        met: &mut Met,
+    ) -> bool {
+        let input = self.moves.inputs[link.by as usize];
+        let prepare = |child: &mut Run| {
+            child.clone_from(parent);
+            link.chosen().for_each(|choice| _ = child.step(choice));
+        };
+        prepare(child);
+        let made = child.step(input);
+        met.roll |= generator(child) != generator(parent);
+        if let Err(refusal) = made {
+            met.endless |= refusal == Refusal::Endless;
+        } else if child.question().is_some() {
+            met.question = true;
+            let Some(next) = link.choices.iter().position(|&choice| choice == 0) else {
+                met.too_many_questions = true;
+                return false;
+            };
+            prepare(child);
+            pending.extend(child.choices(input).rev().map(|choice| {
+                let mut answered = link;
+                answered.choices[next] = choice;
+                answered
+            }));
+        } else if child.faults() != parent.faults() {
+            met.fault.get_or_insert(link);
+            if self.goal.holds(child) {
+                met.fault_at_goal.get_or_insert(link);
+            }
+        } else {
+            return true;
+        }
+        false
     }
 
     /// The run of a state of the current level, if it was kept.
@@ -238,7 +297,7 @@ impl<'a> Explorer<'a> {
                 run.clone_from(
                     self.cached(parent).unwrap_or_else(|| lineage.run_of(parent, &self.trail)),
                 );
-                self.make(link.by, run);
+                self.trail.repeat(*link, run);
             }
         });
     }

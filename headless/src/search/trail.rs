@@ -5,15 +5,26 @@ use crate::{Input, Run};
 /// How many generations a [`Lineage`] keeps. Beyond them it replays from the start.
 const GENERATIONS: usize = 12;
 
+/// How many dialogue choices one move can make.
+pub const MAX_CHOICES: usize = 4;
+
 /// The state from which another was first reached, and the number of the move.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Link {
     pub parent: u32,
     pub by: u32,
+    /// The answers to the EVD questions that the move meets, then zeros.
+    pub choices: [u8; MAX_CHOICES],
+}
+
+impl Link {
+    pub fn chosen(self) -> impl DoubleEndedIterator<Item = Input> {
+        self.choices.into_iter().filter(|&choice| choice != 0).map(Input::Choose)
+    }
 }
 
 pub struct Trail<'a> {
-    start: &'a Run,
+    pub start: &'a Run,
     inputs: &'a [Input],
     /// By state, in the order found. The start is 0.
     pub links: Vec<Link>,
@@ -21,7 +32,17 @@ pub struct Trail<'a> {
 
 impl<'a> Trail<'a> {
     pub fn new(start: &'a Run, inputs: &'a [Input]) -> Self {
-        Trail { start, inputs, links: vec![Link { parent: 0, by: 0 }] }
+        Trail { start, inputs, links: vec![Link::default()] }
+    }
+
+    /// Makes a move that was made before.
+    #[inline]
+    pub fn repeat(&self, link: Link, run: &mut Run) {
+        self.inputs_of(link).for_each(|input| _ = run.step(input));
+    }
+
+    fn inputs_of(&self, link: Link) -> impl DoubleEndedIterator<Item = Input> + use<> {
+        link.chosen().chain([self.inputs[link.by as usize]])
     }
 
     /// The inputs from the start, up to and with this link.
@@ -34,9 +55,8 @@ impl<'a> Trail<'a> {
     fn write_route(&self, last: Link, route: &mut Vec<Input>) {
         let earlier = |link: &Link| (link.parent != 0).then(|| self.links[link.parent as usize]);
         route.clear();
-        route.extend(
-            std::iter::successors(Some(last), earlier).map(|link| self.inputs[link.by as usize]),
-        );
+        let links = std::iter::successors(Some(last), earlier);
+        route.extend(links.flat_map(|link| self.inputs_of(link).rev()));
         route.reverse();
     }
 }
@@ -67,7 +87,7 @@ impl Lineage {
             self.make(age + 1, link.parent as usize, trail);
             let (younger, older) = self.generations.split_at_mut(age + 1);
             younger[age].1.clone_from(&older[0].1);
-            _ = younger[age].1.step(trail.inputs[link.by as usize]);
+            trail.repeat(link, &mut younger[age].1);
         } else {
             let run = &mut self.generations[age].1;
             run.clone_from(trail.start);
