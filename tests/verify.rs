@@ -1,5 +1,7 @@
 //! `evrecomp verify` on whole games. That it can fail is shown in `planted.rs`.
 
+#[path = "verify/cost.rs"]
+mod cost;
 mod support;
 
 use std::path::Path;
@@ -62,6 +64,20 @@ fn a_filter_picks_scripts_by_name_or_symbol() {
     );
     let none = run(evrecomp().args(["verify", "samples/evd", "--filter", "nothing"]));
     assert_eq!((none.code, none.stderr.contains("no script's name contains")), (Some(1), true));
+}
+
+#[test]
+fn scripts_that_were_left_out_are_counted() {
+    let sample = checkout("samples/evd");
+    let all = verify(&sample, &[]);
+    let [scripts, unchecked] = counts(&all, ["scripts", "unchecked"]);
+    assert_eq!((unchecked, &all["input_errors"]), (0, &json!(false)));
+    let fewer = verify(&sample, &["--skip", "1_01"]);
+    assert_eq!(counts(&fewer, ["scripts", "unchecked"]), [scripts - 1, 1]);
+    let text = succeed(evrecomp().args(["verify", "samples/evd", "--filter", "1_0"]));
+    assert!(text.ends_with(&format!("Not checked: {} other scripts.\n", scripts - 3)), "{text}");
+    let typo = run(evrecomp().args(["verify", "samples/evd", "--skip", "1_0"]));
+    assert_eq!((typo.code, typo.stderr.contains("no script is named")), (Some(1), true));
 }
 
 #[test]

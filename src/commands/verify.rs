@@ -1,5 +1,6 @@
 mod mismatch;
 
+use std::collections::HashMap;
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -8,11 +9,13 @@ use std::time::Instant;
 use anyhow::ensure;
 use evrecomp::Error;
 use evrecomp::config::Config;
+use evrecomp::input::GameData;
 use evrecomp::text::printable;
 use evrecomp::verify::{self, Repro, Summary};
 use evrecomp_headless::jobs::Stdout;
 use evrecomp_headless::notify;
 use evrecomp_headless::verify::{Edge, Finding, Report, Scripts};
+use evrecomp_runtime::ContentHash;
 use serde_json::{Value, json};
 
 use crate::engine::PatchArgs;
@@ -25,7 +28,7 @@ const SHOWN_MISMATCHES: usize = 5;
 /// How a file from `--coverage` begins.
 const COVERAGE_MARK: &str = r#"{"evrecomp_coverage":"#;
 
-/// Check the compiled code against the interpreter, on every edge of every script
+/// Check the compiled code against the interpreter, and list the edges that no case took
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  evrecomp verify event.dat --min-coverage 100")]
 pub struct Args {
@@ -41,6 +44,9 @@ pub struct Args {
     /// Check only the scripts whose name or symbol contains this
     #[arg(long, value_name = "TEXT")]
     filter: Option<String>,
+    /// Leave out the script of this name or symbol. Can be repeated
+    #[arg(long, value_name = "NAME")]
+    skip: Vec<String>,
     /// Fail if less than this percentage of the feasible edges was taken
     #[arg(long, value_name = "PERCENT", value_parser = percentage)]
     min_coverage: Option<f64>,
@@ -54,7 +60,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR", default_value = ".")]
     save: PathBuf,
     /// Run only the mismatch saved in this file
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["filter", "min_coverage", "coverage"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["filter", "skip", "min_coverage", "coverage"])]
     repro: Option<PathBuf>,
     /// Check the code of `build --trace`
     #[arg(long)]
@@ -89,9 +95,20 @@ impl Args {
             file.check_way(None).map_err(Error::io(file.path()))?;
         }
         let filter = self.filter.as_deref().unwrap_or_default().to_lowercase();
+        let is_called = |name: &str, text: &str| {
+            name == text || config.symbols.script_symbol(name) == Some(text)
+        };
+        let scripts = data.scripts();
+        for skipped in &self.skip {
+            ensure!(
+                scripts.iter().any(|script| is_called(&script.name, skipped)),
+                "no script is named {skipped:?}\n  help: `evrecomp list` shows the names"
+            );
+        }
         let wanted = |name: &str| {
             let mut names = [Some(name), config.symbols.script_symbol(name)].into_iter().flatten();
-            names.any(|name| name.to_lowercase().contains(&filter))
+            !self.skip.iter().any(|skipped| is_called(name, skipped))
+                && names.any(|name| name.to_lowercase().contains(&filter))
         };
         let (bar, began) = (terminal::progress("Planning", data.sources.len()), Instant::now());
         let plan = match &self.repro {
@@ -109,6 +126,7 @@ impl Args {
             Scripts::Evd(scripts) => scripts.len(),
             Scripts::Mm2(scripts) => scripts.len(),
         };
+        ensure!(planned > 0 || self.skip.is_empty(), "--skip leaves no script to check");
         ensure!(
             planned > 0,
             "no script's name contains {:?}\n  help: `evrecomp list` shows the names",
@@ -132,6 +150,7 @@ impl Args {
         }
 
         let summary = Summary::of(&report);
+        let unchecked = scripts.len().saturating_sub(summary.scripts);
         let mut out = BufWriter::new(Stdout);
         let mut failures = Vec::new();
         for (finding, mismatch) in
@@ -157,10 +176,12 @@ impl Args {
             }));
         }
         if let Some(file) = coverage_file {
-            output::write(file, coverage(&report).to_string().as_bytes(), Vec::new())?;
+            output::write(file, coverage(&report, data).to_string().as_bytes(), Vec::new())?;
         }
         if self.json {
             let mut object = serde_json::to_value(&summary)?;
+            object["unchecked"] = unchecked.into();
+            object["input_errors"] = loaded.has_errors().into();
             object["seed"] = self.seed.into();
             object["failures"] = failures.into();
             object["missed"] = listed(&report, |finding| &finding.missed);
@@ -170,6 +191,12 @@ impl Args {
             writeln!(out, "{}.", count(summary.mismatches, "mismatch"))?;
         } else {
             print_summary(&mut out, &report, &summary)?;
+            if unchecked > 0 {
+                writeln!(out, "Not checked: {}.", count(unchecked, "other script"))?;
+            }
+            if loaded.has_errors() {
+                writeln!(out, "Not checked: what could not be read.")?;
+            }
         }
         out.flush()?;
         if let Some(floor) = self.min_coverage {
@@ -186,9 +213,7 @@ impl Args {
     /// Saves a mismatch, unless it came from a file, and returns the command that runs it again.
     fn save(&self, repro: &Repro) -> anyhow::Result<String> {
         let text = serde_json::to_string_pretty(repro)? + "\n";
-        let new = self
-            .save
-            .join(format!("mismatch-{}.json", evrecomp_runtime::ContentHash::of(text.as_bytes())));
+        let new = self.save.join(format!("mismatch-{}.json", ContentHash::of(text.as_bytes())));
         if self.repro.is_none() {
             evrecomp::output::write_if_changed(&new, text.as_bytes())?;
         }
@@ -220,12 +245,22 @@ fn listed(report: &Report, edges: fn(&Finding) -> &Vec<Edge>) -> Value {
 }
 
 /// The offsets of the commands that ran, and of those with an edge that was missed.
-fn coverage(report: &Report) -> Value {
+///
+/// With each goes the hash of its file or record, by which a report can tell that it has changed.
+fn coverage(report: &Report, data: &GameData) -> Value {
+    let hashes: Vec<_> = data.sources.iter().map(|source| ContentHash::of(&source.bytes)).collect();
+    let records = data.sources.iter().map(|source| source.name.clone()).zip(0..);
+    let scripts = data.scripts().into_iter().map(|script| (script.name, script.source));
+    let sources: HashMap<_, _> = records.chain(scripts).collect();
     let entry = |finding: &Finding| {
         let missed: Vec<_> = finding.missed.iter().map(|edge| edge.from).collect();
-        (finding.name.clone(), json!({ "executed": finding.executed, "missed": missed }))
+        let hash = hashes[sources[&finding.name]].to_string();
+        (
+            finding.name.clone(),
+            json!({ "hash": hash, "executed": finding.executed, "missed": missed }),
+        )
     };
-    json!({ "evrecomp_coverage": 1, "scripts": report.findings.iter().map(entry).collect::<Value>() })
+    json!({ "evrecomp_coverage": 2, "scripts": report.findings.iter().map(entry).collect::<Value>() })
 }
 
 fn print_summary(out: &mut impl Write, report: &Report, summary: &Summary) -> std::io::Result<()> {

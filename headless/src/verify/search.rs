@@ -12,6 +12,8 @@ use super::*;
 /// For each missed edge and unit of effort. Without hints, only the seed can be varied.
 const ATTEMPTS: u32 = 4000;
 const ATTEMPTS_WITHOUT_HINTS: u32 = 32;
+/// A longer run counts as several attempts, so that an edge costs no more in a long script.
+const STEPS_PER_ATTEMPT: u64 = 64;
 
 /// Is told of each case before it runs.
 type Announce<'a, S> = dyn Fn(&Arc<Case<S>>) + 'a;
@@ -32,6 +34,7 @@ pub fn check<L: Lockstep>(
         covered,
         reaching: BTreeMap::new(),
         runs: 0,
+        steps: 0,
     };
     let failed = search.explore(effort).err();
     let mismatch =
@@ -59,6 +62,10 @@ pub fn mismatch<S: serde::Serialize>(case: &Case<S>, difference: Difference) -> 
     }
 }
 
+fn hints_up_to<S>(script: &Script<S>, offset: Offset) -> &[(Offset, Vec<S>)] {
+    &script.hints[..script.hints.partition_point(|hint| hint.0 <= offset)]
+}
+
 fn with_hint<S: Clone>(base: &Case<S>, hint: &[S]) -> Case<S> {
     Case { settings: [&base.settings[..], hint].concat(), ..*base }
 }
@@ -83,6 +90,8 @@ struct Search<'a, L: Lockstep> {
     /// A case whose first slice runs the command at each offset.
     reaching: BTreeMap<Offset, Arc<Case<L::Setting>>>,
     runs: u64,
+    /// The interpreter's, in all runs.
+    steps: u64,
 }
 
 impl<L: Lockstep> Search<'_, L> {
@@ -107,12 +116,13 @@ impl<L: Lockstep> Search<'_, L> {
         // Edges are in order of offset, so a success opens the way to those that follow.
         for (index, &(edge, is_feasible)) in script.edges.iter().enumerate() {
             // First each hint alone, the nearest first; then several at random.
-            let mut single = script.hints.iter().rev().skip_while(|hint| hint.0 > edge.from);
+            let mut single = hints_up_to(script, edge.from).iter().rev();
+            let last_step = self.steps + STEPS_PER_ATTEMPT * u64::from(attempts);
             for _ in 0..if is_feasible { attempts } else { 0 } {
                 let Some(base) = self
                     .reaching
                     .get(&edge.from)
-                    .filter(|_| self.covered[index] != Coverage::Steered)
+                    .filter(|_| self.covered[index] != Coverage::Steered && self.steps < last_step)
                 else {
                     break;
                 };
@@ -133,7 +143,7 @@ impl<L: Lockstep> Search<'_, L> {
 
     /// The case with a few hints more, mostly from shortly before `goal`, or with another seed.
     fn vary(&mut self, mut case: Case<L::Setting>, goal: Offset) -> Case<L::Setting> {
-        let hints = &self.script.hints[..self.script.hints.partition_point(|hint| hint.0 <= goal)];
+        let hints = hints_up_to(self.script, goal);
         if hints.is_empty() || self.rng.u8(..4) == 0 {
             case.seed = self.rng.u64(..);
         }
@@ -154,6 +164,7 @@ impl<L: Lockstep> Search<'_, L> {
         if let Some(difference) = trial.difference {
             return Err((case, difference));
         }
+        self.steps += trial.edges.len() as u64;
         for (step, edge) in trial.edges.iter().enumerate() {
             if let Some(index) = self.index_of(edge) {
                 let how = if step < trial.steered { Coverage::Steered } else { Coverage::Passed };

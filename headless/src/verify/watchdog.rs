@@ -20,9 +20,13 @@ pub fn check_all<L: Lockstep>(
     effort: u32,
     progress: &dyn Fn(usize),
 ) -> Vec<Finding> {
+    // What stands for a script that is given up on, or is still waiting then.
     let unchecked = |script: &Script<_>| {
-        let missed = script.edges.iter().map(|edge| edge.0).collect();
-        Finding { name: script.name.clone(), missed, ..Finding::default() }
+        let edges = |wanted| {
+            script.edges.iter().filter(|edge| edge.1 == wanted).map(|edge| edge.0).collect()
+        };
+        let (missed, infeasible) = (edges(true), edges(false));
+        Finding { name: script.name.clone(), missed, infeasible, ..Finding::default() }
     };
     let mut findings: Vec<_> = scripts.iter().map(unchecked).collect();
     let running: Arc<[Running<L::Setting>]> =

@@ -8,9 +8,10 @@ use evrecomp_runtime::mm2::{Field, Member, RecordId};
 
 use super::Options;
 use super::edges::{Ends, edges};
-use crate::frontend::Instrumentation;
+use crate::Diagnostic;
 use crate::frontend::mm2::dialect::*;
 use crate::frontend::mm2::lift;
+use crate::frontend::{Instrumentation, limits};
 use crate::input::GameData;
 use crate::ir::{Block, Condition, Function, Terminator};
 use crate::script::ScriptRef;
@@ -23,6 +24,22 @@ impl Ends for Mm2 {
     fn can_fault(_: &Block<Mm2>) -> bool {
         false
     }
+}
+
+/// Refuses a record that `build` would, before each of its scripts is planned.
+pub fn check_size(data: &GameData, source: usize) -> Result<(), Diagnostic> {
+    let (Some(record), source) = (data.record(source), &data.sources[source]) else {
+        return Ok(());
+    };
+    let mut commands = 0;
+    for (_, start) in record.scripts() {
+        let function = lift(&record, start, &Instrumentation::default());
+        commands +=
+            function.commands().filter(|at| record.bytes.get(at.0 as usize) != Some(&0xFF)).count();
+        limits::check_record(&source.name, commands)
+            .map_err(|error| error.in_file(&source.origin))?;
+    }
+    Ok(())
 }
 
 pub fn plan(data: &GameData, script: &ScriptRef, options: &Options) -> Option<Script<Setting>> {
@@ -128,14 +145,19 @@ fn hints(function: &Function<Mm2>) -> Vec<(Offset, Vec<Setting>)> {
         function.blocks.iter().flat_map(|block| &block.statements).collect();
     statements.sort_by_key(|statement| statement.offset);
     // A number that is read is often compared by one of the next instructions.
+    let thresholds: Vec<_> = statements
+        .iter()
+        .filter_map(|statement| match statement.op {
+            Op::Threshold(least) => Some((statement.offset, least)),
+            _ => None,
+        })
+        .collect();
     let numbers = |after: Offset| {
-        let later = statements.iter().filter(|statement| statement.offset >= after);
-        let thresholds = later.filter_map(|statement| {
-            if let Op::Threshold(least) = statement.op { Some(least) } else { None }
-        });
-        let mut numbers: Vec<u8> = thresholds
+        let later = &thresholds[thresholds.partition_point(|threshold| threshold.0 < after)..];
+        let mut numbers: Vec<u8> = later
+            .iter()
             .take(12)
-            .flat_map(|least| [least.wrapping_sub(1), least])
+            .flat_map(|&(_, least)| [least.wrapping_sub(1), least])
             .chain([0, 1, 0xFF])
             .collect();
         numbers.sort();

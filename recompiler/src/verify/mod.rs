@@ -50,6 +50,7 @@ pub fn plan(
                 .collect::<Result<_, _>>()?,
         ),
         Game::Mm2 => {
+            (0..data.sources.len()).try_for_each(|source| mm2::check_size(data, source))?;
             let mut plans: Vec<_> =
                 scripts.filter_map(|script| mm2::plan(data, &script, options)).collect();
             let records = data

@@ -3,6 +3,8 @@
 mod recorder;
 mod setting;
 
+use std::collections::HashSet;
+
 use evrecomp_runtime::evd::{
     Address, Character, Flag, Game, Machine, Policy, ScriptId, SlotId, Start, StartMode, Value,
 };
@@ -76,11 +78,11 @@ impl Lockstep for Engines {
             for (sleeper, _) in group.iter().filter(|run| waits(&run.1)).take(SLEEPERS) {
                 let (leaving, staying): (Vec<_>, Vec<_>) =
                     group.iter().partition(|run| !waits(&run.1));
+                let known: HashSet<_> = sleeper.settings.iter().collect();
                 for &(waker, _) in leaving.into_iter().chain(staying).take(WAKERS) {
                     let first =
                         sleeper.settings.iter().map(|&setting| Setting { turn: 0, ..setting });
-                    let changes =
-                        waker.settings.iter().filter(|setting| !sleeper.settings.contains(setting));
+                    let changes = waker.settings.iter().filter(|setting| !known.contains(setting));
                     let later =
                         changes.zip(1..64).map(|(&setting, turn)| Setting { turn, ..setting });
                     cases.push(Case {

@@ -1,5 +1,6 @@
 //! A host that answers as a case says, and notes every call.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use evrecomp_runtime::evd::*;
@@ -39,6 +40,10 @@ impl fmt::Debug for Words {
 
 pub struct Recorder<'a> {
     case: &'a Case<Setting>,
+    /// The case's settings after the first turn, in order of turn.
+    later: Vec<Setting>,
+    /// The answers that the case gives, by the number of the question.
+    answers: BTreeMap<u32, i32>,
     rng: Rng,
     turns: u32,
     questions: u32,
@@ -52,8 +57,20 @@ pub struct Recorder<'a> {
 impl<'a> Recorder<'a> {
     pub fn new(case: &'a Case<Setting>) -> Self {
         let rng = Rng::with_seed(!case.seed);
+        let mut later: Vec<_> =
+            case.settings.iter().filter(|setting| setting.turn > 0).copied().collect();
+        later.sort_by_key(|setting| setting.turn);
+        // Backwards, since the first setting of an answer counts.
+        let mut answers = BTreeMap::new();
+        for setting in case.settings.iter().rev() {
+            if let Cell::Answer(question) = setting.cell {
+                answers.insert(question, setting.number);
+            }
+        }
         Recorder {
             case,
+            later,
+            answers,
             rng,
             turns: 0,
             questions: 0,
@@ -91,13 +108,9 @@ impl<'a> Recorder<'a> {
     }
 
     fn next_answer(&mut self) -> i32 {
-        let (cell, any) = (Cell::Answer(self.questions), setting::any_number(&mut self.rng));
+        let any = setting::any_number(&mut self.rng);
         self.questions += 1;
-        self.case
-            .settings
-            .iter()
-            .find(|setting| setting.cell == cell)
-            .map_or(any, |setting| setting.number)
+        self.answers.get(&(self.questions - 1)).copied().unwrap_or(any)
     }
 
     fn ask(&mut self, cx: &Context<'_>, call: Call) -> i32 {
@@ -113,7 +126,9 @@ impl<'a> Recorder<'a> {
         self.note(cx, call);
         self.turns += 1;
         if matches!(self.case.entry, Entry::At(_) | Entry::Skipping(_)) {
-            setting::apply(cx, &self.case.settings, self.turns);
+            let [first, end] = [self.turns, self.turns + 1]
+                .map(|turn| self.later.partition_point(|setting| setting.turn < turn));
+            setting::apply(cx, &self.later[first..end], self.turns);
         }
     }
 }

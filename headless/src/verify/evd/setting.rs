@@ -41,7 +41,7 @@ impl Cell {
 
 /// A cell's number from a turn on. Turn 0 is before the slice; each further one is a call in
 /// which the host can write: an engine command, a store, a start or a stop.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Setting {
     pub turn: u32,
     pub cell: Cell,

@@ -56,6 +56,8 @@ pub struct Path {
     turn: u32,
     questions: u32,
     spent: u32,
+    /// The commands so far, and the ranges of keys that its seeks have tested.
+    pub length: usize,
     now: Stretch,
     rng: Rng,
 }
@@ -73,7 +75,13 @@ pub fn lets_host_write(op: &Op) -> bool {
 
 impl Path {
     pub fn new(entry: Offset, rng: Rng) -> Path {
-        Path { entry, past: None, turn: 0, questions: 0, spent: 0, now: Stretch::default(), rng }
+        let now = Stretch::default();
+        Path { entry, past: None, turn: 0, questions: 0, spent: 0, length: 0, now, rng }
+    }
+
+    /// What it costs to copy the path, or to narrow it.
+    pub fn weight(&self) -> usize {
+        self.now.model.len().max(self.now.constraints.len())
     }
 
     /// The case that takes this path. With `runs_away`, the next draw on the budget fails.
@@ -177,6 +185,10 @@ impl Path {
         let both = |a: Term, b: Term| a.binary(Operator::And, b);
         let answer = match *question {
             Question::Compare(left, comparison, right) => {
+                // Both sides of a plain test of a flag are all that there is to try.
+                let is_plain = left.range() == (0..=1)
+                    && matches!(right, Source::Literal(0 | 1))
+                    && matches!(comparison, Comparison::Equal | Comparison::NotEqual);
                 let (left, right) = (self.read(left), self.read(right));
                 let near = |distance| {
                     left.clone().compare(
@@ -186,7 +198,7 @@ impl Path {
                 };
                 return (
                     left.clone().compare(comparison, right.clone()),
-                    (-1..=1).map(near).collect(),
+                    (-1..=1).filter(|_| !is_plain).map(near).collect(),
                 );
             }
             Question::Flag(flag) => self.cell(Cell::Flag(flag.0)),

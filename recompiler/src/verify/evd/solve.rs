@@ -12,6 +12,9 @@ use crate::frontend::evd::{Comparison, Operator};
 /// Inputs with at most this many combinations are tried in full.
 const COMBINATIONS: u64 = 1 << 10;
 const REPAIRS: usize = 240;
+/// Each repair looks at every constraint, so with more than this they get fewer.
+const FEW_CONSTRAINTS: usize = 32;
+const FEWEST_REPAIRS: usize = 12;
 /// Of the constraints tied to a new one, only the latest take part in a proof.
 const MOST_FACTS: usize = 24;
 
@@ -25,14 +28,14 @@ pub enum Unsolved {
 /// A term that must be 1.
 pub struct Constraint {
     pub term: Term,
-    inputs: BTreeSet<Input>,
+    inputs: Vec<Input>,
 }
 
 impl Constraint {
     pub fn new(term: Term) -> Constraint {
         let mut inputs = BTreeSet::new();
         term.add_inputs(&mut inputs);
-        Constraint { term, inputs }
+        Constraint { term, inputs: inputs.into_iter().collect() }
     }
 }
 
@@ -54,7 +57,9 @@ pub fn solve(
     }
     let original = model.clone();
     let mut repair = Repair { facts: &facts, model, rng };
-    for attempt in 1..=REPAIRS {
+    for attempt in
+        1..=(REPAIRS * FEW_CONSTRAINTS / constraints.len()).clamp(FEWEST_REPAIRS, REPAIRS)
+    {
         let broken: Vec<_> = constraints
             .iter()
             .filter(|constraint| constraint.evaluate(repair.model) == 0)
@@ -85,12 +90,14 @@ fn related<'a>(
     earlier: &'a [Rc<Constraint>],
     new: &'a Constraint,
 ) -> (Vec<&'a Term>, BTreeSet<Input>) {
-    let (mut constraints, mut inputs) = (vec![&new.term], new.inputs.clone());
+    let (mut constraints, mut inputs) = (vec![&new.term], BTreeSet::from_iter(new.inputs.clone()));
     let (mut others, mut known): (Vec<_>, _) = (earlier.iter().rev().collect(), 0);
     while std::mem::replace(&mut known, inputs.len()) < inputs.len() {
         for tied in others.extract_if(.., |other| {
-            let is_tied = !other.inputs.is_disjoint(&inputs);
-            inputs.extend(other.inputs.iter().filter(|_| is_tied));
+            let is_tied = other.inputs.iter().any(|input| inputs.contains(input));
+            if is_tied {
+                inputs.extend(&other.inputs);
+            }
             is_tied
         }) {
             constraints.push(&tied.term);
