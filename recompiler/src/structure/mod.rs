@@ -3,11 +3,12 @@
 //! Needs: pruned blocks, in the order of their offsets. Gives: each block exactly once, in parts of
 //! bounded size and depth. Every step works on one part, so the whole takes linear time.
 //!
-//! Ways in that meet again share the code after their join, under a nested test of the resume
+//! Ways in that meet again share the code after their join, after a test of the resume
 //! point. A second way into a loop, or too deep a nest, gets a dispatch arm instead: copying blocks
 //! could grow exponentially.
 
 mod analysis;
+mod flatten;
 mod nesting;
 mod split;
 #[cfg(test)]
@@ -77,9 +78,8 @@ pub fn structure<D: Dialect>(function: &Function<D>) -> Structured {
                 !cut.contains(&target)
             });
             let attempt = Analysis::new(function, &cfg).and_then(|analysis| {
-                nesting::check(translate::translate(function, &analysis, &cut), |block| {
-                    analysis.can_cut(block)
-                })
+                let body = flatten::flatten(translate::translate(function, &analysis, &cut));
+                nesting::check(body, |block| analysis.can_cut(block))
             });
             match attempt {
                 Ok(body) => break body,

@@ -2,12 +2,13 @@
 //!
 //! The recursion is as deep as the part is long, which the split has bounded.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use petgraph::graph::NodeIndex;
 use petgraph::unionfind::UnionFind;
 use petgraph::visit::EdgeRef;
 
+use super::flatten::dispatch;
 use super::{Analysis, Label, Node};
 use crate::cfg;
 use crate::ir::{Arm, BlockId, Dialect, Function, Terminator};
@@ -71,13 +72,14 @@ impl<D: Dialect> Translator<'_, D> {
         let graph = &self.analysis.cfg.graph;
         let mut connected = UnionFind::new(graph.node_count());
         links.iter().for_each(|&(from, to)| _ = connected.union(from.index(), to.index()));
-        let mut groups: Vec<(usize, Vec<NodeIndex>)> = Vec::new();
+        let (mut groups, mut places) = (Vec::<(usize, Vec<NodeIndex>)>::new(), BTreeMap::new());
         for &region in regions {
             let root = connected.find_mut(region.index());
-            match groups.iter_mut().rfind(|group| group.0 == root) {
-                Some(group) => group.1.push(region),
-                None => groups.push((root, vec![region])),
-            }
+            let place = *places.entry(root).or_insert_with(|| {
+                groups.push((root, Vec::new()));
+                groups.len() - 1
+            });
+            groups[place].1.push(region);
         }
 
         let (mut cases, mut falls) = (Vec::new(), false);
@@ -97,15 +99,7 @@ impl<D: Dialect> Translator<'_, D> {
             falls |= code.falls;
             cases.push((arms, code.nodes));
         }
-        // The entries that go straight on need no case of their own.
-        let (empty, mut cases): (Vec<_>, Vec<_>) =
-            cases.into_iter().partition(|case| case.1.is_empty());
-        cases.sort_by_key(|case| case.0[0]);
-        if !empty.is_empty() {
-            cases.push((empty.into_iter().flat_map(|case| case.0).collect(), Vec::new()));
-        }
-        let nodes = if cases.len() == 1 { cases.remove(0).1 } else { vec![Node::Dispatch(cases)] };
-        Code { nodes, falls }
+        Code { nodes: dispatch(cases), falls }
     }
 
     /// The code of a node and of all that it dominates.
