@@ -3,12 +3,16 @@
 mod support;
 
 mod assembly {
+    mod advice;
     mod commands;
+    mod dos;
+    mod doubts;
     mod editing;
     mod encoding;
     mod errors;
     mod quests;
     mod round_trip;
+    mod versions;
 }
 
 use evrecomp::Game;

@@ -19,13 +19,23 @@ fn a_sample_goes_to_bytes_and_back_with_its_names() {
 }
 
 #[test]
+fn what_the_game_would_not_do_is_pointed_out() {
+    let scratch = tempfile::tempdir().unwrap();
+    let [source, output] = ["a.evasm", "a.dat"].map(|name| scratch.path().join(name));
+    let text = "evasm 2 mm2\nmap 0\nat 1, 1 run a\nat 1, 1 facing north run a\nscript a = 1\nabort";
+    fs::write(&source, text).unwrap();
+    let finished = run(evrecomp().arg("asm").arg(&source).arg("-o").arg(&output));
+    assert!(finished.code == Some(0) && finished.stderr.contains("trigger"), "{finished:?}");
+}
+
+#[test]
 fn a_failure_names_its_cause_and_loses_nothing() {
     let scratch = tempfile::tempdir().unwrap();
     let [source, output] = ["a.evasm", "a.evd"].map(|name| scratch.path().join(name));
     fs::write(&output, "old").unwrap();
     let cases: [(&[u8], _, _, _); 4] = [
         (b"evasm 1 evd\n  ned", "asm", &output, "a.evasm, line 2, column 3"),
-        (b"\xFF\xFEe\0", "asm", &output, "UTF-8"),
+        (b"# Gr\xFCn", "asm", &output, "UTF-8"),
         (b"evasm 1 evd\nend", "asm", &source, "this is the input"),
         (b"notes", "disasm", &output, "--game"),
     ];

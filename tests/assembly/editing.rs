@@ -37,7 +37,7 @@ fn overlapping_and_dead_branches_follow_an_insertion() {
 fn skips_triggers_and_jumps_follow_an_insertion() {
     let source = "map 0\nat 1, 1 run second\nscript first = 1\nif cond goto out\nsound 1\nout:\n\
         script second\njump far\noverlay 61\nscript near_by = 1\nsound 1\nscript far\nabort";
-    check_edit(Game::Mm2, source, "sound 1", "sound 1\nsound 255\nshow line \"new\"");
+    check_edit(Game::Mm2, source, "sound 1", "sound 1\nsound 255; unchecked\nshow line \"new\"");
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn a_listing_reads_as_the_source_would() {
         "if !pressed(talk) goto at_000c; yield",
         "if flags(4, 2) != local1 start act 2 for hero with locals",
         "value(7) %= property(party1, 3)",
-        "wait 2.5 frames",
+        "wait 25 frames",
         "dialogue(0x01) 265/1, 12",
         "marker on_stop",
         "end",

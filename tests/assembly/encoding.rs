@@ -2,7 +2,6 @@
 
 use std::fs;
 
-use evrecomp::Game;
 use evrecomp::input::mm2::amiga;
 
 use crate::{bytes, statements, support, text};
@@ -48,11 +47,15 @@ fn evd_commands() {
     check_evd("start act 2 for keeper with locals", &[0x8012_0204, 0x0004_0002, 265]);
     check_evd("if !lit chain event 5 for hero", &[0x8011_0401, 0x0100_0005, 7, 0, 0x26AC]);
     check_evd("wait 30 frames\ntest fade", &[0x0203, 1, 0x41F0_0000, 0x8080_0103, 3]);
+    check_evd(
+        "wait 1_024 frames\nwait 0x10 frames",
+        &[0x203, 1, 0x4480_0000, 0x203, 1, 0x4180_0000],
+    );
     check_evd("score -= random", &[0x8000_0314, 0x112, 9, 0]);
     check_evd("flags(lit, 4) = -2", &[0x8000_0314, 0xF00, 0x3_0007, !1]);
     check_evd("set lit\nuse event file 32769", &[0x8000_0110, 0x1_0007, 0x8001_0106, 1]);
     check_evd("seek exact score mode 4", &[0x808A_010D, 9]);
-    check_evd("dialogue(1) hero, oil:2, 1.5", &[0x8001_0389, 0x26AC, 0x2_0029, 0x3FC0_0000]);
+    check_evd("actor_turn(1) hero, oil:2, 1.5", &[0x8001_032D, 0x26AC, 0x2_0029, 0x3FC0_0000]);
     check_evd("text_print \"abcd\"", &[0x8000_028F, 0x6463_6261, 0]);
 }
 
@@ -82,17 +85,6 @@ fn an_mm2_record_numbers_its_scripts_and_strings() {
         script second\nshow sign \"a\\nb\"";
     let expected = b"\x21\x03\x90\0\0\0\x0B\0\xFF\x01\x01\x0D\xFF\xFF\x06\x01\xFF\xFFa@b\xFF";
     assert_eq!(map_0(source), expected);
-}
-
-#[test]
-fn version_1_keeps_its_meaning() {
-    for game in [Game::Evd, Game::Mm2] {
-        let path = support::checkout("tests/fixtures/assembly/v1").join(game.id());
-        let source = fs::read_to_string(path.with_extension("evasm")).unwrap();
-        let frozen = fs::read(path.with_extension("bin")).unwrap();
-        assert_eq!(bytes(&source), frozen, "{game}");
-        assert_eq!(bytes(&text(game, &frozen)), frozen, "{game}");
-    }
 }
 
 #[test]

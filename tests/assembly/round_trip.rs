@@ -14,13 +14,25 @@ use proptest::test_runner::RngSeed;
 
 use crate::{bytes, support};
 
+const MARK: &str = "; unchecked";
+
+/// The listing as version 1 wrote it, without marks.
+fn as_version_1(listing: &str) -> String {
+    let line = |line: &str| match line.split_once(MARK) {
+        Some((statement, comment)) => format!("{statement:<63} {}\n", comment.trim_start()),
+        None => format!("{line}\n"),
+    };
+    listing.replacen("evasm 2", "evasm 1", 1).lines().map(line).collect()
+}
+
 /// Names that are keywords, collide, or hold what ends a line or a name.
 fn awkward_symbols() -> Symbols {
     let names =
         ["plain", "end", "PLAIN", "two words", "", "a`b\n#\u{1b}[0m", "7up", "größe", "fade"];
+    let names = ["at_000c", "map_58_00"].into_iter().chain(names);
     let mut symbols = Symbols::default();
     for kind in Kind::ALL {
-        (0..).zip(names).for_each(|(id, name)| symbols.add(kind, name.into(), id));
+        (0..).zip(names.clone()).for_each(|(id, name)| symbols.add(kind, name.into(), id));
     }
     symbols
 }
@@ -30,6 +42,10 @@ fn check(game: Game, original: &[u8]) {
     let text = disassemble(game, original, &awkward_symbols());
     assert!(text.chars().all(|c| c == '\n' || !c.is_control()), "{text:?}");
     assert!(bytes(&text) == original, "{original:02x?}\n{text}");
+    if text.contains(MARK) {
+        assert!(evrecomp::asm::assemble(&text.replace(MARK, "")).is_err(), "{text}");
+        assert!(bytes(&as_version_1(&text)) == original, "{text}");
+    }
 }
 
 fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
@@ -102,6 +118,15 @@ fn a_synthetic_game() {
         assert_eq!(scripts.len(), 300);
         scripts.iter().for_each(|path| check(Game::Evd, &fs::read(path).unwrap()));
     }
+}
+
+#[test]
+fn a_listing_does_not_grow_with_the_uses_of_a_string() {
+    let pool = [1, 0].repeat(4000);
+    let distance = (2 + pool.len() as u16).to_le_bytes();
+    let file = event_file(&[(60, [&distance, &pool[..], &[1; 200], &[0xFF]].concat())]);
+    assert!(crate::text(Game::Mm2, &file).len() < 50 * file.len());
+    check(Game::Mm2, &file);
 }
 
 #[test]

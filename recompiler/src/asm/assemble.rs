@@ -1,8 +1,11 @@
 //! From text to bytes: the first line, the definitions, and then each game's statements.
 
-use super::syntax::{Grammar, Names, Parser, Result, Token, defined_kind, tokenize};
+use evrecomp_runtime::mm2::RecordId;
+
+use super::syntax::{Grammar, Kind, Names, Parser, Result, Token, Trust, defined_kind, tokenize};
 use super::{VERSION, evd, mm2};
-use crate::{Diagnostic, Game, Place};
+use crate::input::mm2::dos::Half;
+use crate::{Diagnostic, Game, Place, Severity};
 
 /// The longest text accepted: room for the listing of the largest EVD file.
 pub const MAX_SOURCE_BYTES: usize = 512 << 20;
@@ -16,14 +19,64 @@ pub const MAX_ERRORS: usize = 20;
 pub struct Assembled {
     /// The game that the first line names.
     pub game: Game,
-    /// One EVD file, or a whole Amiga `event.dat`.
+    /// One EVD file, or a whole `event.dat` as the Amiga has it, also where the text is for DOS.
     pub bytes: Vec<u8>,
+    /// Whether the first line says that the records are those of the DOS release.
+    pub dos: bool,
+    /// The first statements that would not do what they say, but that version 1 allows.
+    pub warnings: Vec<Diagnostic>,
+    /// In the order of the text.
+    #[doc(hidden)]
+    pub names: Vec<Declared>,
+    /// In the order of the text.
+    #[doc(hidden)]
+    pub scripts: Vec<NamedScript>,
+}
+
+impl Assembled {
+    /// The names and bytes of `EVENTSI.DAT` and `EVENTSO.DAT`, if the text is for DOS.
+    pub fn dos_files(&self) -> Option<[(&'static str, Vec<u8>); 2]> {
+        let file = |half: Half| (half.file_name(), mm2::dos::pack(&self.bytes, half));
+        self.dos.then(|| Half::BOTH.map(file))
+    }
+}
+
+/// A line such as `flag lit = 7`.
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Declared {
+    pub name: String,
+    pub kind: Kind,
+    pub id: u32,
+    pub place: Place,
+}
+
+/// A line such as `script pedlar`.
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NamedScript {
+    pub name: String,
+    pub record: RecordId,
+    pub number: usize,
+    pub place: Place,
+}
+
+#[derive(Default)]
+pub struct LaidOut {
+    pub bytes: Vec<u8>,
+    pub scripts: Vec<NamedScript>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// Collects one game's statements and lays them out.
 pub trait Assembler<'a> {
     fn statement(&mut self, parser: &mut Parser<'_, 'a>) -> Result<()>;
-    fn finish(self: Box<Self>) -> std::result::Result<Vec<u8>, Vec<Diagnostic>>;
+    fn finish(self: Box<Self>) -> std::result::Result<LaidOut, Vec<Diagnostic>>;
+
+    /// Whether a limit has been passed, so that reading on would only repeat the error.
+    fn is_full(&self) -> bool {
+        false
+    }
 }
 
 /// A file with no structure that the game could load: only `byte` lines.
@@ -37,8 +90,8 @@ impl<'a> Assembler<'a> for Raw {
         Ok(())
     }
 
-    fn finish(self: Box<Self>) -> std::result::Result<Vec<u8>, Vec<Diagnostic>> {
-        Ok(self.0)
+    fn finish(self: Box<Self>) -> std::result::Result<LaidOut, Vec<Diagnostic>> {
+        Ok(LaidOut { bytes: self.0, ..LaidOut::default() })
     }
 }
 
@@ -51,38 +104,75 @@ pub fn assemble(text: &str) -> std::result::Result<Assembled, Vec<Diagnostic>> {
     let mut lines = (text.trim_start_matches('\u{feff}').lines())
         .flat_map(|line| line.split('\r'))
         .zip(1..)
-        .map(|(line, number)| tokenize(line, number))
-        .filter(|line| !line.as_ref().is_ok_and(|tokens| tokens.len() == 1));
-    let (game, raw) = first_line(lines.next()).map_err(|error| vec![error])?;
+        .map(|(line, number)| tokenize(line, number).map(|tokens| (line, tokens)))
+        .filter(|line| !line.as_ref().is_ok_and(|(_, tokens)| tokens.len() == 1));
+    let first = lines.next().map(|line| line.map(|(_, tokens)| tokens));
+    let FirstLine { version, game, raw, dos } = first_line(first).map_err(|error| vec![error])?;
     let (grammar, mut assembler): (&Grammar, Box<dyn Assembler<'_>>) = match game {
         _ if raw => (&evd::GRAMMAR, Box::<Raw>::default()),
         Game::Evd => (&evd::GRAMMAR, Box::<evd::File<'_>>::default()),
-        Game::Mm2 => (&mm2::GRAMMAR, Box::<mm2::File<'_>>::default()),
+        Game::Mm2 => (&mm2::GRAMMAR, Box::new(mm2::File::new(dos))),
     };
 
     let mut names = Names::default();
-    let define = |line: Vec<_>| names.define(defined_kind(&line)?, &line, grammar).err();
+    let define = |(_, line): (_, Vec<_>)| names.define(defined_kind(&line)?, &line, grammar).err();
     let mut errors: Vec<_> = lines.clone().flatten().filter_map(define).take(MAX_ERRORS).collect();
-    let mut read = |line: Result<Vec<_>>| {
-        let line = line?;
-        if defined_kind(&line).is_some() {
-            return Ok(());
+    let (mut warnings, most_errors) = (Vec::new(), errors.len() + MAX_ERRORS);
+    for line in lines {
+        let read = line.and_then(|(text, mut tokens)| {
+            if defined_kind(&tokens).is_some() {
+                return Ok(Vec::new());
+            }
+            let trust = Trust::of_line(text, &mut tokens, version);
+            let mut parser = Parser::new(&tokens, grammar, &names);
+            parser.trust = trust;
+            assembler.statement(&mut parser)?;
+            parser.finish()?;
+            let error = parser.findings.iter().find(|found| found.severity == Severity::Error);
+            error.cloned().map_or(Ok(parser.findings), Err)
+        });
+        match read {
+            Ok(found) => warnings.extend(found.into_iter().take(MAX_ERRORS - warnings.len())),
+            Err(error) => errors.push(error),
         }
-        let mut parser = Parser::new(&line, grammar, &names);
-        assembler.statement(&mut parser)?;
-        parser.finish()
-    };
-    errors.extend(lines.filter_map(|line| read(line).err()).take(MAX_ERRORS));
+        if errors.len() == most_errors || assembler.is_full() {
+            break;
+        }
+    }
     let laid_out = if errors.is_empty() { assembler.finish() } else { Err(errors) };
-    laid_out.map(|bytes| Assembled { game, bytes }).map_err(|mut errors| {
-        errors.sort_by_key(|error| error.place);
-        errors.truncate(MAX_ERRORS);
-        errors
-    })
+    let LaidOut { bytes, mut scripts, warnings: more } = laid_out.map_err(first_by_place)?;
+    scripts.sort_by_key(|script| script.place);
+    let warnings = first_by_place([warnings, more].concat());
+    Ok(Assembled { game, bytes, dos, warnings, names: declared(&names), scripts })
 }
 
-/// Reads `evasm VERSION GAME [raw]`.
-fn first_line(line: Option<Result<Vec<Token<'_>>>>) -> Result<(Game, bool)> {
+fn first_by_place(mut findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    findings.sort_by_key(|finding| finding.place);
+    findings.dedup();
+    findings.truncate(MAX_ERRORS);
+    findings
+}
+
+fn declared(names: &Names<'_>) -> Vec<Declared> {
+    let mut declared = Vec::from_iter(names.all().map(|known| Declared {
+        name: known.name.name().to_owned(),
+        kind: known.kind,
+        id: known.id,
+        place: known.name.place(),
+    }));
+    declared.sort_by_key(|name| name.place);
+    declared
+}
+
+struct FirstLine {
+    version: u32,
+    game: Game,
+    raw: bool,
+    dos: bool,
+}
+
+/// Reads `evasm VERSION GAME [raw | dos]`.
+fn first_line(line: Option<Result<Vec<Token<'_>>>>) -> Result<FirstLine> {
     let help = format!("begin with `evasm {VERSION} evd` or `evasm {VERSION} mm2`");
     let Some(line) = line.transpose()? else {
         let place = Place::Text { line: 1, column: 1 };
@@ -100,6 +190,7 @@ fn first_line(line: Option<Result<Vec<Token<'_>>>>) -> Result<(Game, bool)> {
     let game = [Game::Evd, Game::Mm2].into_iter().find(|game| parser.eat(game.id()));
     let game = game.ok_or_else(|| parser.error())?;
     let raw = parser.eat("raw");
+    let dos = game == Game::Mm2 && !raw && parser.eat("dos");
     parser.finish()?;
-    Ok((game, raw))
+    Ok(FirstLine { version: version as u32, game, raw, dos })
 }

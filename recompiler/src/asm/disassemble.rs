@@ -53,13 +53,22 @@ fn printer(game: Game, symbols: &Symbols) -> Printer<'_> {
 
 /// A text that assembles to exactly `bytes`, whatever they are.
 pub fn disassemble(game: Game, bytes: &[u8], symbols: &Symbols) -> String {
+    text(game, "", bytes, symbols)
+}
+
+/// A text that assembles to the DOS pair with these 71 records.
+pub fn disassemble_dos(records: &[Vec<u8>], symbols: &Symbols) -> String {
+    text(Game::Mm2, " dos", &mm2::dos::join(records), symbols)
+}
+
+fn text(game: Game, release: &str, bytes: &[u8], symbols: &Symbols) -> String {
     let mut printer = printer(game, symbols);
     let lines = match game {
         Game::Evd => evd::disassemble(bytes, &mut printer),
         Game::Mm2 => mm2::disassemble(bytes, &mut printer),
     };
-    let raw = if lines.is_none() { " raw" } else { "" };
-    let mut text = format!("evasm {VERSION} {}{raw}\n\n", game.id());
+    let form = if lines.is_none() { " raw" } else { release };
+    let mut text = format!("evasm {VERSION} {}{form}\n\n", game.id());
     let mut definitions: Vec<_> = printer.definitions().map(Line::plain).collect();
     definitions.extend((!definitions.is_empty()).then(|| Line::plain("")));
     let lines = lines.unwrap_or_else(|| byte_lines("byte", 0, bytes));

@@ -20,6 +20,10 @@ impl<'a, T: Copy> Labels<'a, T> {
         }
     }
 
+    pub fn into_all(self) -> impl Iterator<Item = (Token<'a>, T)> {
+        self.0.into_values()
+    }
+
     /// `what` says in the error what kind of name was sought.
     pub fn find(&self, name: Token<'_>, what: &str) -> Result<T> {
         self.0.get(&name.key()).map(|&(_, place)| place).ok_or_else(|| {

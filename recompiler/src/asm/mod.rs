@@ -1,7 +1,7 @@
 //! The assembly text of both games (`.evasm`), which `docs/assembly.md` describes.
 //!
 //! ```
-//! let source = "evasm 1 evd\nflag lit = 7\nwait 30 frames\nset lit\nend";
+//! let source = "evasm 2 evd\nflag lit = 7\nwait 30 frames\nset lit\nend";
 //! assert_eq!(evrecomp::asm::assemble(source).unwrap().bytes.len(), 36);
 //! ```
 
@@ -12,10 +12,10 @@ mod labels;
 mod mm2;
 mod syntax;
 
-pub use assemble::{Assembled, MAX_SOURCE_BYTES, assemble};
+pub use assemble::{Assembled, Declared, MAX_SOURCE_BYTES, NamedScript, assemble};
 // These take the command line's own types.
 #[doc(hidden)]
-pub use disassemble::{Line, disassemble, listing};
+pub use disassemble::{Line, disassemble, disassemble_dos, listing};
 
 /// The version of the text format that is written, and the latest that is read.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;

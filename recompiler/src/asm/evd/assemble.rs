@@ -2,13 +2,15 @@
 
 use super::command::{self, Target};
 use crate::Diagnostic;
-use crate::asm::assemble::{Assembler, MAX_ERRORS};
+use crate::asm::assemble::{Assembler, LaidOut, MAX_ERRORS};
 use crate::asm::labels::Labels;
 use crate::asm::syntax::{Parser, Result, Token};
 use crate::frontend::evd::{FIRST_COMMAND, MAX_FILE_BYTES};
 
 /// The first word of a file whose text has no `header`.
 pub const MAGIC: u32 = u32::from_le_bytes(*b"EVD\x01");
+
+const FILL: &str = "add zeros to the `byte` line until the bytes number a multiple of 4";
 
 const MAX_MARKERS: usize = 0xFFFF;
 
@@ -52,7 +54,7 @@ impl<'a> Assembler<'a> for File<'a> {
         if parser.at_end() {
             return Ok(());
         } else if let Some(header) = parser.try_rule("header") {
-            once(&mut self.header, first)?;
+            first.once(&mut self.header)?;
             (self.words[0], self.words[1]) = (header.bits as u32, (header.bits >> 32) as u32);
         } else if parser.eat("byte") {
             self.partial.extend(parser.bytes()?);
@@ -60,11 +62,11 @@ impl<'a> Assembler<'a> for File<'a> {
             self.words.extend(whole.iter().map(|&word| u32::from_le_bytes(word)));
             (self.partial, self.last_bytes) = (rest.to_vec(), Some(first));
         } else if !std::mem::take(&mut self.partial).is_empty() {
-            return Err(first.error("the bytes before this do not fill a whole word"));
+            return Err(first.error("the bytes before this do not fill a whole word").help(FILL));
         } else if parser.eat("word") {
             self.words.extend(command::words(parser)?);
         } else if parser.eat("table") {
-            once(&mut self.table, first)?;
+            first.once(&mut self.table)?;
             self.table(parser)?;
         } else {
             let (command, at) = (command::read(parser)?, self.words.len());
@@ -73,17 +75,22 @@ impl<'a> Assembler<'a> for File<'a> {
             self.markers.extend(command.listed.then_some((at as u32, first)));
             self.words.extend(command.words);
         }
-        let implied_table = match (self.table, self.markers.len()) {
-            (Some(_), _) | (_, 0) => 0,
-            (None, markers) => 1 + markers,
-        };
-        if 4 * (self.words.len() + implied_table) + self.partial.len() > MAX_FILE_BYTES {
-            return Err(first.error(format!("an EVD file may have {MAX_FILE_BYTES} bytes")));
+        if self.is_full() {
+            let cause = format!("an EVD file may have {MAX_FILE_BYTES} bytes");
+            return Err(first.error(cause).help("move the rest to another script, and `chain` it"));
         }
         Ok(())
     }
 
-    fn finish(mut self: Box<Self>) -> std::result::Result<Vec<u8>, Vec<Diagnostic>> {
+    fn is_full(&self) -> bool {
+        let implied_table = match (self.table, self.markers.len()) {
+            (Some(_), _) | (_, 0) => 0,
+            (None, markers) => 1 + markers,
+        };
+        4 * (self.words.len() + implied_table) + self.partial.len() > MAX_FILE_BYTES
+    }
+
+    fn finish(mut self: Box<Self>) -> std::result::Result<LaidOut, Vec<Diagnostic>> {
         if self.table.is_none() && !self.markers.is_empty() {
             self.implied_table().map_err(|error| vec![error])?;
         }
@@ -93,12 +100,9 @@ impl<'a> Assembler<'a> for File<'a> {
         if !errors.is_empty() {
             return Err(errors);
         }
-        Ok(self.words.iter().flat_map(|word| word.to_le_bytes()).chain(self.partial).collect())
+        let bytes = self.words.iter().flat_map(|word| word.to_le_bytes()).chain(self.partial);
+        Ok(LaidOut { bytes: bytes.collect(), ..LaidOut::default() })
     }
-}
-
-fn once<'a>(seen: &mut Option<Token<'a>>, keyword: Token<'a>) -> Result<()> {
-    seen.replace(keyword).map_or(Ok(()), |first| Err(keyword.defined_twice(first)))
 }
 
 impl<'a> File<'a> {
@@ -130,7 +134,7 @@ impl<'a> File<'a> {
         }
         if let Some(bytes) = self.last_bytes.filter(|_| !self.partial.is_empty()) {
             let error = bytes.error("the marker table cannot follow a partial word");
-            return Err(error.help("fill the word, or put a `table` line before it"));
+            return Err(error.help(FILL));
         }
         self.words[2] = self.words.len() as u32;
         self.words.push(self.markers.len() as u32);
@@ -142,7 +146,8 @@ impl<'a> File<'a> {
         let label = if target.is_label { self.labels.find(target.token, "label")? } else { 0 };
         let offset = i64::from(label) + i64::from(target.bytes);
         if offset % 4 != 0 {
-            return Err(target.token.error(format!("offset {offset} is not on a word boundary")));
+            let cause = format!("offset {offset} is not on a word boundary");
+            return Err(target.token.error(cause).help("use a multiple of 4"));
         }
         let (position, word) = (offset / 4, self.words[at]);
         let past = position - at as i64 - 1;
@@ -170,5 +175,7 @@ impl<'a> File<'a> {
 }
 
 fn table_full(entry: Token<'_>) -> Diagnostic {
-    entry.error(format!("the marker table may have {MAX_MARKERS} entries"))
+    entry
+        .error(format!("the marker table may have {MAX_MARKERS} entries"))
+        .help("remove markers, or move some to another script")
 }

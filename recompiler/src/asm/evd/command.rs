@@ -2,7 +2,9 @@
 
 use evrecomp_runtime::evd::Opcode;
 
-use crate::asm::syntax::{Parser, Result, Token};
+use super::doubts;
+use super::operands::{self, Spelling};
+use crate::asm::syntax::{Kind, Parser, Result, Token, TokenKind};
 
 pub const KEEP_GOING: u32 = 1 << 31;
 
@@ -51,7 +53,7 @@ pub fn plain_name(opcode: Opcode) -> Option<&'static str> {
 }
 
 pub fn read<'a>(parser: &mut Parser<'_, 'a>) -> Result<Command<'a>> {
-    let mut command = Command::default();
+    let (mut command, start) = (Command::default(), parser.peek());
     let condition = parser.eat("if").then(|| condition(parser)).transpose()?;
     let first = parser.peek();
     let mut is_plain = false;
@@ -76,8 +78,27 @@ pub fn read<'a>(parser: &mut Parser<'_, 'a>) -> Result<Command<'a>> {
     if is_plain || !yields_by_default(command.words[0]) {
         command.words[0] |= KEEP_GOING;
     }
+    let mut given: Vec<Token<'_>> = Vec::new();
     while parser.eat(";") {
+        let word = parser.peek();
         modifier(parser, &mut command)?;
+        let is_about_yielding = |word: &Token<'_>| word.is("yield") || word.is("continue");
+        let clashes = |other: &&Token<'_>| {
+            other.is(word.text) || is_about_yielding(other) && is_about_yielding(&word)
+        };
+        if let Some(other) = given.iter().find(clashes) {
+            let cause = format!("this would undo the `{}` before it", other.text);
+            return Err(word.error(cause).help("keep one of the two"));
+        }
+        given.push(word);
+    }
+    let [opcode, count, arg, _] = command.words[0].to_le_bytes();
+    // With `over`, an engine command's operands go on in the following lines.
+    if command.over.is_none() || !Opcode(opcode).is_engine() {
+        let carries_text =
+            parser.has_string() && operands::are_too_many(Opcode(opcode), arg, count.into());
+        let doubt = doubts::of_command(&command.words);
+        parser.doubt(start, doubt.map(|doubt| doubt.allowed_in_version_1(carries_text)));
     }
     Ok(command)
 }
@@ -127,20 +148,45 @@ fn plain(parser: &mut Parser<'_, '_>) -> Result<Vec<u32>> {
         parser.expect(")")?;
     }
     let bare = parser.at_end() || parser.peek().is(";");
-    let operands = if bare { Vec::new() } else { words(parser)? };
+    let check = |parser: &mut Parser<'_, '_>, index| {
+        let doubt = spelling(parser).and_then(|is| operands::misplaced(opcode, arg, index, is));
+        parser.doubt(parser.peek(), doubt);
+    };
+    let operands = if bare { Vec::new() } else { checked_words(parser, check)? };
     let most = if opcode >= Opcode::MARKER { 0 } else { 255 };
     if operands.len() > most {
         let cause = format!("this command can have {most} operand words, not {}", operands.len());
-        return Err(name.error(cause));
+        return Err(name.error(cause).help("remove the others, or shorten its string"));
     }
     let header = u32::from_le_bytes([opcode.0, operands.len() as u8, arg, 0]);
     Ok([header].into_iter().chain(operands).collect())
 }
 
+fn spelling(parser: &mut Parser<'_, '_>) -> Option<Spelling> {
+    match parser.peek().kind {
+        TokenKind::String => Some(Spelling::String),
+        TokenKind::Word => Some(Spelling::Name(match parser.defined_kind() {
+            Some(kind) => kind,
+            None if parser.is_at("value") => Kind::Value,
+            None => Kind::Character,
+        })),
+        _ => None,
+    }
+}
+
 /// Words between commas. A string is closed by a zero byte and padded to whole words.
 pub fn words(parser: &mut Parser<'_, '_>) -> Result<Vec<u32>> {
+    checked_words(parser, |_, _| {})
+}
+
+/// `check` is called before each operand, with the count of words so far.
+fn checked_words(
+    parser: &mut Parser<'_, '_>,
+    check: impl Fn(&mut Parser<'_, '_>, usize),
+) -> Result<Vec<u32>> {
     let mut words = Vec::new();
     loop {
+        check(parser, words.len());
         if let Some(string) = parser.string() {
             let mut bytes = string.bytes(b'\n')?;
             bytes.resize((bytes.len() + 1).next_multiple_of(4), 0);

@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::assemble::MAGIC;
 use super::statement::Statement;
 use crate::asm::disassemble::{Line, byte_lines, label};
-use crate::asm::syntax::Printer;
+use crate::asm::syntax::{Printer, marked};
 use crate::frontend::evd::{FIRST_COMMAND, File};
 
 const FIRST: usize = FIRST_COMMAND.0 as usize / 4;
@@ -65,7 +65,7 @@ pub fn disassemble(bytes: &[u8], printer: &mut Printer<'_>) -> Option<Vec<Line>>
                     && written_entries.is_empty()
                     && entries.binary_search(&(at as u32)).is_err();
                 let text = statement.text(target) + if unlisted { "; unlisted" } else { "" };
-                lines.push(Line::at(4 * at, text));
+                lines.push(Line::at(4 * at, marked(text, statement.is_doubted)));
                 statement.length
             }
             Piece::Word(word) => {

@@ -3,7 +3,9 @@
 mod assemble;
 mod command;
 mod disassemble;
+mod doubts;
 mod grammar;
+mod operands;
 mod statement;
 
 pub use assemble::File;

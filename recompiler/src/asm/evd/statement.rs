@@ -3,12 +3,14 @@
 use evrecomp_runtime::evd::Opcode;
 
 use super::command::{KEEP_GOING, plain_name, yields_by_default};
+use super::{doubts, operands};
 use crate::asm::syntax::{Printer, quote};
 
 pub struct Statement {
     /// How many words the text stands for, which need not be what the header counts.
     pub length: usize,
     pub is_marker: bool,
+    pub is_doubted: bool,
     /// Up to the branch's target, if there is one.
     text: String,
     pub goto: Option<i64>,
@@ -39,7 +41,17 @@ impl Statement {
         };
         let counted = if is_marker { 1 } else { 1 + usize::from(count) };
         let over = (counted != length).then_some((at + counted) as i64);
-        Some(Statement { length, is_marker, text, goto, over, header, yields_by_default })
+        let is_doubted = doubts::of_command(&words[..length]).is_some();
+        Some(Statement {
+            length,
+            is_marker,
+            is_doubted,
+            text,
+            goto,
+            over,
+            header,
+            yields_by_default,
+        })
     }
 
     /// Whether a sweep may take this for a command although nothing leads to it.
@@ -124,7 +136,7 @@ fn plain(words: &[u32], printer: &mut Printer<'_>) -> String {
     if arg != 0 {
         text += &format!("({arg:#04x})");
     }
-    let first = 1 + usize::from(arg & 1 != 0 && begins_with_character(opcode));
+    let first = 1 + operands::characters(opcode, arg);
     for (i, &word) in words.iter().enumerate().skip(1) {
         text += if i == 1 { " " } else { ", " };
         let may_be_text = matches!(opcode, Opcode::TEXT_PRINT | Opcode::SLOT_DEFAULTS);
@@ -139,15 +151,6 @@ fn plain(words: &[u32], printer: &mut Printer<'_>) -> String {
         text.extend(typed.or_else(|| printer.print("word", word.into())));
     }
     text
-}
-
-/// Whether bit 0 of arg announces a character word as the first operand.
-fn begins_with_character(opcode: Opcode) -> bool {
-    matches!(
-        opcode.0,
-        0x15 | 0x17 | 0x19 | 0x1A | 0x20..=0x2B | 0x2D | 0x2F..=0x37 | 0x3B | 0x89 | 0x8B
-            | 0xC0 | 0xC1 | 0xC3 | 0xC4 | 0xD0..=0xD5 | 0xE0
-    )
 }
 
 /// The words as a string, if they are one that is closed and padded as the assembler would.

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use evrecomp_runtime::mm2::RecordId;
 
-use super::record::{Record, ScriptReference, Scripts, ends_the_triggers};
+use super::numbering::{AVOID, Script, uses_up};
+use super::record::{Body, Record, ScriptReference, Scripts, ends_the_triggers};
 use super::{DIRECTORY_BYTES, empty_record};
-use crate::Diagnostic;
-use crate::asm::assemble::{Assembler, MAX_ERRORS};
+use crate::asm::assemble::{Assembler, LaidOut, MAX_ERRORS, NamedScript};
 use crate::asm::syntax::{Parser, Result, Token};
 use crate::frontend::mm2::{LOADED_BYTES, Selector};
+use crate::{Diagnostic, Severity};
 
 enum Section<'a> {
     Record {
@@ -39,13 +40,27 @@ pub struct File<'a> {
     given: BTreeMap<RecordId, Token<'a>>,
     /// The sections keep the order of the text instead of that of their numbers.
     as_written: bool,
+    dos: bool,
 }
 
-/// A section's bytes, with the references to scripts still open.
+/// A section that has bytes.
 struct Part<'a> {
     id: Option<RecordId>,
-    bytes: Vec<u8>,
-    references: Vec<ScriptReference<'a>>,
+    body: Body<'a>,
+}
+
+impl File<'_> {
+    pub fn new(dos: bool) -> Self {
+        File { dos, ..File::default() }
+    }
+
+    fn refuse_for_dos(&self, line: Token<'_>) -> Result<()> {
+        if !self.dos {
+            return Ok(());
+        }
+        let error = line.error("only an Amiga event.dat can be laid out by hand");
+        Err(error.help("remove this line, or `dos` from the first"))
+    }
 }
 
 impl<'a> Assembler<'a> for File<'a> {
@@ -54,21 +69,36 @@ impl<'a> Assembler<'a> for File<'a> {
         let is_label = parser.is_at_label();
         if !is_label && parser.eat("layout") {
             self.as_written = true;
-            return parser.expect("as_written");
+            return parser.expect("as_written").and_then(|()| self.refuse_for_dos(first));
         }
         if !is_label && parser.eat("padding") {
             self.sections.push((first, Section::Bytes(None, Vec::new())));
-            return Ok(());
+            return self.refuse_for_dos(first);
         }
         if !is_label && let Some(id) = record_id(parser)? {
-            self.sections.push((first, section(id, parser)?));
+            let section = section(id, parser)?;
+            if matches!(section, Section::Entry { .. }) {
+                self.refuse_for_dos(first)?;
+            }
+            self.sections.push((first, section));
             return match self.given.insert(id, first) {
-                Some(other) => Err(first.error(format!("{id} began on line {}", other.line()))),
+                Some(other) => Err(first
+                    .error(format!("{id} began on line {}", other.line()))
+                    .help("move what follows to there, and remove this line")),
                 None => Ok(()),
             };
         }
         match self.sections.last_mut() {
-            Some((_, Section::Record { id, record, .. })) => record.statement(*id, parser),
+            Some((heading, Section::Record { id, record, .. })) => {
+                let read = record.statement(*id, parser);
+                if record.is_full() {
+                    let cause = format!("this record has over {} statements", u16::MAX);
+                    let help =
+                        format!("shorten it to the {LOADED_BYTES} bytes that the game loads");
+                    return Err(heading.error(cause).help(help));
+                }
+                read
+            }
             Some((_, Section::Bytes(_, bytes))) => {
                 parser.expect("byte")?;
                 bytes.extend(parser.bytes()?);
@@ -84,24 +114,30 @@ impl<'a> Assembler<'a> for File<'a> {
         }
     }
 
-    fn finish(self: Box<Self>) -> std::result::Result<Vec<u8>, Vec<Diagnostic>> {
+    fn is_full(&self) -> bool {
+        matches!(self.sections.last(), Some((_, Section::Record { record, .. })) if record.is_full())
+    }
+
+    fn finish(self: Box<Self>) -> std::result::Result<LaidOut, Vec<Diagnostic>> {
         let (mut parts, mut aliases, mut errors) = (Vec::new(), Vec::new(), Vec::new());
-        let mut scripts = Scripts::default();
+        let (mut scripts, mut limits) = (Scripts::default(), Vec::new());
         let mut directory = [None; RecordId::COUNT as usize];
-        let bare = |id, bytes| Part { id, bytes, references: Vec::new() };
+        let bare = |id, bytes| Part { id, body: Body { bytes, ..Body::default() } };
         for (first, section) in self.sections {
             let part = match section {
                 Section::Record { id, record, oversize } => {
-                    record.lay_out(id, &mut scripts).and_then(|(bytes, references)| {
-                        check_size(first, &bytes, oversize)?;
-                        Ok(Part { id: Some(id), bytes, references })
+                    record.lay_out(id, &mut scripts).map(|body| {
+                        limits.push((first, id, oversize));
+                        Part { id: Some(id), body }
                     })
                 }
-                Section::Bytes(None, _) if !self.as_written => {
-                    Err(first.error("padding needs the line `layout as_written`"))
+                Section::Bytes(None, _) if !self.as_written => Err(first
+                    .error("records lie in the order of their numbers, with no place for padding")
+                    .help("add the line `layout as_written`")),
+                Section::Bytes(id, bytes) => {
+                    limits.extend(id.map(|id| (first, id, true)));
+                    Ok(bare(id, bytes))
                 }
-                Section::Bytes(None, bytes) => Ok(bare(None, bytes)),
-                Section::Bytes(id, raw) => check_size(first, &raw, true).map(|()| bare(id, raw)),
                 Section::Entry { id, offset, length } => {
                     directory[usize::from(id.0)] = Some((offset, length));
                     continue;
@@ -113,17 +149,26 @@ impl<'a> Assembler<'a> for File<'a> {
             };
             part.map(|part| parts.push(part)).unwrap_or_else(|error| errors.push(error));
         }
+        let absent = RecordId::all().filter(|id| !self.given.contains_key(id));
+        parts.extend(absent.map(|id| {
+            let body = Body { bytes: empty_record(id).to_vec(), next_script: 1, ..Body::default() };
+            Part { id: Some(id), body }
+        }));
+        let records = parts.iter().filter_map(|part| Some((part.id?, &part.body))).collect();
+        let check = |(first, id, oversize)| check_size(first, id, oversize, &records).err();
+        errors.extend(limits.into_iter().filter_map(check));
+        let findings = parts.iter_mut().flat_map(|part| std::mem::take(&mut part.body.findings));
+        let (strays, warnings): (Vec<_>, _) = findings.partition(|f| f.severity == Severity::Error);
+        errors.extend(strays);
         if !errors.is_empty() {
             return Err(errors);
         }
-        let absent = RecordId::all().filter(|id| !self.given.contains_key(id));
-        parts.extend(absent.map(|id| bare(Some(id), empty_record(id).to_vec())));
         if !self.as_written {
             parts.sort_by_key(|part| part.id);
         }
 
         let mut file = vec![0; DIRECTORY_BYTES];
-        for Part { id, mut bytes, references } in parts {
+        for Part { id, body: Body { mut bytes, references, .. } } in parts {
             if let Some(id) = id {
                 let failed =
                     references.iter().filter_map(|r| link(r, id, &scripts, &mut bytes).err());
@@ -135,14 +180,24 @@ impl<'a> Assembler<'a> for File<'a> {
         for (first, id, original) in aliases {
             directory[usize::from(id.0)] = directory[usize::from(original.0)];
             if directory[usize::from(id.0)].is_none() {
-                errors.push(first.error(format!("{original} has no bytes of its own")));
+                let error = first.error(format!("{original} has no bytes of its own"));
+                errors.push(error.help("name a record that has"));
             }
         }
         for (entry, (offset, length)) in file.chunks_mut(6).zip(directory.into_iter().flatten()) {
             entry[..4].copy_from_slice(&offset.to_be_bytes());
             entry[4..].copy_from_slice(&length.to_be_bytes());
         }
-        if errors.is_empty() { Ok(file) } else { Err(errors) }
+        if !errors.is_empty() {
+            return Err(errors);
+        }
+        let named = |(name, Script { record, number, .. }): (Token<'_>, Script<'_>)| NamedScript {
+            name: name.name().to_owned(),
+            record,
+            number,
+            place: name.place(),
+        };
+        Ok(LaidOut { bytes: file, scripts: scripts.into_all().map(named).collect(), warnings })
     }
 }
 
@@ -173,17 +228,67 @@ fn section<'a>(id: RecordId, parser: &mut Parser<'_, 'a>) -> Result<Section<'a>>
     })
 }
 
-fn check_size(first: Token<'_>, bytes: &[u8], oversize: bool) -> Result<()> {
+fn check_size(
+    first: Token<'_>,
+    id: RecordId,
+    oversize: bool,
+    records: &BTreeMap<RecordId, &Body<'_>>,
+) -> Result<()> {
     let (most, limit) = match oversize {
         true => (usize::from(u16::MAX), "the directory can hold"),
         false => (LOADED_BYTES, "the game loads"),
     };
-    if bytes.len() <= most {
+    let size = records[&id].bytes.len();
+    if size <= most {
         return Ok(());
     }
-    Err(first
-        .error(format!("this record has {} bytes, and {limit} only {most}", bytes.len()))
-        .help("shorten its strings, or move scripts to an overlay"))
+    let excess = size - most;
+    let mut help = format!("take {excess} or more of its bytes out");
+    match records[&id].longest_string {
+        Some((string, length)) if length > 0 => {
+            let line = string.line();
+            help += &format!(": each letter is one, and the text on line {line} has {length}");
+        }
+        _ => help += ": each instruction is at least one",
+    }
+    // An overlay's own `jump` is dropped, and most overlays have no selector to spare.
+    let spare = |(&other, body): (&RecordId, &&Body<'_>)| {
+        let room = LOADED_BYTES.checked_sub(body.bytes.len() + 2)?;
+        selector(other, body.next_script).map(|_| (room, other.0, body.next_script))
+    };
+    if let Some((room, overlay, number)) = records.iter().filter_map(spare).max()
+        && room > excess + 1
+        && !id.is_overlay()
+    {
+        help += &format!(
+            "; or move up to {room} bytes of a script to `script NAME = {number}` at the end of \
+             `overlay {overlay}`, and `jump` there"
+        );
+    }
+    Err(first.error(format!("this record has {size} bytes, and {limit} only {most}")).help(help))
+}
+
+fn selector(record: RecordId, number: usize) -> Option<u8> {
+    let wanted = Selector::Overlay { record, script: number.try_into().ok()? };
+    (0..=u8::MAX).find(|&selector| Selector::decode(selector) == wanted)
+}
+
+fn out_of_reach(name: Token<'_>, Script { record, number, moved }: Script<'_>) -> Diagnostic {
+    if let Some((shift, unmoved)) = moved
+        && selector(record, unmoved).is_some()
+    {
+        let consequence = format!("no `jump` can reach `{}` as script {number}", name.excerpt());
+        return uses_up(shift, consequence).help(AVOID);
+    }
+    let help = match (1..).take_while(|&number| selector(record, number).is_some()).last() {
+        None => "`jump` leads only to overlays: repeat the script's lines here".to_owned(),
+        Some(_) if number == 0 => format!("write `script {} = 1`", name.excerpt()),
+        Some(last) => format!(
+            "`jump` reaches scripts 1 to {last} of this overlay: put the script in place of one \
+             of those, or its lines here"
+        ),
+    };
+    name.error(format!("no selector leads to script {number} of {record}")).help(help)
 }
 
 fn link(
@@ -192,23 +297,24 @@ fn link(
     scripts: &Scripts<'_>,
     bytes: &mut [u8],
 ) -> Result<()> {
-    let (record, number) = scripts.find(name, "script")?;
-    let script = u8::try_from(number).map_err(|_| {
-        name.error(format!("this is script {number}, and the last possible is 255"))
-    })?;
+    let script @ Script { record, number, .. } = scripts.find(name, "script")?;
     if is_jump {
-        let wanted = Selector::Overlay { record, script };
-        bytes[at] = (0..=u8::MAX).find(|&s| Selector::decode(s) == wanted).ok_or_else(|| {
-            name.error(format!("no selector leads to script {script} of {record}"))
-                .help("`jump` reaches the first few scripts of each overlay, from number 1")
-        })?;
+        bytes[at] = selector(record, number).ok_or_else(|| out_of_reach(name, script))?;
     } else if record == from {
-        bytes[at] = script;
+        bytes[at] = u8::try_from(number).map_err(|_| {
+            name.error(format!("this is script {number}, and the last possible is 255"))
+                .help("move it before the others, and give those lower numbers")
+        })?;
         if bytes[at - 1..=at + 1] == [0; 3] {
             return Err(ends_the_triggers(name));
         }
     } else {
-        return Err(name.error(format!("this script is in {record}, and the trigger in {from}")));
+        let help = match record.is_overlay() {
+            true => "run a script of this map that has a `jump` to it",
+            false => "copy the script into this map, under another name",
+        };
+        let cause = format!("this script is in {record}, and the trigger in {from}");
+        return Err(name.error(cause).help(help));
     }
     Ok(())
 }

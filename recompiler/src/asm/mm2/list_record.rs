@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use evrecomp_runtime::mm2::RecordId;
 
 use super::record::length;
-use super::{END_MARK, LINE_BREAK, PASSWORD_KEY, can_be_skipped};
+use super::{END_MARK, LINE_BREAK, PASSWORD_KEY, can_be_skipped, doubts, script_name};
 use crate::asm::disassemble::{Line, byte_lines, label};
-use crate::asm::syntax::{Printer, quote};
+use crate::asm::syntax::{Printer, marked, quote};
 use crate::frontend::mm2::{LOADED_BYTES, Record, Selector};
 use crate::text::printable;
 
@@ -28,6 +28,8 @@ struct Pool<'a> {
     /// Where the strings begin, or the record ends if its anchor lies elsewhere.
     end: usize,
     terminated: bool,
+    /// The script numbers that lead into an instruction, or to the one after it.
+    used_up: BTreeSet<usize>,
 }
 
 impl<'a> Pool<'a> {
@@ -36,10 +38,13 @@ impl<'a> Pool<'a> {
         let end = if anchored { record.anchor } else { bytes.len() };
         let (mut at, mut marks) = (record.pool, 0);
         let mut items = vec![(at, Item::Script(0))];
+        let mut used_up = BTreeSet::new();
         while at < end {
             let whole = bytes[at..end].get(..length(bytes[at]));
             let taken = whole.unwrap_or(&bytes[at..=at]);
+            let before = marks;
             marks += taken.iter().filter(|&&byte| byte == END_MARK).count();
+            used_up.extend((before + 1..=marks).filter(|_| taken.len() > 1));
             items.push(match bytes[at] {
                 END_MARK => (at, Item::Script(marks)),
                 0x01..=0x32 if whole.is_some() => (at, Item::Instruction(taken)),
@@ -49,7 +54,7 @@ impl<'a> Pool<'a> {
         }
         let terminated = items.len() > 1 && matches!(items.last(), Some((_, Item::Script(_))));
         items.truncate(items.len() - usize::from(terminated));
-        Pool { items, end, terminated }
+        Pool { items, end, terminated, used_up }
     }
 
     fn script_numbers(&self) -> BTreeSet<u8> {
@@ -79,10 +84,6 @@ pub fn heading(id: RecordId) -> String {
     format!("{} {}", if id.is_overlay() { "overlay" } else { "map" }, id.0)
 }
 
-fn script_name(id: RecordId, number: impl Into<usize>) -> String {
-    format!("{id}_{:02}", number.into())
-}
-
 /// The numbers of the scripts that the record's text names.
 pub fn script_numbers(id: RecordId, bytes: &[u8]) -> BTreeSet<u8> {
     let record = Record::parse(bytes, id.into());
@@ -109,7 +110,8 @@ pub fn list_record(
         let script = if name.is_some() { 0 } else { trigger.script };
         let bits = pack(&[trigger.cell, script, trigger.facings]);
         let text = printer.print_with("trigger", bits, name.as_deref());
-        lines.extend(text.map(|text| Line::at(3 * i, text)));
+        let is_doubted = pool.used_up.contains(&trigger.script.into());
+        lines.extend(text.map(|text| Line::at(3 * i, marked(text, is_doubted))));
     }
     if pool.end != record.anchor {
         lines
@@ -138,15 +140,20 @@ pub fn list_record(
             Some(Item::Instruction(bytes)) => {
                 let skip = pool.skip_target(index).map(|target| label(pool.offset(target)));
                 // A link stands for all operands, except that a string keeps its number.
+                let mut doubt = doubts::of_instruction(id, bytes);
                 let (link, kept) = match *bytes {
-                    [0x01..=0x06, number] => (strings.inline(number), 2),
+                    [0x01..=0x06, number] => {
+                        let text = strings.inline(number);
+                        doubt = text.and_then(doubts::of_text);
+                        (text.map(|text| quote(text, LINE_BREAK)), 2)
+                    }
                     [0x0E, selector] => (jump(selector, exists), 1),
                     [0x30, ref stored @ ..] => (password(stored), 1),
                     _ => (skip, 1),
                 };
                 let bits = pack(if link.is_some() { &bytes[..kept] } else { bytes });
                 let text = printer.print_with("instruction", bits, link.as_deref());
-                lines.extend(text.map(|text| Line::at(at, text)));
+                lines.extend(text.map(|text| Line::at(at, marked(text, doubt.is_some()))));
             }
         }
     }
@@ -181,6 +188,8 @@ struct Strings<'a> {
     texts: Vec<(Option<usize>, &'a [u8])>,
     /// What follows the last string that has a number, with its offset.
     tail: (usize, &'a [u8]),
+    /// Not in an oversize record, whose listing could then outgrow what the assembler reads.
+    are_repeated: bool,
 }
 
 impl<'a> Strings<'a> {
@@ -192,21 +201,21 @@ impl<'a> Strings<'a> {
                 at += text.len();
             }
         }
-        Strings { texts, tail: (at, &bytes[at..]) }
+        Strings { texts, tail: (at, &bytes[at..]), are_repeated: bytes.len() <= LOADED_BYTES }
     }
 
-    fn inline(&mut self, number: u8) -> Option<String> {
+    fn inline(&mut self, number: u8) -> Option<&'a [u8]> {
         let known = self.texts.get_mut(usize::from(number));
         let (unshown, text) = known.filter(|(_, text)| text.len() <= LONGEST_INLINE)?;
-        *unshown = None;
-        Some(quote(text, LINE_BREAK))
+        (unshown.take().is_some() || self.are_repeated).then_some(*text)
     }
 
     /// The assembler fills gaps with empty strings, so only a last one needs a line.
     fn remaining_lines(&self) -> Vec<Line> {
         let line = |(number, &(at, text)): (usize, &(Option<usize>, &[u8]))| {
             let at = at.filter(|_| !text.is_empty() || number + 1 == self.texts.len())?;
-            Some(Line::at(at, format!("string {number} {}", quote(text, LINE_BREAK))))
+            let line = format!("string {number} {}", quote(text, LINE_BREAK));
+            Some(Line::at(at, marked(line, doubts::of_text(text).is_some())))
         };
         let tail = byte_lines("tail", self.tail.0, self.tail.1);
         self.texts.iter().enumerate().filter_map(line).chain(tail).collect()

@@ -2,8 +2,11 @@
 
 mod assemble;
 mod disassemble;
+pub mod dos;
+mod doubts;
 mod grammar;
 mod list_record;
+mod numbering;
 mod record;
 
 pub use assemble::File;
@@ -28,6 +31,19 @@ const PASSWORD_KEY: u16 = 0x11A;
 /// What a record holds if the text leaves it out: no trigger, one empty script and no string.
 fn empty_record(id: RecordId) -> &'static [u8] {
     if id.is_overlay() { &[3, 0, END_MARK] } else { &[0, 0, 0, 3, 0, END_MARK] }
+}
+
+/// The name by which listings, movies and reports know a script.
+fn script_name(id: RecordId, number: impl Into<usize>) -> String {
+    format!("{id}_{:02}", number.into())
+}
+
+/// The reverse of [`script_name`].
+fn script_named(name: &str) -> Option<(RecordId, usize)> {
+    let name = name.trim_matches('`').to_ascii_lowercase();
+    let mut numbers = name.rsplit('_');
+    let (number, id) = (numbers.next()?.parse::<u16>().ok()?, numbers.next()?.parse().ok()?);
+    (script_name(RecordId(id), number) == name).then_some((RecordId(id), number.into()))
 }
 
 /// Whether the game's table of lengths is right for this opcode, so that a skip can pass it.

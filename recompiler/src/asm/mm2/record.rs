@@ -6,16 +6,17 @@ use evrecomp_runtime::Offset;
 use evrecomp_runtime::mm2::RecordId;
 
 use super::grammar::UNNUMBERED;
-use super::{END_MARK, LINE_BREAK, PASSWORD_KEY, can_be_skipped};
+use super::numbering::{Heading, Numbering, Script};
+use super::{END_MARK, LINE_BREAK, PASSWORD_KEY, can_be_skipped, doubts, script_named};
+use crate::Diagnostic;
 use crate::asm::labels::Labels;
-use crate::asm::syntax::{Match, Parser, Result, Token, TokenKind};
+use crate::asm::syntax::{Doubt, Match, Parser, Result, Token, TokenKind, Trust};
 use crate::frontend::mm2::{self, RecordKind};
 
-/// Every script's record and number, by name.
-pub type Scripts<'a> = Labels<'a, (RecordId, usize)>;
+pub type Scripts<'a> = Labels<'a, Script<'a>>;
 
 enum Item<'a> {
-    Script { name: Option<Token<'a>>, number: Option<u8> },
+    Script(Heading<'a>),
     Instruction(Match<'a>),
     Bytes(Vec<u8>),
 }
@@ -27,17 +28,37 @@ pub struct ScriptReference<'a> {
     pub is_jump: bool,
 }
 
+/// A statement with its first token.
+struct Line<'a, T> {
+    first: Token<'a>,
+    trust: Trust,
+    says: T,
+}
+
+/// A record's bytes, with the references to scripts still open.
+#[derive(Default)]
+pub struct Body<'a> {
+    pub bytes: Vec<u8>,
+    pub references: Vec<ScriptReference<'a>>,
+    /// The number that one more script would get.
+    pub next_script: usize,
+    /// With its length.
+    pub longest_string: Option<(Token<'a>, usize)>,
+    /// About triggers that lead into the middle of a script.
+    pub findings: Vec<Diagnostic>,
+}
+
 #[derive(Default)]
 pub struct Record<'a> {
-    triggers: Vec<Match<'a>>,
-    /// Each with its first token.
-    items: Vec<(Token<'a>, Item<'a>)>,
+    triggers: Vec<Line<'a, Match<'a>>>,
+    items: Vec<Line<'a, Item<'a>>>,
     /// Positions in `items`.
     labels: Labels<'a, usize>,
     strings: BTreeMap<u8, (Token<'a>, Vec<u8>)>,
     tail: Vec<u8>,
     /// The distance to the strings, where it is not the true one.
     anchor: Option<u16>,
+    anchor_line: Option<Token<'a>>,
     unterminated: bool,
 }
 
@@ -51,55 +72,78 @@ pub fn length(opcode: u8) -> usize {
 }
 
 impl<'a> Record<'a> {
+    /// Whether it has more lines than any record can have bytes.
+    pub fn is_full(&self) -> bool {
+        self.triggers.len() + self.items.len() > u16::MAX.into()
+    }
+
     pub fn statement(&mut self, id: RecordId, parser: &mut Parser<'_, 'a>) -> Result<()> {
         while let Some(label) = parser.label() {
             self.labels.define(label, self.items.len())?;
         }
-        let first = parser.peek();
+        let (first, trust) = (parser.peek(), parser.trust);
         if parser.at_end() {
         } else if let Some(trigger) = parser.try_rule("trigger") {
             if id.is_overlay() {
                 return Err(first
                     .error("an overlay has no triggers")
-                    .help("`jump` to its scripts"));
+                    .help("put the trigger in a map, on a script that has a `jump` to this one"));
             }
             if trigger.link.is_none() && trigger.bits == 0 {
                 return Err(ends_the_triggers(first));
             }
-            self.triggers.push(trigger);
+            self.triggers.push(Line { first, trust, says: trigger });
         } else if parser.eat("script") {
             let name = parser.word();
             let numbered = name.is_none() || parser.eat("=");
             let number = numbered.then(|| parser.number(0xFF)).transpose()?.map(|n| n as u8);
-            self.items.push((first, Item::Script { name, number }));
+            self.items.push(Line { first, trust, says: Item::Script(Heading { name, number }) });
+            if let Some(name) = name.filter(|name| script_named(name.text).is_none()) {
+                let doubt = parser.second_meaning(name, "script");
+                parser.doubt(name, doubt.map(|doubt| doubt.allowed_in_version_1(true)));
+            }
         } else if parser.eat("string") {
             let number = parser.number(0xFF)? as u8;
-            self.define_string(number, parser.string().ok_or_else(|| parser.error())?)?;
+            let string = parser.string().ok_or_else(|| parser.error())?;
+            check_text(string, parser)?;
+            self.define_string(number, string)?;
         } else if parser.eat("tail") {
             self.tail.extend(parser.bytes()?);
         } else if parser.eat("anchor") {
+            first.once(&mut self.anchor_line)?;
             self.anchor = Some(parser.number(0xFFFF)? as u16);
         } else if parser.eat("unterminated") {
             self.unterminated = true;
         } else {
             let item = match parser.eat("byte") {
                 true => Item::Bytes(parser.bytes()?),
-                false => Item::Instruction(self.instruction(parser)?),
+                false => Item::Instruction(self.instruction(id, parser)?),
             };
             if self.items.is_empty() {
-                self.items.push((first, Item::Script { name: None, number: None }));
+                let says = Item::Script(Heading { name: None, number: None });
+                self.items.push(Line { first, trust, says });
                 return Err(first
                     .error("this is in no script")
-                    .help("put `script NAME` before it"));
+                    .help("put `script NAME = 1` before it"));
             }
-            self.items.push((first, item));
+            self.items.push(Line { first, trust, says: item });
         }
         Ok(())
     }
 
     /// Leaves a link only where it has to wait for the rest of the record.
-    fn instruction(&mut self, parser: &mut Parser<'_, 'a>) -> Result<Match<'a>> {
+    fn instruction(&mut self, id: RecordId, parser: &mut Parser<'_, 'a>) -> Result<Match<'a>> {
+        let first = parser.peek();
         let mut found = parser.rule("instruction")?;
+        let bytes = found.bits.to_le_bytes();
+        match (bytes[0], found.link) {
+            (0x01..=0x06, Some(string)) => check_text(string, parser)?,
+            (0x0E, Some(_)) => parser.doubt(first, doubts::of_jump(id)),
+            _ => {
+                parser.doubt(first, doubts::of_spelling(&bytes, parser));
+                parser.doubt(first, doubts::of_instruction(id, &bytes));
+            }
+        }
         let numbered = found.bits & UNNUMBERED == 0;
         if let Some(string) = found.link.take_if(|t| t.kind == TokenKind::String && numbered) {
             match found.bits.to_le_bytes() {
@@ -115,7 +159,7 @@ impl<'a> Record<'a> {
         match self.strings.insert(number, (string, text.clone())) {
             Some((first, other)) if other != text => Err(string
                 .error(format!("string {number} has another text on line {}", first.line()))
-                .help("leave the number out to get a new string")),
+                .help("give both lines the same text, or leave the number out of a `show`")),
             _ => Ok(()),
         }
     }
@@ -125,7 +169,10 @@ impl<'a> Record<'a> {
         let text = text(string)?;
         let equal = self.strings.iter().find(|(_, known)| known.1 == text).map(|(&n, _)| n);
         let free = || (1..END_MARK).find(|number| !self.strings.contains_key(number));
-        let number = equal.or_else(free).ok_or_else(|| string.error("too many strings"))?;
+        let number = equal.or_else(free).ok_or_else(|| {
+            let error = string.error("a record has room for 254 different strings");
+            error.help("show a text that the record has already, or remove another")
+        })?;
         self.strings.insert(number, (string, text));
         Ok(number)
     }
@@ -134,29 +181,33 @@ impl<'a> Record<'a> {
     fn skip_count(&self, from: usize, label: Token<'_>) -> Result<u8> {
         let to = self.labels.find(label, "label in this record named")?;
         let passed = self.items.get(from + 1..to);
-        let passed = passed.ok_or_else(|| label.error("the game can only skip forward"))?;
-        let too_far = |_| label.error("a skip can pass 255 instructions");
-        let count = u8::try_from(passed.len()).map_err(too_far)?;
-        for (first, item) in passed {
-            let what = match item {
+        let passed = passed.ok_or_else(|| {
+            let error = label.error("the game can only skip forward");
+            error.help("put the label further down, and repeat there what should run again")
+        })?;
+        let count = u8::try_from(passed.len()).ok().ok_or_else(|| {
+            let error = label.error("a skip can pass 255 instructions");
+            error.help("skip to a second skip on the way, with the same condition")
+        })?;
+        for Line { first, says, .. } in passed {
+            let (what, remedy) = match says {
                 Item::Instruction(found) if can_be_skipped(found.bits as u8) => continue,
-                Item::Instruction(_) => "`pay ... gems`, whose length the game has wrong,",
-                Item::Script { .. } => "the end of its script",
-                Item::Bytes(_) => "the bytes",
+                Item::Instruction(_) => (
+                    "`pay ... gems`, whose length the game has wrong,",
+                    "turn the condition round, so that the payment comes after the label",
+                ),
+                Item::Script(_) => ("the end of its script", "put the label before that line"),
+                Item::Bytes(_) => ("the bytes", "write them as instructions, or use `skip COUNT`"),
             };
             let cause = format!("this skip would pass {what} on line {}", first.line());
-            return Err(label.error(cause).help("reorder the script, or write `skip COUNT`"));
+            return Err(label.error(cause).help(remedy));
         }
         Ok(count)
     }
 
-    pub fn lay_out(
-        mut self,
-        id: RecordId,
-        scripts: &mut Scripts<'a>,
-    ) -> Result<(Vec<u8>, Vec<ScriptReference<'a>>)> {
+    pub fn lay_out(mut self, id: RecordId, scripts: &mut Scripts<'a>) -> Result<Body<'a>> {
         let (mut bytes, mut references) = (Vec::new(), Vec::new());
-        for trigger in &self.triggers {
+        for Line { says: trigger, .. } in &self.triggers {
             let at = bytes.len() + 1;
             references.extend(trigger.link.map(|name| ScriptReference {
                 at,
@@ -168,24 +219,22 @@ impl<'a> Record<'a> {
         let distance_at = bytes.len() + if id.is_overlay() { 0 } else { 3 };
         bytes.resize(distance_at + 2, 0);
 
-        // The game finds a script by counting FF bytes, those in operands too.
-        let mut marks = 0;
+        let mut numbering = Numbering::default();
         for index in 0..self.items.len() {
-            let start = bytes.len();
-            match self.items[index] {
-                (first, Item::Script { name, number }) => {
-                    let next = marks + usize::from(index > 0);
-                    let number = number.map_or(next, usize::from);
-                    if number < next {
-                        return Err(first
-                            .error(format!("the next free script number is {next}"))
-                            .help("numbers must rise, and an operand of 255 uses one up"));
-                    }
-                    bytes.resize(start + number - marks, END_MARK);
-                    name.map(|name| scripts.define(name, (id, number))).transpose()?;
+            let (start, Line { first, trust, .. }) = (bytes.len(), &self.items[index]);
+            let (first, trust) = (*first, *trust);
+            match self.items[index].says {
+                Item::Script(heading) => {
+                    let marks = numbering.marks;
+                    let script = numbering.begin(id, first, trust, heading)?;
+                    bytes.resize(start + script.number - marks, END_MARK);
+                    heading.name.map(|name| scripts.define(name, script)).transpose()?;
                 }
-                (_, Item::Bytes(ref raw)) => bytes.extend(raw),
-                (_, Item::Instruction(Match { bits, link })) => {
+                Item::Bytes(ref raw) => {
+                    bytes.extend(raw);
+                    numbering.pass(first, trust, raw, false);
+                }
+                Item::Instruction(Match { bits, link }) => {
                     bytes.extend(&bits.to_le_bytes()[..length(bits as u8)]);
                     let at = start + 1;
                     match (bits as u8, link) {
@@ -196,9 +245,9 @@ impl<'a> Record<'a> {
                         }
                         (_, Some(label)) => bytes[at] = self.skip_count(index, label)?,
                     }
+                    numbering.pass(first, trust, &bytes[start..], true);
                 }
             }
-            marks += bytes[start..].iter().filter(|&&byte| byte == END_MARK).count();
         }
         bytes.extend((!self.unterminated).then_some(END_MARK));
 
@@ -208,19 +257,43 @@ impl<'a> Record<'a> {
             bytes.extend(self.strings.get(&number).into_iter().flat_map(|(_, text)| text));
             bytes.push(END_MARK);
         }
-        bytes.extend(self.tail);
-        Ok((bytes, references))
+        bytes.extend(&self.tail);
+        let strings = self.strings.values().map(|(string, text)| (*string, text.len()));
+        Ok(Body {
+            bytes,
+            references,
+            next_script: numbering.marks + 1,
+            longest_string: strings.max_by_key(|&(_, length)| length),
+            findings: self.triggers.iter().filter_map(|line| stray(line, &numbering)).collect(),
+        })
     }
 }
 
-pub fn ends_the_triggers(token: Token<'_>) -> crate::Diagnostic {
-    token.error("a trigger of three zero bytes would end the list of triggers")
+/// A finding if the trigger runs a number that an operand has used up.
+fn stray(trigger: &Line<'_, Match<'_>>, numbering: &Numbering<'_>) -> Option<Diagnostic> {
+    let number = usize::from((trigger.says.bits >> 8) as u8);
+    let line = numbering.used_up.get(&number)?.line();
+    let cause = format!("script {number} would begin after the byte 255 on line {line}");
+    Doubt::new(cause, "name the script, and run it by that name")
+        .judge(trigger.first, trigger.trust)
+}
+
+fn check_text(string: Token<'_>, parser: &mut Parser<'_, '_>) -> Result<()> {
+    parser.doubt(string, doubts::of_string(string));
+    parser.doubt(string, doubts::of_text(&text(string)?));
+    Ok(())
+}
+
+pub fn ends_the_triggers(token: Token<'_>) -> Diagnostic {
+    token
+        .error("a trigger of three zero bytes would end the list of triggers")
+        .help("remove it: it faces nowhere, so it could never fire")
 }
 
 fn text(string: Token<'_>) -> Result<Vec<u8>> {
     let bytes = string.bytes(LINE_BREAK)?;
     match bytes.contains(&END_MARK) {
-        true => Err(string.error(r"a string cannot hold \xff, which ends it")),
+        true => Err(string.error(r"a string cannot hold \xff, which ends it").help("remove it")),
         false => Ok(bytes),
     }
 }
@@ -228,7 +301,8 @@ fn text(string: Token<'_>) -> Result<Vec<u8>> {
 fn password(string: Token<'_>) -> Result<u128> {
     let mut letters = string.bytes(b'\n')?.to_ascii_uppercase();
     if letters.len() > 10 || !letters.iter().all(|letter| (b' '..=b'~').contains(letter)) {
-        return Err(string.error("the player can type up to 10 printable ASCII characters"));
+        let error = string.error("the player can type up to 10 printable ASCII characters");
+        return Err(error.help("choose a shorter word, of plain letters"));
     }
     letters.resize(10, b' ');
     let stored = letters.iter().rev().map(|&letter| PASSWORD_KEY - u16::from(letter));

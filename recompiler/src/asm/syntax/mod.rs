@@ -1,5 +1,6 @@
 //! What the assembly of both games shares: tokens, names, and grammars that read and print.
 
+mod doubt;
 mod grammar;
 mod names;
 mod parse;
@@ -7,6 +8,7 @@ mod print;
 mod token;
 
 pub use crate::config::Kind;
+pub use doubt::{Doubt, MARK, Trust, marked};
 pub use grammar::{Grammar, Rule};
 pub use names::{Names, defined_kind};
 pub use parse::{Match, Parser};

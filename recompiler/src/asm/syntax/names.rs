@@ -42,6 +42,10 @@ impl<'a> Names<'a> {
         (token.kind == TokenKind::Word).then(|| self.0.get(&token.key()))?
     }
 
+    pub fn all(&self) -> impl Iterator<Item = &Definition<'a>> {
+        self.0.values()
+    }
+
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &'a str> + '_ {
         self.0.values().filter(move |known| known.kind == kind).map(|known| known.name.text)
     }
@@ -50,5 +54,14 @@ impl<'a> Names<'a> {
 impl Token<'_> {
     pub fn defined_twice(&self, first: Token<'_>) -> crate::Diagnostic {
         self.error(format!("`{}` is already defined on line {}", self.excerpt(), first.line()))
+            .help("remove or rename one of the two; letter case does not tell names apart")
+    }
+
+    /// For a statement that a file or record can have only once.
+    pub fn once(self, seen: &mut Option<Self>) -> Result<()> {
+        seen.replace(self).map_or(Ok(()), |first| {
+            let cause = format!("`{}` is already given on line {}", self.excerpt(), first.line());
+            Err(self.error(cause).help("keep one of the two"))
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! Reads one line by a grammar. An error names what could have stood at the furthest token reached.
 
 use super::grammar::{Field, Node, ones};
-use super::{Grammar, Kind, Names, Result, Token, TokenKind};
+use super::{Doubt, Grammar, Kind, Names, Result, Token, TokenKind, Trust};
 use crate::Diagnostic;
 
 /// What a rule made of some tokens.
@@ -27,11 +27,51 @@ pub struct Parser<'p, 'a> {
     at: usize,
     furthest: usize,
     expected: Vec<Expected<'p>>,
+    pub trust: Trust,
+    /// The errors and warnings that doubts about this line have come to.
+    pub findings: Vec<Diagnostic>,
 }
 
 impl<'p, 'a> Parser<'p, 'a> {
     pub fn new(tokens: &'p [Token<'a>], grammar: &'p Grammar, names: &'p Names<'a>) -> Self {
-        Parser { tokens, grammar, names, at: 0, furthest: 0, expected: Vec::new() }
+        let (expected, trust, findings) = Default::default();
+        Parser { tokens, grammar, names, at: 0, furthest: 0, expected, trust, findings }
+    }
+
+    pub fn doubt(&mut self, at: Token<'_>, doubt: Option<Doubt>) {
+        self.findings.extend(doubt.and_then(|doubt| doubt.judge(at, self.trust)));
+    }
+
+    /// A doubt if a label or script is named like a flag, an item or the like.
+    pub fn second_meaning(&self, name: Token<'_>, what: &str) -> Option<Doubt> {
+        let known = self.names.get(name)?;
+        let (kind, id, line) = (known.kind.word(), known.id, known.name.line());
+        let cause =
+            format!("`{}` is a {what} here, and {kind} {id} on line {line}", name.excerpt());
+        Some(Doubt::of_spelling(cause, format!("rename the {what}")))
+    }
+
+    /// Whether the statement, without its labels, has this keyword or sign.
+    pub fn mentions(&self, keyword: &str) -> bool {
+        self.tokens.windows(2).any(|pair| pair[0].is(keyword) && !pair[1].is(":"))
+    }
+
+    pub fn has_string(&self) -> bool {
+        self.tokens.iter().any(|token| token.kind == TokenKind::String)
+    }
+
+    /// The kind of the next token, if it is a defined name.
+    pub fn defined_kind(&self) -> Option<Kind> {
+        let known = self.names.get(self.peek())?;
+        (!self.grammar.is_keyword(self.peek().text)).then_some(known.kind)
+    }
+
+    /// Whether the rule fits what comes next, which stays unread.
+    pub fn is_at(&mut self, rule: &str) -> bool {
+        let start = self.at;
+        let fits = self.try_rule(rule).is_some();
+        self.at = start;
+        fits
     }
 
     pub fn peek(&self) -> Token<'a> {
@@ -90,6 +130,11 @@ impl<'p, 'a> Parser<'p, 'a> {
     pub fn label(&mut self) -> Option<Token<'a>> {
         let name = self.is_at_label().then(|| self.peek())?;
         self.at += 2;
+        // A listing makes up its labels, whatever names the configuration has.
+        let digits = name.text.strip_prefix("at_");
+        if digits.is_none_or(|digits| u32::from_str_radix(digits, 16).is_err()) {
+            self.doubt(name, self.second_meaning(name, "label"));
+        }
         Some(name)
     }
 
@@ -181,11 +226,17 @@ impl<'p, 'a> Parser<'p, 'a> {
         let max = ones(width) as i128;
         let number = match field {
             Field::Count => self.integer(1, max + 1)? - 1,
-            // A whole word may be written as a mask too.
-            Field::Signed => self.integer(-max / 2 - 1, if width == 32 { max } else { max / 2 })?,
+            Field::Signed => {
+                // A whole word may be a mask, but a large decimal number would turn negative.
+                let is_mask = width == 32 && self.peek().text.contains(['x', 'X', 'b', 'B']);
+                self.integer(-max / 2 - 1, if is_mask { max } else { max / 2 })?
+            }
             Field::Float | Field::Point => self.take(Expected::Other("a float"), |token| {
                 let fits = field == Field::Float || token.text.contains('.');
-                let float = token.text.parse::<f32>().ok().filter(|f| fits && f.is_finite())?;
+                let text = (token.kind == TokenKind::Number && fits).then_some(token.text)?;
+                let float = text.replace('_', "").parse::<f32>().ok();
+                let float =
+                    float.or(token.integer().map(|n| n as f32)).filter(|f| f.is_finite())?;
                 Some(float.to_bits().into())
             })?,
             Field::List => {

@@ -24,6 +24,9 @@ pub struct Token<'a> {
     column: u32,
 }
 
+/// Room for the longest line of a listing, which is a full marker table.
+const MAX_TOKENS: usize = 1 << 20;
+
 const PAIRS: [&str; 12] = ["==", "!=", ">=", "<=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", ".."];
 
 /// The tokens of a line up to its comment, followed by [`TokenKind::End`].
@@ -37,7 +40,8 @@ pub fn tokenize(text: &str, line: u32) -> Result<Vec<Token<'_>>> {
         rest = trimmed;
         let unclosed = |quote| {
             let cause = format!("the closing {quote} is missing from this line");
-            Token { column, ..end }.error(cause)
+            let help = format!("close it with a straight {quote} before the line ends");
+            Token { column, ..end }.error(cause).help(help)
         };
         let (kind, length) = match rest.chars().next() {
             None | Some('#') => {
@@ -57,13 +61,29 @@ pub fn tokenize(text: &str, line: u32) -> Result<Vec<Token<'_>>> {
             Some(_) if PAIRS.iter().any(|pair| rest.starts_with(pair)) => {
                 (TokenKind::Punctuation, 2)
             }
-            Some(c) => (TokenKind::Punctuation, c.len_utf8()),
+            Some(c) if !c.is_ascii() => return Err(not_ascii(c, Token { column, ..end })),
+            Some(_) => (TokenKind::Punctuation, 1),
         };
+        if tokens.len() == MAX_TOKENS {
+            let cause = format!("a line may have {MAX_TOKENS} words, numbers and signs");
+            return Err(Token { column, ..end }.error(cause).help("divide it into several"));
+        }
         let (text, after) = rest.split_at(length);
         tokens.push(Token { kind, text, line, column });
         column += text.chars().count() as u32;
         rest = after;
     }
+}
+
+/// Word processors and web pages put such characters in, and some cannot be seen.
+fn not_ascii(c: char, at: Token<'_>) -> Diagnostic {
+    let remedy = match c {
+        '“' | '”' | '„' | '«' | '»' => r#"type a straight `"`, or `\"` inside a string"#,
+        '‘' | '’' => "type a straight `'`",
+        '‐'..='―' | '−' => "type a plain `-`",
+        _ => r"use plain letters; in an EVD string, write the game's own bytes as \x82\xa0",
+    };
+    at.error(format!("`{c}` (U+{:04X}) is not ASCII", u32::from(c))).help(remedy)
 }
 
 fn is_word(c: char) -> bool {
@@ -101,13 +121,22 @@ impl Token<'_> {
         self.text.eq_ignore_ascii_case(keyword)
     }
 
+    /// Without any backticks.
+    pub fn name(&self) -> &str {
+        self.text.trim_matches('`')
+    }
+
     /// What identifies a name: neither letter case nor backticks count.
     pub fn key(&self) -> String {
-        self.text.trim_matches('`').to_lowercase()
+        self.name().to_lowercase()
     }
 
     pub fn line(&self) -> u32 {
         self.line
+    }
+
+    pub fn place(&self) -> Place {
+        Place::Text { line: self.line, column: self.column }
     }
 
     pub fn integer(&self) -> Option<i128> {
@@ -139,10 +168,7 @@ impl Token<'_> {
                     _ => None,
                 },
                 _ if letter.is_ascii() => Some(letter as u8),
-                _ => {
-                    let error = here.error(format!("`{letter}` is not ASCII"));
-                    return Err(error.help(r"write the game's own bytes as \x82\xa0"));
-                }
+                _ => return Err(not_ascii(letter, here)),
             };
             bytes.push(byte.ok_or_else(|| {
                 here.error("unknown escape").help(r#"the escapes are \n, \", \\ and \x1f"#)
@@ -152,8 +178,7 @@ impl Token<'_> {
     }
 
     pub fn error(&self, cause: impl Into<String>) -> Diagnostic {
-        let place = Place::Text { line: self.line, column: self.column };
-        Diagnostic::error("assembly", cause).at(place)
+        Diagnostic::error("assembly", cause).at(self.place())
     }
 
     /// An error that suggests the candidates which this token could be a misspelling of.
@@ -162,7 +187,10 @@ impl Token<'_> {
         cause: impl Into<String>,
         candidates: impl IntoIterator<Item = &'c str>,
     ) -> Diagnostic {
-        let mut close = suggestions(&self.excerpt(), candidates);
+        let wrong = self.excerpt();
+        // Comparing costs the product of the lengths, and a much longer name is never close.
+        let comparable = |name: &&str| name.len() <= 2 * wrong.len();
+        let mut close = suggestions(&wrong, candidates.into_iter().filter(comparable));
         close.dedup();
         match close.as_slice() {
             [] => self.error(cause),
@@ -172,6 +200,6 @@ impl Token<'_> {
 
     /// The text, cut to a length that suits a message.
     pub fn excerpt(&self) -> String {
-        self.text.trim_matches('`').chars().take(60).collect()
+        self.name().chars().take(60).collect()
     }
 }

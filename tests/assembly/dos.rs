@@ -1,0 +1,91 @@
+//! Game folders, and the two packed files of the DOS release.
+
+use std::fs;
+use std::path::Path;
+
+use evrecomp::asm::assemble;
+use evrecomp::input::mm2::dos;
+
+use crate::support::{self, evrecomp, run, succeed};
+
+const PAIR: [&str; 2] = ["EVENTSI.DAT", "EVENTSO.DAT"];
+const TEXT: &str = "evasm 2 mm2 dos\nmap 0\nscript 1\nsound 1\nmap 5\nscript 1\nsound 2\n";
+
+fn pair(folder: &Path) -> [Vec<u8>; 2] {
+    PAIR.map(|name| fs::read(folder.join(name)).unwrap())
+}
+
+#[track_caller]
+fn refused(folder: &Path, arguments: &[&str], cause: &str) {
+    let finished = run(evrecomp().current_dir(folder).args(arguments));
+    assert!(finished.code == Some(1) && finished.stderr.contains(cause), "{finished:?}");
+}
+
+#[test]
+fn the_real_pair_comes_back_byte_for_byte() {
+    let Some(game) = support::shared("corpus/mm2/dos") else { return };
+    let scratch = tempfile::tempdir().unwrap();
+    let listing = scratch.path().join("event.evasm");
+    succeed(evrecomp().arg("disasm").arg(&game).arg("-o").arg(&listing));
+    succeed(evrecomp().arg("asm").arg(&listing).arg("-o").arg(scratch.path()));
+    assert!(pair(scratch.path()) == pair(&game));
+}
+
+#[test]
+fn records_of_any_length_unpack_again() {
+    for length in [0u32, 1, 254, 255, 256, 257, 3900, 20_000] {
+        let record =
+            Vec::from_iter((0..length).map(|i| (i.wrapping_mul(i * 31 + 7) % 251 + i / 251) as u8));
+        let lines: String = record.iter().map(|byte| format!("byte {byte}\n")).collect();
+        let assembled = assemble(&format!("evasm 2 mm2 dos\nmap 0 raw\n{lines}")).unwrap();
+        let [(_, indoor), _] = assembled.dos_files().unwrap();
+        assert_eq!(dos::parse(&indoor).unwrap()[0], Some(Ok(record)));
+    }
+}
+
+#[test]
+fn the_folder_or_either_file_stands_for_the_pair() {
+    let scratch = tempfile::tempdir().unwrap();
+    let root = scratch.path();
+    let command = |arguments: &[&str]| succeed(evrecomp().current_dir(root).args(arguments));
+    fs::write(root.join("a.evasm"), TEXT).unwrap();
+    command(&["asm", "a.evasm", "-o", "game"]);
+    command(&["asm", "a.evasm", "-o", "EVENTSO.DAT"]);
+    assert_eq!(pair(root), pair(&root.join("game")));
+
+    fs::rename(root.join("game/EVENTSO.DAT"), root.join("game/eventso.dat")).unwrap();
+    let listing = command(&["disasm", "game"]);
+    assert!(listing.starts_with("evasm 2 mm2 dos\n") && listing.contains("sound 2"), "{listing}");
+    for input in ["game/EVENTSI.DAT", "game/eventso.dat", "EVENTSI.DAT"] {
+        assert_eq!(command(&["disasm", input]), listing);
+    }
+    fs::write(root.join("a.evasm"), TEXT.replace("sound 2", "sound 3")).unwrap();
+    command(&["asm", "a.evasm", "-o", "game", "--force"]);
+    assert!(command(&["disasm", "game"]).contains("sound 3"));
+
+    fs::write(root.join("b.evasm"), TEXT.replace(" dos", "")).unwrap();
+    fs::create_dir(root.join("amiga")).unwrap();
+    command(&["asm", "b.evasm", "-o", "amiga/EVENT.DAT"]);
+    assert_eq!(command(&["disasm", "amiga"]), listing.replace(" dos", ""));
+}
+
+#[test]
+fn no_half_of_a_pair_is_lost_or_taken_for_the_whole() {
+    let scratch = tempfile::tempdir().unwrap();
+    let root = scratch.path();
+    fs::write(root.join("a.evasm"), TEXT).unwrap();
+    fs::write(root.join("amiga.evasm"), TEXT.replace(" dos", "")).unwrap();
+    fs::write(root.join(PAIR[1]), "mine").unwrap();
+    refused(root, &["asm", "a.evasm", "-o", "."], "--force");
+    assert!(!root.join(PAIR[0]).exists());
+    refused(root, &["asm", "a.evasm", "-o", "event.dat"], "name a folder");
+    refused(root, &["asm", "amiga.evasm", "-o", PAIR[1], "--force"], "not for DOS");
+    assert_eq!(fs::read(root.join(PAIR[1])).unwrap(), b"mine");
+
+    succeed(evrecomp().current_dir(root).args(["asm", "a.evasm", "-o", ".", "--force"]));
+    refused(root, &["disasm", PAIR[0], "-o", PAIR[1], "--force"], "being read");
+    fs::write(root.join(PAIR[1]), &pair(root)[1][..300]).unwrap();
+    refused(root, &["disasm", "."], "EVENTSO.DAT, offset");
+    fs::remove_file(root.join(PAIR[1])).unwrap();
+    refused(root, &["disasm", "."], "are in EVENTSO.DAT");
+}
