@@ -93,6 +93,14 @@ fn a_mistake_gets_its_line_and_a_remedy() {
         ("[flags]\nlit = '1'", 2, "name = 12"),
         ("[flags]\nlit = 1\nlit = 2", 3, "each name once"),
         ("[flags]\ncafé = 1", 2, "in quotes"),
+        ("[scripts]\nintro = 1_01", 2, "put this in \"quotes\""),
+        ("[scripts]\nintro = “1_01”", 2, "straight quotes"),
+        ("[flags]\nlit = 07", 2, "without leading zeros"),
+        ("[flags]\nlit = -1", 2, "out of range"),
+        ("[flags]\nlit\u{a0}= 1", 2, "no-break"),
+        ("[flags]\nlit = 1 // on", 2, "begins with `#`"),
+        ("# names\r[flags]\rlit = 1\r", 1, "lone carriage return"),
+        ("```toml\n[flags]\n```", 1, "Markdown fence"),
         ("version = 2\n[later]", 1, "install a newer"),
     ] {
         refused(Game::Evd, config, &[&format!("line {line},"), remedy]);
@@ -222,4 +230,25 @@ fn a_symbol_that_is_another_scripts_name_is_refused_where_it_is_used() {
     assert!(generate(Game::Evd, symbol).unwrap().1.contains("`1_01` is a script of the game"));
     let patch = format!("{symbol}[[patch]]\nscript = '1_01'\n{HASH}\nfunction = 'a::b'");
     refused(Game::Evd, &patch, &["line 4,", "line 2,", "rename the symbol"]);
+}
+
+#[test]
+fn a_name_means_the_same_as_in_assembly() {
+    let evd = ("1_01.evasm", "evasm 1 evd\nflag gate = 7\nset gate\nend\n");
+    let mm2 = ("event.evasm", "evasm 1 mm2\nmap 0\nscript 1\nfinish\nscript inn\nfinish\n");
+    for (file, config, places) in [
+        (evd, "[flags]\ngate = 7\n[items]\ngate = 9", None),
+        (evd, "[scripts]\ngate = '1_01'", None),
+        (mm2, "[scripts]\ninn = 'map_00_02'", None),
+        (evd, "[flags]\nGate = 9", Some(["flag 9 here, but flag 7", "1_01.evasm, line 2"])),
+        (evd, "[items]\ngate = 7", Some(["item 7 here, but flag 7", "1_01.evasm, line 2"])),
+        (mm2, "[scripts]\ninn = 'map_00_01'", Some(["but map_00_02", "event.evasm, line 5"])),
+    ] {
+        let error = build(&[file, ("evrecomp.toml", config)], &["."]).err();
+        assert_eq!(error.is_some(), places.is_some(), "{config}: {error:?}");
+        if let Some((error, [meanings, place])) = error.zip(places) {
+            let parts = ["evrecomp.toml, line 2", meanings, place];
+            assert!(parts.iter().all(|part| error.contains(part)), "{error}");
+        }
+    }
 }

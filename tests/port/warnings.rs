@@ -138,3 +138,12 @@ fn a_new_trigger_needs_the_event_bit_of_its_cell() {
     assert_warns(found(false, "finish"), &["the cell has no event bit in"]);
     assert_warns(found(false, "set_cell CELL walls 0 flags 0x80"), &[]);
 }
+
+#[test]
+fn the_real_game_gets_only_its_own_oddities() {
+    let Some(file) = shared("corpus/mm2/event.dat") else { return };
+    assert_warns(
+        warnings_in(Game::Mm2, &file),
+        &["at 6, 7 of map_07 never fires: it has no facing", "fault map_23_18"],
+    );
+}

@@ -1,5 +1,7 @@
 //! `evrecomp.toml`: names for a game's numbers, and hand-written Rust in place of its scripts.
 
+mod advice;
+mod agree;
 mod locate;
 mod parse;
 mod symbols;
@@ -69,6 +71,10 @@ impl Config {
         };
         let Some(path) = path else { return Ok(Config::default()) };
         let mut config = Config::read(&path)?;
+        let errors = agree::disagreements(&config, &loaded.declared);
+        if !errors.is_empty() {
+            return Err(Error::Input(errors));
+        }
 
         let picked_files = explicit.is_none()
             && loaded.data.game == Game::Evd

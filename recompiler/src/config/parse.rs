@@ -8,28 +8,11 @@ use evrecomp_runtime::mm2::Variable;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::advice::advice;
 use super::{Config, Kind, NumberName, Patch, ScriptName};
-use crate::text::did_you_mean;
 use crate::{Diagnostic, Place};
 
 const VERSION: u32 = 1;
-
-const KEYS: [&str; 14] = [
-    "version",
-    "patch_file",
-    "scripts",
-    "flags",
-    "values",
-    "variables",
-    "characters",
-    "items",
-    "patch",
-    "hook",
-    "script",
-    "hash",
-    "function",
-    "offset",
-];
 
 type Table<T> = BTreeMap<String, Spanned<T>>;
 
@@ -131,33 +114,6 @@ fn valid_ids_unless(kind: Kind, id: u32) -> Option<&'static str> {
     (!valid).then_some(ids)
 }
 
-/// What to do about the TOML reader's `message`, which points at the text `found`.
-fn advice(message: &str, found: &str) -> Option<String> {
-    let is_unknown = message.starts_with("unknown field");
-    let help = match found {
-        "version" | "patch_file" if is_unknown => "move this line above the first [table]",
-        "script" | "hash" | "function" | "offset" if is_unknown => {
-            "this key belongs under [[patch]] or [[hook]]; scripts are named under [scripts]"
-        }
-        _ if is_unknown => return did_you_mean(found, KEYS),
-        _ if message.starts_with("duplicate key") => {
-            "a table holds each name once; only [[patch]] and [[hook]] may be repeated"
-        }
-        _ if message.starts_with("missing field") => {
-            "a patch has `script`, `hash` and `function`, and a hook also has `offset`"
-        }
-        _ if message.ends_with("expected a sequence") => {
-            "write [[patch]] and [[hook]] with two brackets"
-        }
-        _ if message.contains("escape") => "write `/` in paths, or put the text in 'single quotes'",
-        _ => {
-            "write `name = 12` for a number and `name = \"1_01\"` for a script; \
-             put a name in quotes if it has spaces or is not ASCII"
-        }
-    };
-    Some(help.into())
-}
-
 /// Whether this path means the same in every generated module. syn recurses on more than words.
 fn is_full_path(path: &str) -> bool {
     let is_plain = path.chars().all(|c| c.is_alphanumeric() || "_:#".contains(c));
@@ -173,7 +129,7 @@ impl Text<'_> {
         toml::from_str(self.text).map_err(|cause| {
             let span = cause.span().unwrap_or_default();
             let error = self.error(span.clone(), cause.message().to_owned());
-            match advice(cause.message(), self.text.get(span).unwrap_or_default()) {
+            match advice(cause.message(), self.text, span) {
                 Some(help) => error.help(help),
                 None => error,
             }
