@@ -1,11 +1,13 @@
 //! The options that `replay`, `play` and `search` share.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use evrecomp::config::{Config, Kind};
 use evrecomp::input::Loaded;
-use evrecomp_headless::jobs::{Engine, Job, Knowledge, Start, Symbol};
+use evrecomp::input::evd::meant_name;
+use evrecomp_headless::jobs::{Engine, Job, Knowledge, Start, Symbol, Target};
 
 use crate::engine::PatchArgs;
 use crate::input::InputArgs;
@@ -36,26 +38,41 @@ impl GameArgs {
         let loaded = self.options.load_without_census(&self.inputs)?;
         let config = Config::for_game(self.config.as_deref(), &self.inputs, &loaded)?;
         self.patches.check(&config)?;
+        // Such a script never runs, so a movie or a search would pass it over in silence.
+        if loaded.data.sources.iter().any(|source| meant_name(&source.name).is_some()) {
+            let mut warnings = evrecomp::check::warnings(&loaded, &config);
+            warnings.retain(|warning| warning.code == "near-miss-name");
+            crate::terminal::report(&warnings);
+        }
         Ok(Opened { loaded, config })
     }
 }
 
 impl Opened {
     pub fn knowledge(&self) -> Knowledge {
-        let numbers = self.config.symbols.entries().map(|(kind, name, id)| {
-            let symbol = match kind {
-                Kind::Flag => Symbol::Flag(id),
-                Kind::Value => Symbol::Value(id),
-                Kind::Variable => Symbol::Variable(id),
-                Kind::Item => Symbol::Item(id),
-                Kind::Character => Symbol::Number(id),
+        let (symbols, file) = (&self.config.symbols, self.config.file().display());
+        let declared = symbols.declared().iter();
+        let places: HashMap<_, _> =
+            declared.map(|name| ((name.kind, name.symbol.as_str(), name.id), name.place)).collect();
+        let numbers = symbols.entries().map(|entry @ (kind, name, id)| {
+            let target = match kind {
+                Kind::Flag => Target::Flag(id),
+                Kind::Value => Target::Value(id),
+                Kind::Variable => Target::Variable(id),
+                Kind::Item => Target::Item(id),
+                Kind::Character => Target::Character(id),
             };
-            (name.to_owned(), symbol)
+            let source = match places.get(&entry) {
+                Some(place) => format!("{file}, {place}"),
+                None => format!("a name list of {file}"),
+            };
+            Symbol { name: name.into(), target, source }
         });
-        let scripts = self.config.symbols.scripts().iter();
-        let scripts =
-            scripts.map(|name| (name.symbol.clone(), Symbol::Script(name.script.clone())));
-        // Of two equal names the later wins, and a number is of more use in an expression.
+        let scripts = symbols.scripts().iter().map(|name| Symbol {
+            name: name.symbol.clone(),
+            target: Target::Script(name.script.clone()),
+            source: format!("{file}, {}", name.place),
+        });
         Knowledge {
             symbols: scripts.chain(numbers).collect(),
             gates: self.loaded.gates.map(Vec::from),

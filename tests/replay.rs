@@ -4,6 +4,11 @@
 mod games;
 mod support;
 
+#[path = "replay/names.rs"]
+mod names;
+#[path = "replay/verdicts.rs"]
+mod verdicts;
+
 use std::fs;
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -85,6 +90,7 @@ fn a_bad_movie_is_refused_with_line_column_and_cause() {
         (&evd, movie(&evd, &format!("assert {}", "(".repeat(9999))), "nest 32 deep at most"),
         (&evd, movie(&evd, &"#".repeat(70_000)), "a line may have 64 KiB"),
         (&mm2, movie(&mm2, "assert var[0x40]"), "the game has no variable 64"),
+        (&mm2, movie(&mm2, "say 'ember'"), "use straight double quotes"),
         (&mm2, movie(&mm2, "yes"), "the game waits for `go X,Y FACING`"),
         (
             &mm2,
@@ -310,9 +316,9 @@ fn play_records_what_was_not_undone() {
     let (screen, movie) = play(
         "mm2",
         &[],
-        "n\r\nno\nundo\nwin\nY\n1\nlook\nn\nlose\nn\nundo\nwin\nsay ember\nn\nshow gold\n",
+        "n\r\nno\nundo\nY\n1\nlook\nn\nlose\nundo\nwin\nsay ember\nn\nshow gold\n",
     );
-    for part in ["Then we shall freeze.", "waits for `yes` or `no`", "8,10 NESW barrow", "650"] {
+    for part in ["Then we shall freeze.", "yes or no > ", "8,10 NESW barrow", "650"] {
         assert!(screen.contains(part), "{screen}");
     }
     let end = Replay::new(&engines("mm2")[0]).text(&movie).unwrap().run;

@@ -165,14 +165,60 @@ fn a_save_from_a_later_release_says_so() {
 fn version_1_movies_and_saves_still_work() {
     for kind in SAMPLES {
         let folder = checkout("tests/fixtures/replay/v1").join(kind);
-        let (game, movie) = (interpret(&folder), folder.join("frozen.movie"));
+        let (game, copies) = (interpret(&folder), tempfile::tempdir().unwrap());
+        // The EVD game gives two items at once, which value 17 now tells.
+        let [movie, snapshot] = ["frozen.movie", "snapshot.movie"].map(|name| {
+            let (copy, old) =
+                (copies.path().join(name), fs::read_to_string(folder.join(name)).unwrap());
+            fs::write(&copy, &old).unwrap();
+            succeed(evrecomp().arg("replay").args([&folder, &copy]).args([
+                "--engine",
+                "interpreter",
+                "--update",
+            ]));
+            let new = fs::read_to_string(&copy).unwrap();
+            let changed: Vec<_> = new.lines().zip(old.lines()).filter(|(a, b)| a != b).collect();
+            assert_eq!(changed.len(), usize::from(kind == "evd"), "{new}");
+            assert!(changed.iter().all(|(line, _)| line.starts_with("checkpoint ")));
+            copy
+        });
         let whole = evrecomp_headless::assert_movie(&game, &movie);
         let saved = Run::restore_file(&game, folder.join("frozen.save")).unwrap();
         assert!((1..whole.frames()).contains(&saved.frames()));
         let resumed = Replay::new(&game).resume(saved).file(&movie).unwrap();
         assert!(resumed.checks > 0);
         assert_eq!(resumed.run.state_hash(), whole.state_hash());
-        evrecomp_headless::assert_movie(&game, folder.join("snapshot.movie"));
+        evrecomp_headless::assert_movie(&game, snapshot);
+    }
+}
+
+/// Like those of version 1, these files never change.
+#[test]
+fn version_2_movies_and_saves_still_work() {
+    let folder = checkout("tests/fixtures/replay/v2");
+    let (game, movie) = (interpret(&folder), folder.join("frozen.movie"));
+    let saved = Run::restore_file(&game, folder.join("frozen.save")).unwrap();
+    let resumed = Replay::new(&game).resume(saved).file(&movie).unwrap();
+    assert_eq!((resumed.checks, resumed.run.faults()), (2, 1));
+    assert_eq!(
+        resumed.run.state_hash(),
+        evrecomp_headless::assert_movie(&game, movie).state_hash()
+    );
+}
+
+#[test]
+fn a_state_is_resumed_only_in_a_movie_that_leads_to_it() {
+    let game = evd_game(&[("1_01", "a:\nyield\nif !pressed(talk) goto a\nset flag(3)\nend")]);
+    let own = movie(&game, "start 1_01\nwait 2\npad talk\nwait 7");
+    let saved = Replay::new(&game).text(&own).unwrap().run;
+    let resume = |text: &str| Replay::new(&game).resume(saved.clone()).text(text);
+    assert_eq!(resume(&format!("{own}0\nassert flag[3]")).unwrap().played, 63);
+    for other in [
+        movie(&game, "start 1_01\nwait 20\nassert flag[3]"),
+        own.replace("start", "seed 2\nstart"),
+        own.replace("wait 7", "wait 6"),
+    ] {
+        assert!(resume(&other).unwrap_err().to_string().contains("not saved from this movie"));
     }
 }
 

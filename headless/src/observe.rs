@@ -51,10 +51,7 @@ pub(crate) struct Printable<'a>(pub &'a str);
 
 impl fmt::Display for Printable<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| match c {
-            ' '..='~' => write!(f, "{c}"),
-            _ => write!(f, "{}", c.escape_debug()),
-        })
+        f.write_str(&evrecomp_common::text::printable(self.0))
     }
 }
 
@@ -113,6 +110,8 @@ pub struct Taps<'a> {
     /// The frame that is being run.
     pub frame: u64,
     pub events: Option<&'a mut dyn FnMut(Event)>,
+    /// Whether each event is to bear its own frame, rather than the first of its line.
+    pub each_frame: bool,
     pub tracer: Option<&'a mut Tracer>,
 }
 

@@ -13,7 +13,8 @@ const INPUTS_HELP: &str = "A disc image, a game's folder, or single files; and l
 /// Replay a movie, and check its assertions and checkpoints
 ///
 /// This runs the scripts, not the whole game: collision, combat and shops come from the movie or
-/// from stated defaults. Exits with 1 if a check fails or the engines disagree.
+/// from stated defaults. Exits with 1 if a check fails, a script faults unexpectedly, the engines
+/// disagree, or the movie ends before the place to stop at.
 #[derive(clap::Args)]
 #[command(override_usage = "evrecomp replay [OPTIONS] <INPUT>... <MOVIE>")]
 #[command(mut_arg("inputs", |inputs| inputs.help(INPUTS_HELP)))]
@@ -48,6 +49,9 @@ pub struct Args {
     /// Begin at a save state, and play the movie from that frame on
     #[arg(long, value_name = "FILE")]
     load: Option<PathBuf>,
+    /// Record the checkpoints again, in MOVIE itself. Its other lines stay, and assertions must hold
+    #[arg(long, conflicts_with_all = ["stop_at", "until", "load"])]
+    update: bool,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -83,6 +87,7 @@ impl Args {
             trace: trace.map(|path| self.force.output(path).replacing(ReplayJob::TRACE_MARK)),
             load,
             save: save.map(|path| self.force.output(path)),
+            update: self.update,
             json,
         };
         game.run(Job::Replay(job), engine)

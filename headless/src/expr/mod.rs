@@ -3,13 +3,15 @@
 mod names;
 mod place;
 mod scanner;
+mod symbols;
 
 use std::fmt;
 
-pub use names::{Meaning, Names, Symbol};
+pub use names::Names;
 pub(crate) use place::families;
 pub use place::{Access, BIT, BYTE, Family, HALF, Indexes, Place, SIGNED, Stored, WORD, store};
-pub use scanner::{Scanner, SyntaxError, quote, suggest};
+pub use scanner::{Scanner, SyntaxError, escaped, quote, suggest};
+pub use symbols::{Definition, Meaning, Symbol, Target, two_meanings};
 
 use crate::Run;
 
@@ -50,7 +52,7 @@ impl Expr {
     }
 
     pub fn read(scanner: &mut Scanner<'_>, names: &Names) -> Result<Expr, SyntaxError> {
-        Parser { scanner, names, nesting: 0 }.any()
+        Parser { scanner, names, nesting: 0, character: None }.any()
     }
 
     pub fn holds(&self, run: &Run) -> bool {
@@ -78,6 +80,10 @@ impl Expr {
             Expr::Compare(sides, _) => &sides[..],
             Expr::Not(inner) => std::slice::from_ref(inner),
         }
+    }
+
+    fn is_constant(&self) -> bool {
+        !matches!(self, Expr::Place(_)) && self.parts().iter().all(Expr::is_constant)
     }
 
     /// Adds the places that are to blame for this condition being false.
@@ -127,6 +133,8 @@ struct Parser<'p, 'a> {
     scanner: &'p mut Scanner<'a>,
     names: &'p Names,
     nesting: usize,
+    /// The last character that was named in the current condition.
+    character: Option<i64>,
 }
 
 impl Parser<'_, '_> {
@@ -169,10 +177,22 @@ impl Parser<'_, '_> {
         if self.scanner.eat("!") || self.scanner.eat_word("not") {
             return Ok(Expr::Not(Box::new(self.nested(Self::negation)?)));
         }
+        let (start, outer) = (*self.scanner, self.character.take());
         let left = self.bits()?;
-        match COMPARISONS.into_iter().find(|(sign, _)| self.scanner.eat(sign)) {
-            Some(comparison) => Ok(Expr::Compare(Box::new([left, self.bits()?]), comparison)),
-            None => Ok(left),
+        let condition = match COMPARISONS.into_iter().find(|(sign, _)| self.scanner.eat(sign)) {
+            Some(comparison) => Expr::Compare(Box::new([left, self.bits()?]), comparison),
+            None => left,
+        };
+        let written = self.scanner.since(start);
+        // No recorded line has such a place as a condition of its own, so this holds in movies too.
+        self.names.check_is_unshadowed(written).map_err(|cause| start.error(cause))?;
+        match std::mem::replace(&mut self.character, outer) {
+            Some(id) if condition.is_constant() => Err(start.error(format!(
+                "{} never changes, since a character's name is just the number {id}; compare it \
+                 with a place",
+                quote(written)
+            ))),
+            _ => Ok(condition),
         }
     }
 
@@ -193,7 +213,11 @@ impl Parser<'_, '_> {
         match self.names.term(self.scanner)? {
             Meaning::Place(place) => Ok(Expr::Place(place)),
             Meaning::Number(number) => Ok(Expr::Number(number)),
-            Meaning::Script(_) => Err(start.error("this names a script, which has no value")),
+            Meaning::Character(id) => {
+                self.character = Some(id);
+                Ok(Expr::Number(id))
+            }
+            Meaning::Script(_) | Meaning::Absent(..) => Err(start.expected("a value")),
         }
     }
 }

@@ -1,126 +1,128 @@
-//! The words that stand for places, numbers and scripts.
+//! Reads the words that stand for places, numbers and scripts.
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use evrecomp_runtime::mm2::Variable;
-use serde::{Deserialize, Serialize};
 
-use super::{Family, Indexes, Place, Scanner, SyntaxError, quote, suggest};
+use super::symbols::{Definition, Symbols};
+use super::{Family, Indexes, Meaning, Place, Scanner, Symbol, SyntaxError, quote, suggest};
 use crate::AnyGame;
 
-/// What a symbol from a configuration file stands for.
-#[doc(hidden)]
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Symbol {
-    Flag(u32),
-    Value(u32),
-    Variable(u32),
-    Item(u32),
-    Number(u32),
-    Script(String),
-}
+const TRUTHS: &[(&str, i64)] = &[("true", 1), ("false", 0)];
 
-#[derive(Clone)]
-pub enum Meaning {
-    Place(Place),
-    Number(i64),
-    Script(String),
-}
+/// The MM2 variable that is the place `era`.
+const ERA: u32 = 0x84;
 
 /// One game's places, and the user's names.
 #[derive(Clone)]
 pub struct Names {
     pub families: &'static [Family],
-    /// By the name in lower case: each spelling and its meaning.
-    defined: BTreeMap<String, Vec<(String, Meaning)>>,
+    pub symbols: Symbols,
+    /// Whether a word such as `map` is the place even if a symbol has that name. It is in movies,
+    /// since a symbol file must not change what a recorded line means.
+    pub places_win: bool,
 }
 
 impl Names {
-    pub fn new(game: &AnyGame, symbols: &[(String, Symbol)]) -> Names {
+    pub fn new(game: &AnyGame, symbols: &[Symbol]) -> Names {
         let families = match game {
             AnyGame::Evd(_) => crate::evd::PLACES,
             AnyGame::Mm2(_) => crate::mm2::PLACES,
         };
-        let mut names = Names { families, defined: BTreeMap::new() };
-        for (name, symbol) in symbols {
-            let place = |family: &str, id: u32| {
-                let family = families.iter().find(|known| known.name == family);
-                match family.filter(|family| family.indexes[0].contains(&id.into())) {
-                    Some(family) => {
-                        Meaning::Place(Place { family, indexes: Indexes::default().with(id) })
-                    }
-                    None => Meaning::Number(id.into()),
-                }
-            };
-            let meaning = match *symbol {
-                Symbol::Flag(id) => place("flag", id),
-                Symbol::Value(id) => place("value", id),
-                Symbol::Variable(id) => place("var", id),
-                Symbol::Item(id) => place("item", id),
-                Symbol::Number(number) => Meaning::Number(number.into()),
-                Symbol::Script(ref script) => Meaning::Script(script.clone()),
-            };
-            names.define(name, meaning);
+        let mut names = Names { families, symbols: Symbols::default(), places_win: false };
+        for Symbol { name, target, source } in symbols {
+            let meaning = target.meaning(families);
+            names.symbols.define(name, Definition { meaning, source: source.clone() });
         }
         names
     }
 
-    pub fn define(&mut self, name: &str, meaning: Meaning) {
-        let spellings = self.defined.entry(name.to_lowercase()).or_default();
-        spellings.retain(|(known, _)| known != name);
-        spellings.push((name.into(), meaning));
+    pub fn family(&self, word: &str) -> Option<&'static Family> {
+        self.families.iter().find(|family| word.eq_ignore_ascii_case(family.name))
     }
 
-    /// The exact spelling wins over one in other letter case.
-    pub fn meaning(&self, name: &str) -> Option<&Meaning> {
-        if self.defined.is_empty() {
-            return None;
-        }
-        let spellings = self.defined.get(&name.to_lowercase())?;
-        let exact = spellings.iter().find(|(known, _)| known == name);
-        exact.or(spellings.last()).map(|(_, meaning)| meaning)
-    }
-
-    /// The symbols that stand for scripts.
-    pub fn script_symbols(&self) -> impl Iterator<Item = &str> + Clone {
-        let all = self.defined.values().flatten();
-        all.filter(|entry| matches!(entry.1, Meaning::Script(_))).map(|entry| entry.0.as_str())
-    }
-
-    /// A place or a number, written out or by name.
+    /// A place, a number or a character, written out or by name.
     pub fn term(&self, scanner: &mut Scanner<'_>) -> Result<Meaning, SyntaxError> {
         if scanner.at_number() {
-            return scanner
-                .number("a number", i32::MIN.into()..=u32::MAX.into())
-                .map(Meaning::Number);
+            let number = scanner.number("a number", i32::MIN.into()..=u32::MAX.into());
+            return number.map(Meaning::Number);
         }
-        if let Some(number) = scanner.choose(&[("true", 1), ("false", 0)]) {
+        if let Some(number) = scanner.choose(TRUTHS) {
             return Ok(Meaning::Number(number));
         }
         let start = *scanner;
         if { start }.eat("\"") {
-            let name = scanner.text("a name")?;
-            return self.meaning(&name).cloned().ok_or_else(|| start.error(self.unknown(&name)));
+            return self.valued(&scanner.text("a name")?).map_err(|cause| start.error(cause));
         }
         let word = scanner.word().ok_or_else(|| start.expected("a place, a name or a number"))?;
-        let family = self.families.iter().find(|family| word.eq_ignore_ascii_case(family.name));
-        // A symbol must not change what a movie's own words mean, so the built-in place wins.
-        match (family, self.meaning(word)) {
-            (Some(family), _) => self.indexed(family, scanner).map(Meaning::Place),
-            (None, Some(meaning)) => Ok(meaning.clone()),
-            (None, None) => Err(start.error(self.unknown(word))),
+        let Some(family) = self.family(word) else {
+            return self.valued(word).map_err(|cause| start.error(cause));
+        };
+        let place = self.indexed(family, scanner)?;
+        if !self.places_win {
+            self.check_is_unshadowed(scanner.since(start)).map_err(|cause| start.error(cause))?;
+        }
+        Ok(Meaning::Place(place))
+    }
+
+    /// Refuses a lone word that is both a place and a symbol for something else.
+    pub fn check_is_unshadowed(&self, word: &str) -> Result<(), String> {
+        let is_other = |known: &&Definition| match &known.meaning {
+            Meaning::Script(_) => false,
+            Meaning::Place(place) => {
+                (word, place.family.name, place.indexes[0]) != ("era", "var", ERA)
+            }
+            _ => true,
+        };
+        match self
+            .symbols
+            .spelled(word)
+            .iter()
+            .find(is_other)
+            .filter(|_| self.family(word).is_some())
+        {
+            None => Ok(()),
+            Some(symbol) => Err(format!(
+                "`{word}` means both a place and {symbol}; write `{word}[]` for the place, or \
+                 `\"{word}\"` for the symbol"
+            )),
         }
     }
 
-    fn unknown(&self, word: &str) -> String {
-        let built_in = self.families.iter().map(|family| family.name);
-        let defined = self.defined.values().flatten().map(|(name, _)| name.as_str());
-        let mut hint = suggest(word, built_in.clone().chain(defined));
-        if hint.is_empty() {
-            hint = format!("; the places are {}", built_in.collect::<Vec<_>>().join(", "));
+    fn valued(&self, name: &str) -> Result<Meaning, String> {
+        let find = |fits: fn(&Meaning) -> bool| self.symbols.find(name, fits);
+        let word = quote(name);
+        match find(|meaning| !matches!(meaning, Meaning::Script(_)))? {
+            Some(absent @ Definition { meaning: Meaning::Absent(..), .. }) => {
+                Err(format!("{word} is {absent}, {}", self.why_absent(&absent.meaning)))
+            }
+            Some(found) => Ok(found.meaning.clone()),
+            None if find(|_| true)?.is_some() => {
+                Err(format!("{word} names a script, which has no value"))
+            }
+            None => {
+                let built_in = self.families.iter().map(|family| family.name);
+                let mut hint = suggest(name, built_in.clone().chain(self.symbols.names(|_| true)));
+                if hint.is_empty() {
+                    hint = format!("; the places are {}", built_in.collect::<Vec<_>>().join(", "));
+                }
+                Err(format!("{word} is no place or symbol of this game{hint}"))
+            }
         }
-        format!("{} is no place or symbol of this game{hint}", quote(word))
+    }
+
+    fn why_absent(&self, meaning: &Meaning) -> String {
+        match (meaning, self.family(meaning.kind())) {
+            (Meaning::Absent("value", 1000..=1009), Some(_)) => {
+                "a local of each running script; only global values can be read or set".into()
+            }
+            (_, Some(family)) => format!(
+                "which is no place: their numbers lie between {} and {}",
+                family.indexes[0].start(),
+                family.indexes[0].end()
+            ),
+            (_, None) => "which only the other game has; check the symbol file".into(),
+        }
     }
 
     pub fn place(&self, scanner: &mut Scanner<'_>) -> Result<Place, SyntaxError> {
@@ -131,22 +133,56 @@ impl Names {
         }
     }
 
-    /// A number in `range`. The name of a flag, item or the like stands for its id.
+    /// A number in `range`, or the name of a number or character.
     pub fn number(
         &self,
         scanner: &mut Scanner<'_>,
         what: &str,
         range: RangeInclusive<i64>,
     ) -> Result<i64, SyntaxError> {
-        let mut ahead = *scanner;
-        let named = ahead.choose(&[("true", 1), ("false", 0)]).or_else(|| {
-            match self.meaning(ahead.word()?)? {
-                Meaning::Number(number) => Some(*number),
-                Meaning::Place(place) => place.indexes.get(0).map(i64::from),
-                Meaning::Script(_) => None,
+        self.id(scanner, what, range, "person")
+    }
+
+    /// A number in `range`. A name of this `kind`, such as a flag's, stands for its id.
+    fn id(
+        &self,
+        scanner: &mut Scanner<'_>,
+        what: &str,
+        range: RangeInclusive<i64>,
+        kind: &str,
+    ) -> Result<i64, SyntaxError> {
+        let (start, mut ahead) = (*scanner, *scanner);
+        if start.at_number() {
+            return scanner.number(what, range);
+        }
+        let id = |meaning: &Meaning| match *meaning {
+            Meaning::Number(number) => Some(number),
+            _ if meaning.kind() != kind => None,
+            Meaning::Character(id) => Some(id),
+            Meaning::Place(place) => place.indexes.get(0).map(i64::from),
+            Meaning::Absent(_, id) => Some(id.into()),
+            Meaning::Script(_) => None,
+        };
+        let mut number = ahead.choose(TRUTHS);
+        if number.is_none() {
+            let name = match { start }.eat("\"") {
+                true => ahead.text(what)?,
+                false => ahead.word().unwrap_or_default().into(),
+            };
+            let find = |fits: &dyn Fn(&Meaning) -> bool| {
+                self.symbols.find(&name, fits).map_err(|cause| start.error(cause))
+            };
+            number = find(&|meaning| id(meaning).is_some())?.and_then(|found| id(&found.meaning));
+            if number.is_none()
+                && let Some(other) = find(&|_| true)?
+            {
+                let name = quote(&name);
+                return Err(start.error(format!(
+                    "{name} is {other}, which does not fit here; write {what} as a number"
+                )));
             }
-        });
-        match named.filter(|number| range.contains(number) && !scanner.at_number()) {
+        }
+        match number.filter(|number| range.contains(number)) {
             Some(number) => {
                 *scanner = ahead;
                 Ok(number)
@@ -162,7 +198,7 @@ impl Names {
         scanner: &mut Scanner<'_>,
     ) -> Result<Place, SyntaxError> {
         let mut indexes = Indexes::default();
-        if family.indexes.is_empty() {
+        if family.required == 0 && scanner.eat("[]") || family.indexes.is_empty() {
             return Ok(Place { family, indexes });
         }
         let close = [("[", "]"), ("(", ")")].into_iter().find(|(open, _)| scanner.eat(open));
@@ -179,9 +215,14 @@ impl Names {
                 let wanted = format!("{} index{plural} in brackets", family.required);
                 return Err(scanner.expected(&format!("{wanted} after `{}`", family.name)));
             }
-            let (start, index) = (*scanner, self.number(scanner, "an index", range.clone())?);
-            // The one family with gaps. A goal on one of them would be searched for in vain.
-            if family.name == "var" && !Variable(index as u8).exists() {
+            let kind = match (family.name, position) {
+                ("flags", 0) => "flag",
+                ("loot", 0) => "item",
+                (name @ ("flag" | "value" | "var" | "item"), 0) => name,
+                _ => "person",
+            };
+            let (start, index) = (*scanner, self.id(scanner, "an index", range.clone(), kind)?);
+            if position == 0 && !family.has_first_index(index as u32) {
                 return Err(start.error(format!("the game has no variable {index} ({index:#x})")));
             }
             indexes = indexes.with(index as u32);
@@ -190,5 +231,13 @@ impl Names {
             Some((_, close)) if !scanner.eat(close) => Err(scanner.expected(&format!("`{close}`"))),
             _ => Ok(Place { family, indexes }),
         }
+    }
+}
+
+impl Family {
+    pub(super) fn has_first_index(&self, index: u32) -> bool {
+        // The one family with gaps. A goal on one of them would be searched for in vain.
+        self.indexes[0].contains(&index.into())
+            && (self.name != "var" || Variable(index as u8).exists())
     }
 }

@@ -2,6 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use evrecomp_common::text::{did_you_mean, printable};
+
+/// What people and word processors put for `"`. Taken as letters, they would change a word unseen.
+const OTHER_QUOTES: [char; 6] = ['\'', '‘', '’', '“', '”', '„'];
+
 /// What is wrong with a line or an expression.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("column {column}: {cause}")]
@@ -91,8 +96,12 @@ impl<'a> Scanner<'a> {
         self.take_while(|c| c.is_alphanumeric() || c == '_')
     }
 
-    /// Text in double quotes, or else up to the next space. `\"` and `\\` stand for `"` and `\`.
+    /// Text in double quotes, or else up to the next space. `\"` and `\\` stand for `"` and `\`,
+    /// and `\u{a}` for the character with that hexadecimal code.
     pub fn text(&mut self, what: &str) -> Result<String, SyntaxError> {
+        if self.rest.starts_with(OTHER_QUOTES) {
+            return Err(self.error("use straight double quotes, or none"));
+        }
         let Some(quoted) = self.rest.strip_prefix('"') else {
             let text = self.take_while(|c| !c.is_whitespace() && c != '#');
             return text.map(String::from).ok_or_else(|| self.expected(what));
@@ -101,7 +110,13 @@ impl<'a> Scanner<'a> {
         loop {
             match chars.next().ok_or_else(|| self.error("the closing quote is missing"))? {
                 '"' => break,
-                '\\' => text.extend(chars.next()),
+                '\\' => match coded_char(chars.as_str()) {
+                    Some((c, rest)) => {
+                        text.push(c);
+                        chars = rest.chars();
+                    }
+                    None => text.extend(chars.next()),
+                },
                 c => text.push(c),
             }
         }
@@ -142,6 +157,27 @@ impl<'a> Scanner<'a> {
     }
 }
 
+/// Reads `u{HEX}`.
+fn coded_char(text: &str) -> Option<(char, &str)> {
+    let code = text.strip_prefix("u{")?;
+    let digits = code.bytes().take(7).position(|byte| byte == b'}')?;
+    Some((char::from_u32(u32::from_str_radix(&code[..digits], 16).ok()?)?, &code[digits + 1..]))
+}
+
+/// Text as [`Scanner::text`] reads it, in quotes if it needs them.
+pub fn escaped(text: &str) -> String {
+    let is_odd = |c: char| c.is_whitespace() || matches!(c, '#' | '"') || OTHER_QUOTES.contains(&c);
+    if !text.is_empty() && !text.contains(is_odd) && printable(text) == text {
+        return text.into();
+    }
+    let spell = |c: char| match c.to_string() {
+        _ if matches!(c, '"' | '\\') => format!("\\{c}"),
+        plain if printable(&plain) == plain => plain,
+        _ => c.escape_unicode().to_string(),
+    };
+    format!("\"{}\"", text.chars().map(spell).collect::<String>())
+}
+
 /// A user's word for a message: short, and safe for a terminal.
 pub fn quote(text: &str) -> String {
     let shown: String = text.chars().take(40).collect();
@@ -151,12 +187,7 @@ pub fn quote(text: &str) -> String {
 
 /// `; did you mean ...?` if one of `candidates` is close to `wrong`.
 pub fn suggest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
-    let wrong: String = wrong.to_lowercase().chars().take(40).collect();
-    let likeness =
-        |name: &str| strsim::normalized_damerau_levenshtein(&wrong, &name.to_lowercase());
-    let scored = candidates.into_iter().map(|name| (likeness(name), name));
-    match scored.filter(|&(score, _)| score >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0)) {
-        Some((_, name)) => format!("; did you mean {}?", quote(name)),
-        None => String::new(),
-    }
+    let wrong: String = wrong.chars().take(40).collect();
+    did_you_mean(&wrong, candidates)
+        .map_or_else(String::new, |hint| format!("; {}", printable(&hint)))
 }

@@ -1,5 +1,6 @@
 //! The tools as plain data, so that each can run in the command line or in a compiled driver.
 
+mod os_path;
 mod play;
 mod replay;
 pub mod search;
@@ -16,7 +17,7 @@ pub use search::SearchJob;
 use serde::{Deserialize, Serialize};
 pub use start::Start;
 
-pub use crate::expr::Symbol;
+pub use crate::expr::{Symbol, Target};
 use crate::{AnyGame, Error};
 
 /// One game on each engine.
@@ -48,7 +49,7 @@ impl Engines {
 /// What the command line knows about a game, beside its bytecode.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Knowledge {
-    pub symbols: Vec<(String, Symbol)>,
+    pub symbols: Vec<Symbol>,
     /// The era gates of the 60 MM2 maps.
     pub gates: Option<Vec<u8>>,
 }

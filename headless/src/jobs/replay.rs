@@ -1,23 +1,27 @@
 //! `evrecomp replay`.
 
+use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
 use evrecomp_common::output::Output;
+use evrecomp_common::read;
+use evrecomp_runtime::mm2::RecordId;
 use evrecomp_runtime::save::MAGIC;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Engine, Engines, Knowledge, check_way, counted};
-use crate::expr::{Expr, Names};
-use crate::movie::Reader;
+use crate::expr::{Expr, Names, quote};
+use crate::movie::{MAX_BYTES, Reader, with_checkpoints};
 use crate::{AnyGame, Error, Event, Failure, Outcome, Replay, Run};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ReplayJob {
     pub knowledge: Knowledge,
+    #[serde(with = "super::os_path")]
     pub movie: PathBuf,
     pub engine: Engine,
     pub transcript: bool,
@@ -25,8 +29,11 @@ pub struct ReplayJob {
     pub stop_at: Option<u64>,
     pub until: Option<String>,
     pub trace: Option<Output>,
+    #[serde(with = "super::os_path::optional")]
     pub load: Option<PathBuf>,
     pub save: Option<Output>,
+    /// Whether to record the checkpoints again, in the movie's file.
+    pub update: bool,
     pub json: bool,
 }
 
@@ -53,6 +60,18 @@ impl<W: Write> Sink<W> {
     }
 }
 
+/// Finds the hash of the bytes that hold a script, by which a reader knows a stale trace.
+fn content_hashes(game: &AnyGame) -> impl Fn(&str) -> Option<String> {
+    let records: HashMap<_, _> = RecordId::all().map(|id| (id.to_string(), id)).collect();
+    move |script| {
+        let hash = match game {
+            AnyGame::Evd(game) => game.content_hash(game.script(script)?),
+            AnyGame::Mm2(game) => game.content_hash(*records.get(script.rsplit_once('_')?.0)?)?,
+        };
+        Some(hash.to_string())
+    }
+}
+
 impl ReplayJob {
     /// How a trace begins.
     pub const TRACE_MARK: &str = r#"{"frame":"#;
@@ -60,13 +79,17 @@ impl ReplayJob {
     pub(super) fn check(&self, game: &AnyGame) -> Result<(), Error> {
         check_way(&self.trace, None)?;
         check_way(&self.save, Some(MAGIC))?;
+        if self.update && self.movie.exists() && !self.movie.is_file() {
+            let cause = "--update needs the movie to be a file";
+            return Err(Error::in_file(&self.movie)(Error::Option(cause.into())));
+        }
         // A pipe can be read only once.
         if self.movie.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir()) {
             return Ok(());
         }
         let names = Names::new(game, &self.knowledge.symbols);
-        let open = || Reader::open(BufReader::new(File::open(&self.movie)?), game, names);
-        let names = open().map_err(Error::in_file(&self.movie))?.names;
+        let open = || Reader::open(File::open(&self.movie)?, game, names);
+        let names = open().map_err(Error::in_file(&self.movie))?.typed_names();
         for text in self.watches.iter().chain(&self.until) {
             Expr::parse(text, &names).map_err(Error::in_text(text))?;
         }
@@ -97,16 +120,25 @@ impl ReplayJob {
             |error| Error::in_file(self.trace.as_ref().map_or("".as_ref(), Output::path))(error);
         let mut trace =
             output.as_mut().map(Output::writer).transpose().map_err(in_trace)?.map(Sink::new);
+        let content_hash = content_hashes(game);
         let mut listen = |event: Event| {
             if event.kind == "watch" || self.transcript && event.kind != "hash" {
                 screen.line(&event);
             }
             if let Some(trace) = &mut trace {
                 let Event { frame, kind, script, offset, text } = event;
+                let hash = script.as_deref().and_then(&content_hash);
                 let offset = offset.map(|offset| offset.0);
-                trace.line(json!({ "frame": frame, "kind": kind, "script": script, "offset": offset, "text": text }));
+                let mut line = json!({ "frame": frame, "kind": kind, "script": script, "offset": offset, "text": text });
+                if let Some(hash) = hash {
+                    line["hash"] = hash.into();
+                }
+                trace.line(line);
             }
         };
+        replay.update = self.update;
+        let original = self.update.then(|| read::bytes(&self.movie, MAX_BYTES)).transpose();
+        let original = original.map_err(Error::in_file(&self.movie))?;
         replay.events = Some(&mut listen);
         let began = Instant::now();
         let result = replay.file(&self.movie);
@@ -116,13 +148,41 @@ impl ReplayJob {
         if let Some(trace) = trace {
             trace.finish().and_then(|writer| writer.finish()).map_err(in_trace)?;
         }
+        let result = result.and_then(|outcome| self.check_stopped(outcome));
         let outcome = result.inspect_err(|error| self.report_failure(error.failure()))?;
+        if let Some(original) = original {
+            self.write_checkpoints(&original, &outcome).map_err(Error::in_file(&self.movie))?;
+        }
         if let Some(mut save) = self.save.clone() {
             save.write(&outcome.run.save()).map_err(Error::in_file(save.path()))?;
         }
         shown?;
         self.report(&outcome, seconds)?;
         Ok(0)
+    }
+
+    /// Or else the state at the end would pass for the one that was asked for.
+    fn check_stopped(&self, outcome: Outcome) -> Result<Outcome, Error> {
+        let frame = self.stop_at.map(|frame| format!("at frame {frame}"));
+        let until = self.until.as_ref().map(|until| format!("when {} held", quote(until)));
+        let wanted: Vec<_> = frame.into_iter().chain(until).collect();
+        if outcome.stopped || wanted.is_empty() {
+            return Ok(outcome);
+        }
+        let failure = Failure::of_end(&outcome.run, outcome.lines, &wanted.join(" or "));
+        Err(Error::in_file(&self.movie)(Error::Failed(Box::new(failure))))
+    }
+
+    fn write_checkpoints(&self, original: &[u8], outcome: &Outcome) -> io::Result<()> {
+        if !outcome.updates.is_empty() {
+            if read::bytes(&self.movie, MAX_BYTES)? != original {
+                return Err(io::Error::other("the file changed during the replay; try again"));
+            }
+            let updated = with_checkpoints(original, &read::decode(original)?, &outcome.updates);
+            Output::new(&self.movie, true).write(&updated)?;
+        }
+        crate::notify!("Recorded {} again.", counted(outcome.updates.len() as u64, "checkpoint"));
+        Ok(())
     }
 
     fn report_failure(&self, failure: Option<&Failure>) {
@@ -151,9 +211,6 @@ impl ReplayJob {
             (format!("{:016x}", run.state_hash()), *played as f64 / seconds.max(1e-9));
         for warning in warnings {
             crate::notify!("warning: {warning}");
-        }
-        if !stopped && (self.stop_at.is_some() || self.until.is_some()) {
-            crate::notify!("warning: the movie ended before the frame or condition to stop at");
         }
         let mut out = io::stdout().lock();
         if self.json {

@@ -2,23 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
+use evrecomp_common::read;
 use evrecomp_runtime::evd::{Address, StartMode};
 use evrecomp_runtime::save::MAGIC;
 use serde::{Deserialize, Serialize};
 
 use super::Knowledge;
 use crate::expr::{Names, Scanner, SyntaxError};
-use crate::movie::{Origin, Reader, Statement};
+use crate::movie::{MAX_BYTES, Origin, Reader, Statement};
 use crate::observe::Taps;
 use crate::replay::{Breach, HOME_ERA};
 use crate::{AnyGame, Error, Replay, Run};
 
-/// A movie to go on from is copied into the new one, so it must fit in memory.
-const MAX_MEGABYTES: u64 = 256;
-
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Start {
     /// A movie or a save state.
+    #[serde(with = "super::os_path::optional")]
     pub from: Option<PathBuf>,
     pub seed: u32,
     /// Each is `PLACE = NUMBER`.
@@ -52,7 +51,7 @@ impl Start {
     ) -> Result<(Origin, Names), Error> {
         let names = Names::new(game, &knowledge.symbols);
         let (mut origin, names) = match &self.from {
-            Some(path) => read(path, game, knowledge, names).map_err(Error::in_file(path))?,
+            Some(path) => self.read(path, game, knowledge, names).map_err(Error::in_file(path))?,
             None => {
                 let gates = knowledge.gates().filter(|_| !self.open_gates);
                 (Origin::fresh(game, self.seed, gates), names)
@@ -77,20 +76,17 @@ impl Start {
                 first.map(|id| Statement::Start { script: evd.name(id).into(), character: 0 }),
             );
             let context = starts.first().and_then(context_of);
-            statements.extend(context.map(|text| parse(&text, |s| Statement::read_set(s, &names))));
+            let places = Names::new(game, &[]);
+            statements
+                .extend(context.map(|text| parse(&text, |s| Statement::read_set(s, &places))));
         }
         for statement in statements.into_iter().chain(sets).chain(starts.into_iter().map(Ok)) {
             let statement = statement?;
             let refused = |cause| Error::Option(format!("`{statement}`: {cause}"));
             origin.apply(&statement, taps).map_err(refused)?;
-            let breach = match origin.run.faults() > faults {
-                true => Some(Breach::Fault),
-                false => origin
-                    .run
-                    .question()
-                    .filter(|_| matches!(statement, Statement::Start { .. }))
-                    .map(|_| Breach::Question),
-            };
+            let asks = statement.runs_scripts() && origin.run.question().is_some();
+            let breach = (origin.run.faults() > faults).then_some(Breach::Fault);
+            let breach = breach.or(asks.then_some(Breach::Question));
             if let Some(breach) = breach {
                 return Err(refused(format!("{breach}, in a movie to begin from with --from")));
             }
@@ -100,6 +96,39 @@ impl Start {
             return Err(Error::Option(super::needs_gates()));
         }
         Ok((origin, names))
+    }
+
+    fn read(
+        &self,
+        path: &Path,
+        game: &AnyGame,
+        knowledge: &Knowledge,
+        names: Names,
+    ) -> Result<(Origin, Names), Error> {
+        let bytes = read::bytes(path, MAX_BYTES)?;
+        if bytes.starts_with(MAGIC) {
+            return Ok((Origin::snapshot(Run::restore(game, &bytes)?), names));
+        }
+        let mut reader = Reader::open(&bytes[..], game, names)?;
+        while reader.next_statement()?.is_some() {}
+        let header = &reader.header;
+        // The new movie begins with this one's text, and must replay without the option.
+        if self.open_gates
+            && matches!(game, AnyGame::Mm2(_))
+            && !header.opens_gates()
+            && !header.has_snapshot()
+        {
+            return Err(Error::Option(
+                "--gates cannot change a movie; put `gates open` in its header".into(),
+            ));
+        }
+
+        let text = read::decode(&bytes)?;
+        let mut replay = Replay::new(game);
+        (replay.gates, replay.symbols) = (knowledge.gates(), &knowledge.symbols);
+        let run = replay.text(&text)?.run;
+        let text = text.lines().flat_map(|line| [line, "\n"]).collect();
+        Ok((Origin { run, text }, reader.typed_names()))
     }
 }
 
@@ -124,25 +153,4 @@ pub(super) fn parse<T>(
     read(&mut scanner)
         .and_then(|found| scanner.finish().map(|()| found))
         .map_err(Error::in_text(text))
-}
-
-fn read(
-    path: &Path,
-    game: &AnyGame,
-    knowledge: &Knowledge,
-    names: Names,
-) -> Result<(Origin, Names), Error> {
-    let bytes = evrecomp_common::read::bytes(path, MAX_MEGABYTES << 20)?;
-    if bytes.starts_with(MAGIC) {
-        return Ok((Origin::snapshot(Run::restore(game, &bytes)?), names));
-    }
-    let mut reader = Reader::open(&bytes[..], game, names)?;
-    while reader.next_statement()?.is_some() {}
-
-    let text = String::from_utf8_lossy(&bytes);
-    let mut replay = Replay::new(game);
-    (replay.gates, replay.symbols) = (knowledge.gates(), &knowledge.symbols);
-    let run = replay.text(&text)?.run;
-    let lines = text.trim_start_matches('\u{feff}').lines();
-    Ok((Origin { run, text: lines.flat_map(|line| [line, "\n"]).collect() }, reader.names))
 }

@@ -1,15 +1,11 @@
 //! Reads a movie's header, then one statement at a time.
 
-use std::io::{BufRead, Read};
+use std::io::{BufRead, BufReader, Read};
 
-use evrecomp_runtime::save::MAGIC;
-
-use super::Statement;
 use super::header::{Header, SETTINGS, game_line, read_version};
-use crate::expr::{Meaning, Names, Scanner, SyntaxError};
+use super::{Statement, Unreadable, read_line};
+use crate::expr::{Definition, Meaning, Names, Scanner, SyntaxError};
 use crate::{AnyGame, Error};
-
-const MAX_LINE_BYTES: u64 = 64 << 10;
 
 /// Bounds the memory that `name` lines can take.
 const MAX_NAMES: u32 = 100_000;
@@ -18,7 +14,7 @@ pub struct Reader<'a> {
     source: Box<dyn BufRead + 'a>,
     game: AnyGame,
     /// The symbols, and the names that the movie has defined so far.
-    pub names: Names,
+    names: Names,
     defined: u32,
     pub header: Header,
     /// The current line, and whether it is yet to be used.
@@ -29,11 +25,11 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     /// Reads the header, and checks that the movie is for `game`.
-    pub fn open(source: impl BufRead + 'a, game: &AnyGame, names: Names) -> Result<Self, Error> {
+    pub fn open(source: impl Read + 'a, game: &AnyGame, names: Names) -> Result<Self, Error> {
         let mut reader = Reader {
-            source: Box::new(source),
+            source: Box::new(BufReader::new(evrecomp_common::read::utf8(source))),
             game: game.clone(),
-            names,
+            names: Names { places_win: true, ..names },
             defined: 0,
             header: Header::default(),
             text: String::new(),
@@ -72,6 +68,11 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// The names so far, for text that is no part of the movie.
+    pub fn typed_names(&self) -> Names {
+        Names { places_win: false, ..self.names.clone() }
+    }
+
     /// An error about the current line as a whole.
     pub fn error(&self, cause: impl Into<String>) -> Error {
         self.locate(Scanner::new(&self.text).error(cause))
@@ -84,20 +85,13 @@ impl<'a> Reader<'a> {
     /// Goes to the next line that is not blank, a comment or a `name`. False at the end.
     fn next_line(&mut self) -> Result<bool, Error> {
         loop {
-            let mut bytes = std::mem::take(&mut self.text).into_bytes();
-            bytes.clear();
-            if (&mut self.source).take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut bytes)? == 0 {
-                return Ok(false);
-            }
-            self.line += 1;
-            if let Some(cause) = fault_in_line(&bytes) {
-                return Err(self.error(cause));
-            }
-            // A comment may be in any encoding.
-            self.text = String::from_utf8(bytes)
-                .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
-            if self.text.starts_with('\u{feff}') {
-                self.text.remove(0);
+            let read = read_line(&mut self.source, &mut self.text);
+            self.line += u64::from(!matches!(read, Ok(false)));
+            match read {
+                Ok(true) => {}
+                Ok(false) => return Ok(false),
+                Err(Unreadable::Text(cause)) => return Err(self.error(cause)),
+                Err(Unreadable::Io(error)) => return Err(error.into()),
             }
             let mut scanner = Scanner::new(&self.text);
             if scanner.eat_word("name") {
@@ -105,7 +99,8 @@ impl<'a> Reader<'a> {
                 if self.defined > MAX_NAMES {
                     return Err(self.error(format!("a movie may define {MAX_NAMES} names")));
                 }
-                read_name(&mut scanner, &mut self.names).map_err(|error| self.locate(error))?;
+                read_name(&mut scanner, &mut self.names, self.line)
+                    .map_err(|error| self.locate(error))?;
             } else if !scanner.is_done() {
                 return Ok(true);
             }
@@ -113,24 +108,11 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn fault_in_line(bytes: &[u8]) -> Option<&'static str> {
-    Some(match bytes {
-        _ if bytes.starts_with(MAGIC) => "this is a save state, not a movie",
-        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => "the movie is in UTF-16; save it as UTF-8",
-        _ if bytes.contains(&0) => "the file is not UTF-8 text; if it is a movie, save it as UTF-8",
-        _ if bytes.trim_ascii_end().contains(&b'\r') => {
-            "lines end in CR alone; save the movie with LF or CRLF line ends"
-        }
-        _ if bytes.len() as u64 > MAX_LINE_BYTES => "a line may have 64 KiB",
-        _ => return None,
-    })
-}
-
-fn read_name(scanner: &mut Scanner<'_>, names: &mut Names) -> Result<(), SyntaxError> {
+fn read_name(scanner: &mut Scanner<'_>, names: &mut Names, line: u64) -> Result<(), SyntaxError> {
     let start = *scanner;
     let name = scanner.word().filter(|_| !start.at_number());
     let name = name.ok_or_else(|| start.expected("a name"))?;
-    if names.families.iter().any(|family| name.eq_ignore_ascii_case(family.name)) {
+    if names.family(name).is_some() {
         return Err(start.error("a place already has this name; choose another"));
     }
     if !scanner.eat("=") {
@@ -140,6 +122,6 @@ fn read_name(scanner: &mut Scanner<'_>, names: &mut Names) -> Result<(), SyntaxE
         true => Meaning::Script(scanner.text("a script's name")?),
         false => names.term(scanner)?,
     };
-    names.define(name, meaning);
+    names.symbols.define(name, Definition { meaning, source: format!("the movie's line {line}") });
     scanner.finish()
 }

@@ -6,7 +6,10 @@ use evrecomp_runtime::evd::Game;
 use evrecomp_runtime::mm2::Facing;
 
 use super::Checkpoint;
-use crate::expr::{Expr, HALF, Meaning, Names, Place, Scanner, SyntaxError, quote, suggest};
+use crate::expr::{
+    Definition, Expr, HALF, Meaning, Names, Place, Scanner, SyntaxError, escaped, quote, suggest,
+    two_meanings,
+};
 use crate::input::{BUTTONS, FACINGS};
 use crate::observe::{Printable, Taps};
 use crate::run::Session;
@@ -117,6 +120,14 @@ impl Statement {
         Ok(Statement::Start { script, character: character as u16 })
     }
 
+    /// Whether scripts may run, and so ask a question.
+    pub fn runs_scripts(&self) -> bool {
+        match self {
+            Statement::Input(input) => input.frames() > 0,
+            other => matches!(other, Statement::Start { .. } | Statement::Stop { .. }),
+        }
+    }
+
     /// Makes the line's change, or says why it cannot be made. Checks change nothing.
     pub fn apply(&self, run: &mut Run, taps: &mut Taps<'_>) -> Result<(), String> {
         taps.frame = run.frames;
@@ -195,31 +206,43 @@ fn script(scanner: &mut Scanner<'_>, game: &AnyGame, names: &Names) -> Result<St
     let AnyGame::Evd(game) = game else {
         return Err(start.error("only EVD scripts are started; MM2 begins at a cell"));
     };
-    let by_symbol = || match names.meaning(&written)? {
-        Meaning::Script(name) => find_script(game, name),
-        _ => None,
-    };
-    find_script(game, &written).or_else(by_symbol).map(String::from).ok_or_else(|| {
-        let scripts = game.scripts().map(|script| game.name(script));
-        let hint = suggest(&written, scripts.chain(names.script_symbols()));
-        start.error(format!("the game has no script {}{hint}", quote(&written)))
-    })
-}
-
-fn find_script<'a>(game: &'a Game, name: &str) -> Option<&'a str> {
-    let alike = || game.scripts().find(|&script| game.name(script).eq_ignore_ascii_case(name));
-    game.script(name).or_else(alike).map(|script| game.name(script))
-}
-
-/// A script's name, in quotes if it needs them.
-struct Name<'a>(&'a str);
-
-impl fmt::Display for Name<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if !self.0.contains(|c: char| c.is_whitespace() || matches!(c, '#' | '"')) {
-            return f.write_str(self.0);
+    let is_script = |meaning: &Meaning| matches!(meaning, Meaning::Script(_));
+    let found = || {
+        let symbol = names.symbols.find(&written, is_script)?;
+        let named = match symbol {
+            Some(symbol @ Definition { meaning: Meaning::Script(name), .. }) => {
+                Some((symbol, find_script(game, name)?))
+            }
+            _ => None,
+        };
+        match (find_script(game, &written)?, named) {
+            (Some(own), Some((symbol, Some(other)))) if own != other => {
+                Err(two_meanings(&written, "the game's script of that name", symbol))
+            }
+            (Some(script), _) | (_, Some((_, Some(script)))) => Ok(script.into()),
+            (None, Some((symbol, None))) => {
+                Err(format!("{} is {symbol}, which the game does not have", quote(&written)))
+            }
+            (None, None) => {
+                let scripts = game.scripts().map(|script| game.name(script));
+                let hint = suggest(&written, scripts.chain(names.symbols.names(is_script)));
+                Err(format!("the game has no script {}{hint}", quote(&written)))
+            }
         }
-        write!(f, "\"{}\"", self.0.replace('\\', r"\\").replace('"', "\\\""))
+    };
+    found().map_err(|cause| start.error(cause))
+}
+
+/// The script with this name, or else the one that has it in other letter case.
+fn find_script<'a>(game: &'a Game, name: &str) -> Result<Option<&'a str>, String> {
+    if let Some(script) = game.script(name) {
+        return Ok(Some(game.name(script)));
+    }
+    let names = game.scripts().map(|script| game.name(script));
+    let mut alike = names.filter(|known| known.eq_ignore_ascii_case(name));
+    match (alike.next(), alike.next()) {
+        (Some(one), Some(other)) => Err(two_meanings(name, quote(one), quote(other))),
+        (found, _) => Ok(found),
     }
 }
 
@@ -228,11 +251,11 @@ impl fmt::Display for Statement {
         match self {
             Statement::Input(input) => input.fmt(f),
             Statement::Set(place, number) => write!(f, "set {place} = {number}"),
-            Statement::Start { script, character: 0 } => write!(f, "start {}", Name(script)),
+            Statement::Start { script, character: 0 } => write!(f, "start {}", escaped(script)),
             Statement::Start { script, character } => {
-                write!(f, "start {} for {character}", Name(script))
+                write!(f, "start {} for {character}", escaped(script))
             }
-            Statement::Stop { script } => write!(f, "stop {}", Name(script)),
+            Statement::Stop { script } => write!(f, "stop {}", escaped(script)),
             Statement::Assert(expr, written) if expr.to_string() == *written => {
                 write!(f, "assert {expr}")
             }

@@ -71,6 +71,12 @@ impl Failure {
         failure
     }
 
+    /// The movie has ended before the frame or condition to stop at.
+    pub(crate) fn of_end(run: &Run, line: u64, wanted: &str) -> Failure {
+        let details = vec![format!("it was to stop {wanted}")];
+        Failure::new(run, line, "the movie ended too early".into(), details)
+    }
+
     /// Adds the fault that a second run of the movie has reported.
     pub(super) fn explain_fault(&mut self, fault: Event) {
         if fault.script.is_some() {

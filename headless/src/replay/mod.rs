@@ -6,7 +6,7 @@ mod referee;
 mod resume;
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, Read};
 use std::path::Path;
 
 pub use failure::Failure;
@@ -50,6 +50,8 @@ pub struct Outcome {
     pub played: u64,
     /// What a movie of version 1 left to be guessed, and a later one would have to state.
     pub warnings: Vec<String>,
+    /// How many lines were read.
+    pub(crate) lines: u64,
     /// The checkpoints that did not match, by line, if they were to be recorded again.
     pub(crate) updates: Vec<(u64, String)>,
 }
@@ -67,7 +69,7 @@ pub struct Replay<'a> {
     /// Whether `events` gets more than the changes of `watches`.
     pub(crate) transcript: bool,
     pub(crate) watches: &'a [String],
-    pub(crate) symbols: &'a [(String, Symbol)],
+    pub(crate) symbols: &'a [Symbol],
     /// The same game on an engine that traces, to explain a failure.
     pub(crate) traceable: Option<AnyGame>,
     /// Whether a checkpoint that does not match is noted instead of failing.
@@ -128,7 +130,7 @@ impl<'a> Replay<'a> {
     pub fn file(self, path: impl AsRef<Path>) -> Result<Outcome, Error> {
         let path = path.as_ref();
         // A pipe cannot be read a second time.
-        let played = self.play(|| File::open(path).map(BufReader::new), path.is_file());
+        let played = self.play(|| File::open(path), path.is_file());
         played.map_err(Error::in_file(path))
     }
 
@@ -137,14 +139,15 @@ impl<'a> Replay<'a> {
         self.play(|| Ok(movie.as_bytes()), true)
     }
 
-    fn play<R: BufRead>(
+    fn play<R: Read>(
         mut self,
         open: impl Fn() -> io::Result<R>,
         repeatable: bool,
     ) -> Result<Outcome, Error> {
         let names = Names::new(&self.game, self.symbols);
         let mut reader = Reader::open(open()?, &self.game, names.clone())?;
-        let parse = |text: &str| Expr::parse(text, &reader.names).map_err(Error::in_text(text));
+        let typed = reader.typed_names();
+        let parse = |text: &str| Expr::parse(text, &typed).map_err(Error::in_text(text));
         let watches = self.watches.iter().map(|text| parse(text)).collect::<Result<Vec<_>, _>>()?;
         let until = self.until.as_deref().map(parse).transpose()?;
         let mut player = self.player(&mut reader, &self.game)?;
@@ -160,6 +163,11 @@ impl<'a> Replay<'a> {
         (player.events, player.transcript) = (self.events.take(), self.transcript);
 
         let first = player.run.frames;
+        if let Some(frame) = self.stop_at.filter(|&frame| frame < first) {
+            return Err(Error::Option(format!(
+                "the replay cannot stop at frame {frame}, since it begins at {first}"
+            )));
+        }
         match player.play(&mut reader) {
             Err(Error::Failed(mut failure)) if repeatable && failure.frame <= MAX_TRACED_FRAMES => {
                 if let Ok(reader) = Reader::open(open()?, &self.game, names) {
@@ -171,7 +179,7 @@ impl<'a> Replay<'a> {
             Ok(stopped) => {
                 let Player { run, checks, warnings, updates, .. } = player;
                 let (played, updates) = (run.frames - first, updates.unwrap_or_default());
-                Ok(Outcome { run, stopped, checks, played, warnings, updates })
+                Ok(Outcome { run, stopped, checks, played, warnings, lines: reader.line, updates })
             }
         }
     }

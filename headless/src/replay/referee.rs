@@ -86,10 +86,6 @@ impl Referee {
 
     #[inline]
     pub fn after(&self, statement: &Statement, run: &Run) -> Option<Breach> {
-        let ran_scripts = matches!(
-            statement,
-            Statement::Input(_) | Statement::Start { .. } | Statement::Stop { .. }
-        );
         // A gate is passed when a script starts: at a walk, and at the end of a journey.
         let met_gate = self.setting.zip(run.mm2()).is_some_and(|((era, map), machine)| {
             let now = machine.state();
@@ -97,7 +93,7 @@ impl Referee {
         });
         if run.faults() > self.faults {
             Some(Breach::Fault)
-        } else if self.needs_answers && ran_scripts && run.question().is_some() {
+        } else if self.needs_answers && statement.runs_scripts() && run.question().is_some() {
             Some(Breach::Question)
         } else {
             (self.needs_gates && met_gate).then_some(Breach::Gates)
