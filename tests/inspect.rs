@@ -3,7 +3,10 @@
 mod support;
 
 mod inspect {
+    #[cfg(unix)]
     mod browser;
+    #[cfg(unix)]
+    mod chromium;
     mod layout;
     mod report;
     mod show;

@@ -6,6 +6,7 @@ use evrecomp::config::Config;
 use evrecomp::frontend::evd::File;
 use evrecomp::input::{LoadOptions, load};
 use evrecomp::inspect::{Catalogue, Coverage, report};
+use evrecomp_runtime::ContentHash;
 use serde_json::{Value, json};
 
 use crate::support::{checkout, evrecomp, run, shared};
@@ -33,6 +34,14 @@ fn faults_overlaps_and_dead_code_are_listed() {
 }
 
 #[test]
+fn the_warnings_of_a_build_are_listed() {
+    let game = folder(&[("1_01.evasm", "evasm 1 evd\nmusic_play\nstart selection 9\nend")]);
+    let site = Site::new(game.path(), &[]);
+    let (listed, own) = (site.data("warnings"), site.data("scripts/0")["warnings"].take());
+    assert_eq!(listed, json!([[0, 0x10, "reference", own[0][2]]]));
+}
+
+#[test]
 fn an_mm2_script_that_begins_inside_another_has_its_lines() {
     let text = "evasm 1 mm2\nmap 0\nscript a = 1\npicture 255 at 0x0d\nfinish\nfinish";
     let game = folder(&[("event.evasm", text)]);
@@ -54,7 +63,15 @@ fn every_command_of_the_real_files_is_in_one_block_and_has_a_line() {
             let mut listed: BTreeSet<_> = lines.iter().filter_map(|line| line.0).collect();
             assert!(blocks.iter().flatten().all(|offset| listed.remove(offset)), "{page}");
             assert_eq!(page["graph"].as_str().unwrap().matches("<g").count(), blocks.len());
-            assert!(page["rust"].as_str().unwrap().contains("fn "), "{page}");
+            let rust = page["rust"].as_str().unwrap();
+            assert!(rust.contains("fn "), "{page}");
+            let joined: Vec<(i32, i32)> = serde_json::from_value(page["joined"].clone()).unwrap();
+            for (at, _) in lines.iter().filter(|line| line.1.trim_start().starts_with("if ")) {
+                let at = at.unwrap();
+                let first = joined.iter().find(|test| test.0 == at).map_or(at, |test| test.1);
+                let is_marked = rust.contains(&format!("// {first:#06x}"));
+                assert!(is_marked || listed.contains(&at), "{at:#x} in {lines:?}\n{rust}");
+            }
         }
     }
 }
@@ -85,6 +102,54 @@ fn coverage_of_both_kinds_is_merged() {
     }
     let from_windows = format!("\u{feff}{}", trace.replace('\n', " \r\n\r\n"));
     assert_eq!(overlay(&[&from_windows]), overlay(&[&trace]));
+}
+
+#[test]
+fn coverage_of_another_version_of_a_script_is_left_out() {
+    let hash = ContentHash::of(&evrecomp::asm::assemble(FORK).unwrap().bytes);
+    let stored = |name| fs::read_to_string(checkout("tests/fixtures/report").join(name)).unwrap();
+    let (hashed, hashless) = (stored("coverage-2.json"), stored("coverage-1.json"));
+    let event = |at| json!({ "kind": "command", "script": "a", "offset": at });
+    let mut first = event(28);
+    first["hash"] = hash.to_string().into();
+    let trace = format!("{first}\n{}", event(36));
+    let (retuned, moved) = (FORK.replace("flag(1)", "flag(2)"), FORK.replacen("music_play\n", "", 1));
+    let cases = [
+        (FORK, &hashed, Some(1), ""),
+        (FORK, &trace, Some(3), ""),
+        (&retuned, &hashed, None, "is out of date"),
+        (&retuned, &trace, None, "is out of date"),
+        (&retuned, &hashless, Some(1), "may be out of date"),
+        (&moved, &hashless, None, "is out of date"),
+    ];
+    for (script, coverage, green, cause) in cases {
+        let (game, site) = (folder(&[("a.evasm", script)]), Site(folder(&[("c.json", coverage)])));
+        let mut command = evrecomp();
+        command.arg("report").arg(game.path()).arg("-o").arg(site.0.path());
+        let said = run(command.arg("--coverage").arg(site.0.path().join("c.json"))).stderr;
+        assert!(said.contains(cause) && said.is_empty() == cause.is_empty(), "{hash}: {said}");
+        assert_eq!(site.data("index")["scripts"][0][4].as_u64(), green);
+        assert_eq!(site.data("scripts/0")["coverage"].is_null(), green.is_none());
+    }
+}
+
+#[test]
+fn scripts_that_run_through_each_other_share_their_commands() {
+    let tangle = |count| {
+        let sounds = "sound 255\n".repeat(count);
+        folder(&[("event.evasm", &format!("evasm 1 mm2\nmap 0\nscript a = 1\n{sounds}era = 1"))])
+    };
+    let bytes = |count| {
+        let site = Site::new(tangle(count).path(), &[]);
+        assert!(site.data("scripts/0").to_string().contains("goes on in map_00_02"));
+        assert!(site.data("warnings").as_array().unwrap().len() <= count + 1);
+        (0..=count).map(|n| site.data(&format!("scripts/{n}")).to_string().len()).sum::<usize>()
+    };
+    assert!(bytes(250) < 12 * bytes(25));
+    let game = tangle(250);
+    assert!(ask("xref", game.path(), &["era"]).contains("1 reference"));
+    let whole = ask("show", game.path(), &["map_00_01", "--as", "asm"]);
+    assert_eq!(whole.matches("sound 255").count(), 250);
 }
 
 #[test]
@@ -123,7 +188,7 @@ fn the_trace_of_a_replay_is_understood() {
 fn bad_coverage_and_foreign_files_stop_the_report() {
     let cases = [
         ("{\"kind\":\"text\"}\n{\"kind\": oops}", "line 2, column 10"),
-        ("{\"evrecomp_coverage\":2}", "version 2"),
+        ("{\"evrecomp_coverage\":3}", "version 3"),
         ("{\"name\":\"x\"}", "neither coverage nor a trace"),
         ("", "not written by evrecomp"),
     ];
@@ -156,7 +221,7 @@ fn damaged_scripts_are_reported_like_any_other() {
                 }
             }
             let game = Catalogue::new(&data, &config.symbols);
-            let files = report(&game, &config, &Coverage::default(), &|| ()).unwrap().files;
+            let files = report(&game, &config, &Coverage::default(), &[], &|| ()).unwrap().files;
             let pages = files.iter().filter(|file| file.0.starts_with("data/scripts/"));
             assert_eq!(pages.filter(|page| page.1.contains("fn ")).count(), game.scripts.len());
         }

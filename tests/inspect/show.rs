@@ -74,6 +74,13 @@ fn the_graph_has_entries_yields_and_labelled_edges() {
 }
 
 #[test]
+fn a_markers_caption_says_what_the_host_is_told() {
+    let text = "evasm 1 evd\nend\nmarker frame -1\nend\nmarker until 524348\nend";
+    let svg = ask("show", folder(&[("a.evasm", text)]).path(), &["a", "--as", "svg"]);
+    assert!(svg.contains("· animation -1 ·") && svg.contains("· step 60 ·"), "{svg}");
+}
+
+#[test]
 fn dos_files_can_be_shown() {
     let Some(dos) = shared("corpus/mm2/dos") else { return };
     assert!(ask("show", &dos, &["map_00_01"]).contains("fn script_01("));

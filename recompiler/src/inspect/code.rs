@@ -5,16 +5,15 @@ use std::fmt::Write;
 
 use evrecomp_runtime::Offset;
 
-use super::flow::Flow;
+use super::flow::{Ending, Flow};
+use super::pool::Owners;
 use super::{Catalogue, ScriptIndex};
 use crate::asm::{Line, listing};
 use crate::frontend::Instrumentation;
-use crate::frontend::evd::{self, Evd, FIRST_COMMAND, File, INLINE_SEEK_ROWS};
+use crate::frontend::evd::{self, Evd, FIRST_COMMAND, File, INLINE_SEEK_ROWS, MarkerEntry};
 use crate::frontend::mm2::{self, Mm2, Record};
 use crate::ir::{Function, Terminator};
 use crate::{Diagnostic, passes};
-
-pub(super) const END_MARK: u8 = 0xFF;
 
 /// A script's IR with a block for each command, and what it was lifted from.
 pub enum Lifted<'a> {
@@ -27,37 +26,58 @@ pub struct Code<'a> {
     /// Every command in the graph has a line.
     pub lines: Vec<Line>,
     pub(super) flow: Flow,
+    /// Where a script of a tangled record comes to the commands of another.
+    pub(super) handovers: Vec<(Offset, ScriptIndex)>,
     line_at: HashMap<Offset, usize>,
 }
 
 impl<'a> Catalogue<'a> {
     pub fn lift(&self, script: ScriptIndex) -> Result<Lifted<'a>, Diagnostic> {
-        let (script, plain) = (&self.scripts[script.0], Instrumentation::default());
+        self.lift_among(script, None)
+    }
+
+    pub fn code(&self, script: ScriptIndex) -> Result<Code<'a>, Diagnostic> {
+        self.code_among(script, None)
+    }
+
+    /// As [`lift`](Self::lift), but in a tangled record only the script's own commands.
+    pub(super) fn lift_own(&self, script: ScriptIndex) -> Result<Lifted<'a>, Diagnostic> {
+        self.lift_among(script, self.owners(self.scripts[script.0].source))
+    }
+
+    /// As [`code`](Self::code), but in a tangled record only the script's own commands.
+    pub(super) fn own_code(&self, script: ScriptIndex) -> Result<Code<'a>, Diagnostic> {
+        self.code_among(script, self.owners(self.scripts[script.0].source))
+    }
+
+    fn lift_among(&self, index: ScriptIndex, owners: Option<&Owners>) -> Result<Lifted<'a>, Diagnostic> {
+        let (script, plain) = (&self.scripts[index.0], Instrumentation::default());
         if let Some((_, start)) = script.pooled {
             let record = self.data.record(script.source).expect("the script was found in it");
-            let function = mm2::lift(&record, start, &plain);
+            let is_foreign = |at| other_owner(owners, index, at).is_some();
+            let function = mm2::lift_until(&record, start, &plain, &is_foreign);
             return Ok(Lifted::Mm2(record, function));
         }
         let source = &self.data.sources[script.source];
-        let file = File::parse(&source.bytes).map_err(|error| error.in_file(&source.origin))?;
+        let file = File::parse_for_lifting(&source.bytes).map_err(|error| error.in_file(&source.origin))?;
         let function = evd::lift(&file, &plain, INLINE_SEEK_ROWS);
         Ok(Lifted::Evd(file, function))
     }
 
-    pub fn code(&self, script: ScriptIndex) -> Result<Code<'a>, Diagnostic> {
-        let lifted = self.lift(script)?;
-        let script = &self.scripts[script.0];
-        let whole = listing(self.data.game, &self.data.sources[script.source], None, self.symbols);
-        let (flow, mut lines) = match &lifted {
+    fn code_among(&self, script: ScriptIndex, owners: Option<&Owners>) -> Result<Code<'a>, Diagnostic> {
+        let lifted = self.lift_among(script, owners)?;
+        let (mut flow, mut lines) = match &lifted {
             Lifted::Evd(file, function) => {
                 let faults = |exit: &_| matches!(exit, evd::dialect::Exit::Fault(_));
-                (Flow::new(function, &evd_entries(file, function), faults), whole)
+                let source = &self.data.sources[self.scripts[script.0].source];
+                let lines = listing(self.data.game, source, None, self.symbols);
+                (Flow::new(function, &evd_entries(file, function), faults), lines)
             }
             Lifted::Mm2(record, function) => {
                 let entries = [(function.resume_points[0].0, "start".into())].into();
                 let faults = |exit: &_| matches!(exit, mm2::dialect::Exit::Fault(_));
                 let flow = Flow::new(function, &entries, faults);
-                let lines = mm2_lines(record, script.number(), &flow, whole);
+                let lines = self.pool_lines(script, record, &flow);
                 (flow, lines)
             }
         };
@@ -70,8 +90,21 @@ impl<'a> Catalogue<'a> {
                 lines.len() - 1
             });
         }
-        Ok(Code { lifted, lines, flow, line_at })
+        let mut handovers = Vec::new();
+        for block in &mut flow.blocks {
+            let last = block.commands[block.commands.len() - 1];
+            if let Some(owner) = other_owner(owners, script, last) {
+                block.ending = Some(Ending::Handover);
+                lines[line_at[&last]] = remark(last, &format!("goes on in {}", self.name(owner)));
+                handovers.push((last, owner));
+            }
+        }
+        Ok(Code { lifted, lines, flow, handovers, line_at })
     }
+}
+
+fn other_owner(owners: Option<&Owners>, script: ScriptIndex, at: Offset) -> Option<ScriptIndex> {
+    owners?.get(&at).copied().filter(|&owner| owner != script)
 }
 
 impl Lifted<'_> {
@@ -108,24 +141,20 @@ impl Code<'_> {
     }
 }
 
-fn remark(offset: Offset, text: &str) -> Line {
+pub(super) fn remark(offset: Offset, text: &str) -> Line {
     Line { offset: Some(offset), text: format!("    # {text}") }
 }
 
 /// The ways in other than after a yield, each with its caption.
 fn evd_entries(file: &File, function: &Function<Evd>) -> BTreeMap<Offset, String> {
     let mut captions = BTreeMap::from([(FIRST_COMMAND, "start".to_owned())]);
-    let mut has_stop_handler = false;
-    for &evd::Marker { offset, mode, value } in &file.markers {
-        let after = Offset(offset.0 + 4);
-        let (offset, caption) = match mode {
-            1 => (after, format!("step {value}")),
-            2 => (after, format!("at {}%", f64::from(value) / 100.0)),
-            3 => (offset, format!("animation {value}")),
-            7 if !std::mem::replace(&mut has_stop_handler, true) => (offset, "stop handler".into()),
-            _ => continue,
-        };
-        captions.entry(offset).or_insert(caption);
+    for (offset, entry) in file.marker_entries() {
+        captions.entry(offset).or_insert_with(|| match entry {
+            MarkerEntry::ScheduleStep { second, .. } => format!("step {second}"),
+            MarkerEntry::Percent { hundredths } => format!("at {}%", f64::from(hundredths) / 100.0),
+            MarkerEntry::Animation { frame } => format!("animation {frame}"),
+            MarkerEntry::StopHandler => "stop handler".into(),
+        });
     }
     // A seek through a long table has no edges: it jumps to resume points.
     let mut others: BTreeMap<_, _> = function.resume_points.iter().copied().collect();
@@ -140,32 +169,3 @@ fn evd_entries(file: &File, function: &Function<Evd>) -> BTreeMap<Offset, String
     captions
 }
 
-/// From a record's listing, one script's stretch of the pool and all else that it can reach.
-fn mm2_lines(record: &Record<'_>, number: u8, flow: &Flow, whole: Vec<Line>) -> Vec<Line> {
-    let mut starts = record.scripts().skip(number.into()).map(|script| script.1);
-    let stretch =
-        starts.next().unwrap_or_default()..starts.next().unwrap_or(Offset(record.anchor as i32));
-    let (mut listed, mut labels) = (BTreeMap::new(), HashMap::new());
-    for line in whole {
-        let label = line.text.strip_prefix("at_").and_then(|rest| rest.strip_suffix(':'));
-        if let Some(offset) = label.and_then(|digits| i32::from_str_radix(digits, 16).ok()) {
-            labels.insert(Offset(offset), line);
-        } else if let Some(offset) = line.offset {
-            listed.insert(offset, line);
-        }
-    }
-    let mut shown: BTreeMap<_, _> =
-        listed.range(stretch).map(|(&offset, line)| (offset, line.clone())).collect();
-    for offset in flow.commands() {
-        let in_pool = (offset.0 as usize) < record.anchor;
-        let line = match (listed.remove(&offset), mm2::decode(record, offset)) {
-            (_, None) => continue,
-            (Some(line), _) if in_pool => line,
-            (_, Some(found)) if found.opcode == END_MARK => remark(offset, "end of the script"),
-            (_, Some(found)) => remark(offset, &format!("overlaps: {:?}", found.action)),
-        };
-        shown.insert(offset, line);
-    }
-    let lines = shown.into_iter().flat_map(|(offset, line)| [labels.remove(&offset), Some(line)]);
-    lines.flatten().collect()
-}

@@ -76,6 +76,7 @@ fn heading(block: &Block) -> String {
         (Ending::End, false) => "may end",
         (Ending::Fault, true) => "faults",
         (Ending::Fault, false) => "may fault",
+        (Ending::Handover, _) => "goes on",
     });
     let notes = block.entry.as_deref().into_iter().chain(ending);
     notes.fold(block.commands[0].to_string(), |heading, note| heading + " · " + note)

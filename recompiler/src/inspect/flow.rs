@@ -13,6 +13,8 @@ use crate::ir::{BlockId, Case, Condition, Dialect, Function, Terminator};
 pub enum Ending {
     End,
     Fault,
+    /// The rest is shown with another script.
+    Handover,
 }
 
 pub struct Edge<Target = usize> {

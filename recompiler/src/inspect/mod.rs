@@ -6,6 +6,7 @@ mod draw;
 mod flow;
 mod highlight;
 pub mod layout;
+mod pool;
 mod report;
 mod rust;
 mod warnings;
@@ -22,7 +23,7 @@ use std::collections::BTreeMap;
 
 use evrecomp_runtime::evd::Address;
 
-use crate::Diagnostic;
+use crate::{Diagnostic, Game};
 use crate::config::Symbols;
 use crate::input::GameData;
 use crate::script::ScriptRef;
@@ -40,6 +41,8 @@ pub struct Catalogue<'a> {
     by_name: BTreeMap<String, ScriptIndex>,
     /// The scripts at an address without its list: one for each list that has such a script.
     by_address: BTreeMap<Address, Vec<ScriptIndex>>,
+    /// One for each MM2 record.
+    pools: Vec<pool::Pool>,
 }
 
 impl<'a> Catalogue<'a> {
@@ -53,7 +56,9 @@ impl<'a> Catalogue<'a> {
                 by_address.entry(address).or_default().push(ScriptIndex(index));
             }
         }
-        Catalogue { data, symbols, scripts, by_name, by_address }
+        let records = data.sources.iter().filter(|_| data.game == Game::Mm2);
+        let pools = records.map(|_| pool::Pool::default()).collect();
+        Catalogue { data, symbols, scripts, by_name, by_address, pools }
     }
 
     pub fn name(&self, script: ScriptIndex) -> &str {
@@ -82,6 +87,11 @@ impl<'a> Catalogue<'a> {
             Some(&script) => Ok(script),
             None => self.data.script(name, self.symbols).map(|found| self.by_name[&found.name]),
         }
+    }
+
+    /// The script with this number in an MM2 record, unless it is empty.
+    fn pooled(&self, source: usize, number: u8) -> Option<ScriptIndex> {
+        self.scripts_of(source).find(|script| self.scripts[script.0].number() == number)
     }
 
     fn scripts_of(&self, source: usize) -> impl Iterator<Item = ScriptIndex> + use<> {

@@ -1,11 +1,12 @@
 //! What deserves a second look in a script: faults, overlapping commands and dead code.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use evrecomp_runtime::Offset;
 
-use super::code::{Code, END_MARK, Lifted};
+use super::code::{Code, Lifted};
 use super::flow::Ending;
+use super::pool::END_MARK;
 use crate::frontend::{evd, mm2};
 use crate::ir::Terminator;
 
@@ -13,6 +14,8 @@ use crate::ir::Terminator;
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Fault,
+    /// From the check of the whole game.
+    Reference,
     Overlap,
     Dead,
 }
@@ -28,7 +31,9 @@ pub struct Warning {
 pub fn warnings(code: &Code<'_>) -> Vec<Warning> {
     let reached: BTreeSet<_> = code.flow.commands().collect();
     let mut found = faults(code);
-    found.extend(overlaps(&code.lifted, &reached));
+    let mut own = reached.clone();
+    code.handovers.iter().for_each(|(offset, _)| _ = own.remove(offset));
+    found.extend(overlaps(&code.lifted, &own));
 
     let is_data = |text: &str| {
         matches!(text.split_whitespace().next(), Some("word" | "byte" | "table" | "marker" | "#"))
@@ -48,20 +53,19 @@ pub fn warnings(code: &Code<'_>) -> Vec<Warning> {
 }
 
 fn faults(code: &Code<'_>) -> Vec<Warning> {
-    let cause = |offset| {
-        let Lifted::Mm2(_, function) = &code.lifted else { return None };
-        function.blocks.iter().find_map(|block| match block.terminator {
-            Terminator::Return(mm2::dialect::Exit::Fault(kind)) if block.offset == offset => {
-                Some(format!("the script {kind}"))
+    let mut causes = HashMap::new();
+    if let Lifted::Mm2(_, function) = &code.lifted {
+        for block in &function.blocks {
+            if let Terminator::Return(mm2::dialect::Exit::Fault(kind)) = block.terminator {
+                causes.entry(block.offset).or_insert(kind);
             }
-            _ => None,
-        })
-    };
+        }
+    }
     let faulting = code.flow.blocks.iter().filter(|block| block.ending == Some(Ending::Fault));
     let warning = |&offset: &Offset| Warning {
         offset,
         kind: Kind::Fault,
-        text: cause(offset).unwrap_or_else(|| "no whole command lies here".into()),
+        text: causes.get(&offset).map_or_else(|| "no whole command lies here".into(), |kind| format!("the script {kind}")),
     };
     faulting.filter_map(|block| block.commands.last()).map(warning).collect()
 }

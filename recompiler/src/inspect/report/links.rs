@@ -1,76 +1,75 @@
 //! The cross-references of the whole game, by subject.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::data;
 use super::page::Page;
-use crate::inspect::Catalogue;
+use crate::config::Kind;
 use crate::inspect::xref::{Finding, Origin, Subject};
+use crate::inspect::{Catalogue, ScriptIndex};
 use crate::output::Files;
 use crate::text::printable;
 
 /// About how many references a file holds.
 const ROWS_A_FILE: usize = 4000;
 
-/// A subject's spelling, symbol, count of references, and the file that has them.
-pub type Entry = (String, Option<String>, usize, usize);
+/// A subject's key, names, count of references, the file that has them, and its wildcard's key.
+pub type Entry = (String, Vec<String>, usize, usize, Option<String>);
 
-/// Role, script (or map), offset, statement, and what decides at run time.
-type Row<'a> = (&'static str, usize, Option<i32>, &'a str, Option<&'static str>);
+/// Role, place, statement, and what decides at run time.
+type Row<'a> = (&'static str, Place<'a>, &'a str, Option<&'static str>);
 
 #[derive(Serialize)]
-struct Listing<'a> {
-    rows: Vec<Row<'a>>,
-    /// How many other commands could mean this subject at run time.
-    possible: usize,
+#[serde(untagged)]
+enum Place<'a> {
+    Command(ScriptIndex, i32),
+    Cell { map: &'a str, x: u8, y: u8 },
 }
 
-/// Writes the lists of references and texts. A script's entry is `script:INDEX`.
+/// What the site calls a subject.
+pub fn key(game: &Catalogue<'_>, subject: &Subject) -> String {
+    match subject {
+        Subject::Script(script) => format!("script:{}", script.0),
+        Subject::Any(kind) => format!("any:{}", kind.word()),
+        Subject::AnyScript(mode, number) => format!("any:{}:{number}", mode.0),
+        Subject::Number(..) | Subject::Text(_) => game.spell(subject).0,
+    }
+}
+
+/// Writes the lists of references and texts.
 pub fn write(game: &Catalogue<'_>, pages: &[Page], files: &mut Files) -> Vec<Entry> {
-    let mut by_subject = BTreeMap::<&Subject, Vec<&Finding>>::new();
+    let mut names = BTreeMap::<_, Vec<_>>::new();
+    for (kind, name, id) in game.number_names().filter(|e| game.has_number(e.0, e.2)) {
+        names.entry(Subject::Number(kind, id)).or_default().push(printable(name));
+    }
     let scripts: Vec<_> = pages.iter().map(|page| Subject::Script(page.script)).collect();
-    by_subject.extend(scripts.iter().map(|script| (script, Vec::new())));
+    let mut by_subject: BTreeMap<_, Vec<&Finding>> =
+        scripts.iter().chain(names.keys()).map(|subject| (subject, Vec::new())).collect();
     for finding in pages.iter().flat_map(|page| &page.findings) {
         by_subject.entry(&finding.reference.subject).or_default().push(finding);
     }
     let place = |finding: &Finding| match finding.reference.origin {
-        Origin::Command(script, offset) => (script.0, Some(offset.0)),
-        Origin::Cell { source, .. } => (source, None),
+        Origin::Command(script, offset) => Place::Command(script, offset.0),
+        Origin::Cell { source, x, y, .. } => {
+            Place::Cell { map: &game.data.sources[source].name, x, y }
+        }
     };
-    let wild =
-        by_subject.iter().filter(|e| matches!(e.0, Subject::Any(_) | Subject::AnyScript(..)));
-    let wild: BTreeMap<_, HashSet<_>> =
-        wild.map(|(&subject, found)| (subject, found.iter().map(|f| place(f)).collect())).collect();
 
     let (mut entries, mut texts) = (Vec::new(), Vec::new());
-    let (mut shards, mut rows_in_last) = (Vec::<BTreeMap<_, _>>::new(), ROWS_A_FILE);
-    for (&subject, found) in &mut by_subject {
-        let (key, symbol) = match subject {
-            Subject::Number(..) => game.spell(subject),
-            Subject::Script(script) => (format!("script:{}", script.0), None),
-            Subject::Text(text) => {
-                let text = printable(&text.split_whitespace().collect::<Vec<_>>().join(" "));
-                texts.push((text, found.iter().map(|f| place(f)).collect::<Vec<_>>()));
-                continue;
-            }
-            Subject::Any(_) | Subject::AnyScript(..) => continue,
-        };
+    let (mut shards, mut rows_in_last) = (Vec::<BTreeMap<_, Vec<Row<'_>>>>::new(), ROWS_A_FILE);
+    for (subject, mut found) in by_subject {
+        if let Subject::Text(text) = subject {
+            let text = printable(&text.split_whitespace().collect::<Vec<_>>().join(" "));
+            texts.push((text, found.into_iter().map(place).collect::<Vec<_>>()));
+            continue;
+        }
         found.sort_by_key(|finding| (finding.reference.certainty, finding.reference.role));
-        let possible = game.wildcard(subject).and_then(|any| wild.get(&any)).map_or(0, |places| {
-            let listed: HashSet<_> = found.iter().map(|finding| place(finding)).collect();
-            places.len() - listed.iter().filter(|place| places.contains(place)).count()
-        });
         let rows = found.iter().map(|&finding| {
-            let (reference, (from, offset)) = (&finding.reference, place(finding));
-            (
-                reference.role.word(),
-                from,
-                offset,
-                &finding.statement[..],
-                reference.certainty.reason(),
-            )
+            let Finding { reference, statement } = finding;
+            (reference.role.word(), place(finding), &statement[..], reference.certainty.reason())
         });
         if rows_in_last >= ROWS_A_FILE {
             shards.push(BTreeMap::new());
@@ -78,12 +77,30 @@ pub fn write(game: &Catalogue<'_>, pages: &[Page], files: &mut Files) -> Vec<Ent
         }
         rows_in_last += 1 + found.len();
         let shard = shards.len() - 1;
-        shards[shard].insert(key.clone(), Listing { rows: rows.collect(), possible });
-        entries.push((key, symbol.map(printable), found.len(), shard));
+        shards[shard].insert(key(game, subject), rows.collect());
+        let names = names.get(subject).cloned().unwrap_or_default();
+        let wildcard = game.wildcard(subject).map(|any| key(game, &any));
+        entries.push((key(game, subject), names, found.len(), shard, wildcard));
     }
     files.extend(
         shards.iter().enumerate().map(|(n, shard)| data(&format!("references/{n}"), shard)),
     );
     files.extend([data("texts", &texts)]);
     entries
+}
+
+/// For each kind of number: the ranges that exist, those that a wildcard can mean, and whether
+/// keys are hexadecimal. With these the site has a page for a number that no script names.
+pub fn kinds(game: &Catalogue<'_>) -> Value {
+    let ranges = |ids: &[u32]| -> Vec<_> {
+        ids.chunk_by(|a, b| a + 1 == *b).map(|run| (run[0], run[run.len() - 1])).collect()
+    };
+    let entry = |kind: Kind| {
+        let mut ids: Vec<_> = (0..=u16::MAX.into()).filter(|&id| game.has_number(kind, id)).collect();
+        let all = ranges(&ids);
+        ids.retain(|&id| game.wildcard(&Subject::Number(kind, id)).is_some());
+        let hex = key(game, &Subject::Number(kind, 0)).contains("0x");
+        (kind.word(), json!({ "ids": all, "wild": ranges(&ids), "hex": hex }))
+    };
+    Kind::ALL.into_iter().map(entry).collect()
 }

@@ -7,21 +7,25 @@ mod links;
 mod page;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Catalogue, Coverage, ScriptIndex, draw};
-use crate::compile::{Options, compile, on_workers};
+use self::page::{Note, Page};
+use super::warnings::Kind;
+use super::xref::TOPICS;
+use super::{Catalogue, Coverage, ScriptIndex, draw, rust};
+use crate::compile::{Options, compile_sources, on_workers};
 use crate::config::Config;
 use crate::emit::mm2::trigger_rows;
 use crate::frontend::mm2::Record;
 use crate::output::Files;
 use crate::text::printable;
-use crate::{Diagnostic, Error, Game};
+use crate::{Diagnostic, Error, Game, Place};
 
-const SITE: [(&str, &str); 8] = [
+const SITE: [(&str, &str); 11] = [
     ("index.html", include_str!("site/index.html")),
     ("assets/report.css", include_str!("site/report.css")),
     ("assets/graph.css", draw::STYLE),
@@ -29,8 +33,15 @@ const SITE: [(&str, &str); 8] = [
     ("assets/panes.js", include_str!("site/panes.js")),
     ("assets/script.js", include_str!("site/script.js")),
     ("assets/pages.js", include_str!("site/pages.js")),
+    ("assets/references.js", include_str!("site/references.js")),
+    ("assets/search.js", include_str!("site/search.js")),
+    ("assets/list.js", include_str!("site/list.js")),
     ("assets/main.js", include_str!("site/main.js")),
 ];
+
+/// Stands in place of the Rust, before the script's name.
+const TANGLED: &str = "// This record's scripts run through each other.\n\
+                       // For the Rust of this one:\n// evrecomp show INPUT ";
 
 pub struct Report {
     pub files: Files,
@@ -40,46 +51,110 @@ pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// `progress` is called once for each source and once for each script.
+/// `checked` are the warnings from the check of the game. `progress` is called once for each
+/// source and once for each script.
 pub fn report(
     game: &Catalogue<'_>,
     config: &Config,
     coverage: &Coverage,
+    checked: &[Diagnostic],
     progress: &(dyn Fn() + Sync),
 ) -> Result<Report, Error> {
-    let units = compile(game.data, config, &Options::default(), progress)?.units;
-    let pages: Vec<Vec<_>> = on_workers(|| {
-        let of_unit = |unit: crate::compile::Unit| {
-            let scripts = unit.sources.iter().flat_map(|source| game.scripts_of(source.0));
-            let page = |script| page::Page::new(game, script, &unit.module.text, coverage);
-            scripts.map(page).inspect(|_| progress()).collect()
-        };
-        units.into_par_iter().map(of_unit).collect::<Result<_, Diagnostic>>()
+    let checked = by_script(game, checked);
+    let notes_of = |script| checked.get(&script).map_or(&[][..], Vec::as_slice);
+    let pages = pages(game, config, progress, &|script, rust| {
+        Page::new(game, script, rust, coverage, notes_of(Some(script)))
     })?;
-    let mut pages: Vec<_> = pages.into_iter().flatten().collect();
-    pages.sort_by_key(|page| page.script);
+    let fits = pages.iter().flat_map(|page| page.fits.iter().map(|&fit| (page.script, fit)));
+    let diagnostics = coverage.warnings(game, fits);
 
     let mut files: Files = SITE.iter().map(|&(path, text)| (path.into(), text.into())).collect();
     let subjects = links::write(game, &pages, &mut files);
-    let warnings = pages
-        .iter()
-        .flat_map(|page| page.warnings.iter().map(|w| (page.script, w.offset.0, w.kind, &w.text)));
-    let warnings: Vec<_> = warnings.collect();
+    let mut warnings: Vec<_> = listed(None, notes_of(None)).collect();
+    warnings.extend(pages.iter().flat_map(|page| listed(Some(page.script), &page.warnings)));
+    let missed: Vec<_> =
+        pages.iter().flat_map(|page| listed(Some(page.script), &page.missed)).collect();
     let scripts = pages.iter().map(|page| {
-        let (name, symbol) = (game.name(page.script), game.symbol(page.script));
-        (printable(name), symbol.map(printable), page.commands, page.warnings.len(), page.covered)
+        let script = &game.scripts[page.script.0];
+        let (name, symbol) = (printable(&script.name), game.symbol(page.script).map(printable));
+        let record = script.pooled.map(|_| &game.data.sources[script.source].name);
+        (name, symbol, page.commands, page.warnings.len(), page.covered, page.missed.len(), record)
     });
+    // A file's path would tell the site's readers about the writer's machine.
+    let cautions = diagnostics.iter().map(|d| printable(&format!("A coverage file: {}.", d.cause)));
     let index = json!({
         "game": game.data.game.to_string(),
         "scripts": scripts.collect::<Vec<_>>(),
         "subjects": subjects,
+        "topics": TOPICS.iter().map(|&(word, topic)| (word, topic.word())).collect::<Value>(),
+        "kinds": links::kinds(game),
         "maps": maps(game),
+        "coverage": coverage.is_given().then(|| cautions.collect::<Vec<_>>()),
     });
-    files.extend([data("index", &index), data("warnings", &warnings)]);
+    files.extend([data("index", &index), data("warnings", &warnings), data("missed", &missed)]);
     let warnings = warnings.len();
     files.extend(pages.into_iter().map(|page| page.file));
 
-    Ok(Report { files, warnings, diagnostics: coverage.warnings(game) })
+    Ok(Report { files, warnings, diagnostics })
+}
+
+/// Calls `page` with each script and its Rust. The pages come in the order of the scripts.
+fn pages(
+    game: &Catalogue<'_>,
+    config: &Config,
+    progress: &(dyn Fn() + Sync),
+    page: &(dyn Fn(ScriptIndex, &str) -> Result<Page, Diagnostic> + Sync),
+) -> Result<Vec<Page>, Error> {
+    // The Rust of a tangled record repeats what its scripts share, so it is not even made.
+    let (tangled, plain): (Vec<_>, Vec<_>) =
+        (0..game.data.sources.len()).into_par_iter().partition(|&s| game.owners(s).is_some());
+    tangled.iter().for_each(|_| progress());
+    let units = compile_sources(game.data, config, &Options::default(), plain, progress)?.units;
+    let pages: Vec<Vec<_>> = on_workers(|| {
+        let compiled = units.into_par_iter().map(|unit| {
+            let excerpts = rust::excerpts(game.data.game, &unit.module.text);
+            let scripts = unit.sources.iter().flat_map(|source| game.scripts_of(source.0));
+            let rust = |script: ScriptIndex| &excerpts[&game.scripts[script.0].number()];
+            scripts.map(|script| page(script, rust(script))).inspect(|_| progress()).collect()
+        });
+        let others = tangled.into_par_iter().map(|source| {
+            let page = |script| page(script, &format!("{TANGLED}{}\n", game.name(script)));
+            game.scripts_of(source).map(page).inspect(|_| progress()).collect()
+        });
+        compiled.chain(others).collect::<Result<_, Diagnostic>>()
+    })?;
+    let mut pages: Vec<_> = pages.into_iter().flatten().collect();
+    pages.sort_by_key(|page| page.script);
+    Ok(pages)
+}
+
+/// Without the faults, which a page finds by itself. `None` has those that name no script.
+fn by_script(
+    game: &Catalogue<'_>,
+    checked: &[Diagnostic],
+) -> BTreeMap<Option<ScriptIndex>, Vec<Note<Kind>>> {
+    let mut notes = BTreeMap::<_, Vec<_>>::new();
+    for warning in checked.iter().filter(|warning| warning.code != "fault") {
+        let script = warning.script.as_ref().and_then(|name| game.by_name.get(name)).copied();
+        let offset = match warning.place {
+            Some(Place::Offset(offset)) => i32::try_from(offset).ok(),
+            _ => None,
+        };
+        let file = warning.file.as_deref().and_then(|file| Path::new(file).file_name()?.to_str());
+        let about = warning.script.as_deref().or(file).filter(|_| script.is_none());
+        let parts = [about, Some(&warning.cause), warning.help.as_deref()];
+        let text = printable(&parts.into_iter().flatten().collect::<Vec<_>>().join(" · "));
+        notes.entry(script).or_default().push((offset, Kind::Reference, text));
+    }
+    notes
+}
+
+/// A script's notes as rows of a list for the whole game.
+fn listed<K: Copy>(
+    script: Option<ScriptIndex>,
+    notes: &[Note<K>],
+) -> impl Iterator<Item = (Option<ScriptIndex>, Option<i32>, K, &str)> {
+    notes.iter().map(move |(offset, kind, text)| (script, *offset, *kind, &text[..]))
 }
 
 /// The path and text of the file that the page loads as `name`.
@@ -90,18 +165,16 @@ fn data(name: &str, value: &impl Serialize) -> (String, String) {
 
 /// The triggers of each MM2 map, by its name: x, y, facings, script number and script.
 fn maps(game: &Catalogue<'_>) -> BTreeMap<String, Vec<Value>> {
-    let triggers = |name: &str, record: &Record<'_>| {
+    let triggers = |source, record: &Record<'_>| {
         let rows = trigger_rows(record).into_iter().map(|row| {
-            let script: Option<&ScriptIndex> =
-                game.by_name.get(&format!("{name}_{:02}", row.script));
-            json!([row.x, row.y, row.facings, row.script, script])
+            json!([row.x, row.y, row.facings, row.script, game.pooled(source, row.script)])
         });
         rows.collect()
     };
     let sources = game.data.sources.iter().enumerate().filter(|_| game.data.game == Game::Mm2);
     let maps = sources.filter_map(|(index, source)| {
         let record = game.data.record(index).filter(|record| !record.triggers.is_empty())?;
-        Some((source.name.clone(), triggers(&source.name, &record)))
+        Some((source.name.clone(), triggers(index, &record)))
     });
     maps.collect()
 }

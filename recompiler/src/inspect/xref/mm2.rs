@@ -12,7 +12,7 @@ pub(super) fn collect(out: &mut Collector<'_>, function: &Function<Mm2>) {
         out.offset = block.offset;
         block.statements.iter().for_each(|statement| operation(out, &statement.op));
         if let Terminator::Return(Exit::Overlay(record, number)) = block.terminator
-            && let Some(&script) = out.game.by_name.get(&format!("{record}_{number:02}"))
+            && let Some(script) = out.game.pooled(record.0.into(), number)
         {
             out.add(Role::Chains, Subject::Script(script), Certainty::Certain);
         }

@@ -3,8 +3,10 @@
 mod evd;
 mod mm2;
 mod query;
+mod vocabulary;
 
 pub use query::Query;
+pub(super) use vocabulary::TOPICS;
 
 use std::collections::HashSet;
 
@@ -148,6 +150,7 @@ impl Catalogue<'_> {
     pub fn cells(&self, script: ScriptIndex) -> Vec<Finding> {
         let found = &self.scripts[script.0];
         let record = found.pooled.and_then(|_| self.data.record(found.source));
+        let record = record.filter(|r| r.triggers.iter().any(|t| t.script == found.number()));
         let rows = record.iter().flat_map(trigger_rows);
         let firing = rows.filter(|row| row.script == found.number() && !row.facings.is_empty());
         let finding = |crate::emit::mm2::TriggerRow { x, y, facings, .. }| Finding {
@@ -184,7 +187,7 @@ impl Catalogue<'_> {
     ) -> Result<Vec<Finding>, Diagnostic> {
         let wildcard = self.wildcard(&query.subject);
         let in_script = |script| {
-            let mut found = self.references(script, &self.lift(script)?);
+            let mut found = self.references(script, &self.lift_own(script)?);
             found.retain(|r| query.matches(&r.subject) || Some(&r.subject) == wildcard.as_ref());
             progress();
             // A command that names the subject is not listed again for its wildcard.
@@ -193,7 +196,7 @@ impl Catalogue<'_> {
             if found.is_empty() {
                 return Ok(Vec::new());
             }
-            let code = self.code(script)?;
+            let code = self.own_code(script)?;
             let finding = |reference: Reference| {
                 let Origin::Command(_, offset) = reference.origin else { return None };
                 Some(Finding { reference, statement: code.statement(offset).into() })

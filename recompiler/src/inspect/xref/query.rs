@@ -1,9 +1,7 @@
 //! What a user asks `xref` about, however it is spelled.
 
-use evrecomp_runtime::evd::Flag;
-use evrecomp_runtime::mm2::Variable;
-
 use super::Subject;
+use super::vocabulary::{TOPICS, Topic};
 use crate::config::Kind;
 use crate::inspect::{Catalogue, loosely};
 use crate::text::did_you_mean;
@@ -14,35 +12,13 @@ pub struct Query {
     pub subject: Subject,
 }
 
-#[derive(Clone, Copy)]
-enum Topic {
-    Number(Kind),
-    Script,
-    Text,
-}
-
-/// The first seven are the spellings that are suggested.
-const TOPICS: [(&str, Topic); 12] = [
-    ("flag", Topic::Number(Kind::Flag)),
-    ("value", Topic::Number(Kind::Value)),
-    ("variable", Topic::Number(Kind::Variable)),
-    ("character", Topic::Number(Kind::Character)),
-    ("item", Topic::Number(Kind::Item)),
-    ("script", Topic::Script),
-    ("text", Topic::Text),
-    ("val", Topic::Number(Kind::Value)),
-    ("var", Topic::Number(Kind::Variable)),
-    ("char", Topic::Number(Kind::Character)),
-    ("chr", Topic::Number(Kind::Character)),
-    ("string", Topic::Text),
-];
-
 impl Query {
     pub fn parse(game: &Catalogue<'_>, typed: &str) -> Result<Query, Diagnostic> {
+        let straight = straightened(typed);
         let typed = typed.trim();
         let mut named = symbols(game, typed, None);
         named.extend(game.find(typed).ok().map(Subject::Script));
-        let subject = match (&named[..], split(typed)) {
+        let subject = match (&named[..], split(straight.trim())) {
             ([only], _) => only.clone(),
             ([_, _, ..], _) => return Err(ambiguous(game, typed, &named)),
             (_, Some((Topic::Number(kind), rest))) => number(game, kind, rest)?,
@@ -83,9 +59,14 @@ impl Catalogue<'_> {
     }
 }
 
-/// In lower case, with one space for each run of spaces and line breaks.
+/// In lower case, with straight quotes, and one space for each run of spaces and line breaks.
 fn folded(text: &str) -> String {
-    text.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ")
+    straightened(text).to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Keyboards and editors curl quotes unasked.
+fn straightened(text: &str) -> String {
+    text.replace(['‘', '’', '‚', '‛', 'ʼ'], "'").replace(['“', '”', '„', '‟'], "\"")
 }
 
 /// Takes `flag:12`, `Flags 12`, `flag=12`, `flag(12)`, `flag12` and the like.
@@ -105,7 +86,7 @@ fn split(typed: &str) -> Option<(Topic, &str)> {
 fn symbols(game: &Catalogue<'_>, name: &str, only: Option<Kind>) -> Vec<Subject> {
     let with = |fits: &dyn Fn(&str) -> bool| {
         let entries =
-            game.symbols.entries().filter(|entry| only.is_none_or(|kind| kind == entry.0));
+            game.number_names().filter(|entry| only.is_none_or(|kind| kind == entry.0));
         let fitting = entries.filter(|entry| fits(entry.1));
         let mut found: Vec<_> = fitting.map(|(kind, _, id)| Subject::Number(kind, id)).collect();
         found.dedup();
@@ -130,19 +111,12 @@ fn number(game: &Catalogue<'_>, kind: Kind, typed: &str) -> Result<Subject, Diag
         (Game::Mm2, _) => "items run from 0 to 255",
         (Game::Evd, _) => "ids run from 0 to 65535",
     };
-    let exists = |&id: &u32| match (game.data.game, kind) {
-        (_, Kind::Flag) => id < Flag::COUNT.into(),
-        (_, Kind::Value) => matches!(id, 0..=255 | 1000..=1009 | 1100..=1102),
-        (_, Kind::Variable) => u8::try_from(id).is_ok_and(|id| Variable(id).exists()),
-        (Game::Mm2, _) => id <= u8::MAX.into(),
-        (Game::Evd, _) => id <= u16::MAX.into(),
-    };
     let digits = typed.trim().to_ascii_lowercase().replace([',', '_'], "");
     let id = match digits.strip_prefix("0x").or(digits.strip_prefix('$')) {
         Some(hex) => u32::from_str_radix(hex, 16),
         None => digits.parse(),
     };
-    match (id.ok().filter(exists), &symbols(game, typed, Some(kind))[..]) {
+    match (id.ok().filter(|&id| game.has_number(kind, id)), &symbols(game, typed, Some(kind))[..]) {
         (Some(id), _) => Ok(Subject::Number(kind, id)),
         (None, [only]) => Ok(only.clone()),
         (None, named @ [_, ..]) => Err(ambiguous(game, typed, named)),

@@ -1,7 +1,7 @@
 // Loading data, making elements and naming places. Text only ever becomes text nodes.
 "use strict";
 
-/** The index: `scripts`, `byName`, `subjects`, `maps`. Filled in before the first page shows. */
+/** The index: `scripts`, `byName`, `subjects`, `kinds`, `maps`. Filled in before the first page shows. */
 const game = {};
 
 const loads = new Map();
@@ -35,10 +35,12 @@ function element(spec, properties = {}, ...children) {
   return made;
 }
 
+const byId = (id) => document.getElementById(id);
 const address = (parameters) => "#" + new URLSearchParams(parameters);
 const link = (href, ...children) => element("a", { href }, children);
 const hex = (offset) => (offset < 0 ? "-0x" : "0x") + Math.abs(offset).toString(16).padStart(4, "0");
 const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+const share = (part, whole) => `${Math.floor((100 * part) / whole)}%`;
 const symbolTag = (symbol) => symbol && element("span.symbol", {}, symbol);
 
 function scriptAddress(index, at) {
@@ -51,48 +53,39 @@ function scriptLink(index, at) {
   return link(scriptAddress(index, at), name, symbolTag(symbol));
 }
 
-/** A link for a key such as "flag:12" or "script:INDEX". */
-function subjectLink(key) {
-  const [kind, id] = key.split(":");
-  if (kind === "script") return scriptLink(Number(id));
-  return link(address({ xref: key }), `${kind} ${id}`, symbolTag(game.subjects.get(key).symbol));
+/** `cells` are those to mark, each with `x` and `y`. */
+function mapAddress(map, cells = []) {
+  const marked = new Set(cells.map(({ x, y }) => `${x}.${y}`));
+  return address(marked.size ? { map, cells: [...marked].join("_") } : { map });
 }
 
-function runTimeTag(reason) {
-  return reason && element("span.tag.runtime", { title: reason }, "run time");
-}
-
-/** A table that shows its rows a few hundred at a time. `cells` makes the cells of one. */
-function table(rows, cells) {
+/** A table that shows its `first` rows, and the others a few hundred at a time. `cells` makes the cells of one. */
+function table(rows, cells, first = 300) {
   const body = element("tbody");
-  const more = element("button.more", { onclick: extend });
-  function extend() {
-    for (const row of rows.slice(body.rows.length, body.rows.length + 300)) {
-      body.append(element("tr", {}, cells(row).map((cell) => element("td", {}, cell))));
-    }
+  const more = element("button.more", { onclick: () => extend(300).focus() });
+  function extend(number) {
+    const made = rows.slice(body.rows.length, body.rows.length + number)
+      .map((row) => element("tr", {}, cells(row).map((cell) => element("td", {}, cell))));
+    body.append(...made);
     more.hidden = body.rows.length === rows.length;
     more.textContent = `Show more (${(rows.length - body.rows.length).toLocaleString("en")} left)`;
+    return made[0]?.querySelector("a") ?? more;
   }
-  extend();
+  extend(first);
   return element("div", {}, element("table", {}, body), more);
 }
 
-/** Who refers to the subject with this key. */
-async function referenceTable(key, spelling = key) {
-  const { rows, possible } = (await load(`references/${game.subjects.get(key).file}`))[key];
-  const cells = ([role, from, at, statement, reason]) => {
-    const map = `map_${String(from).padStart(2, "0")}`;
-    return [
-      element(`span.tag.${role}`, {}, role),
-      at === null ? link(address({ map }), map) : scriptLink(from, at),
-      at !== null && element("span.faint", {}, hex(at)),
-      [runTimeTag(reason), element("code", {}, statement)],
-    ];
-  };
-  const note = `${count(possible, rows.length ? "more command" : "command")} could mean it at run time: `;
-  return element("div.references", {},
-    rows.length ? table(rows, cells) : element("p.faint", {}, "Nothing names it."),
-    possible > 0 && element("p.faint", {}, note, element("code", {}, `evrecomp xref INPUT ${spelling} --all`)));
+/** The item that a key leads to from item `now` of `length`, or undefined if the key is not for moving. */
+function stepped(event, now, length, page) {
+  const to = {
+    ArrowDown: now + 1, ArrowUp: now - 1, PageDown: now + page, PageUp: now - page, Home: 0, End: length - 1,
+  }[event.key];
+  if (to === undefined || !length || event.altKey || event.metaKey) return undefined;
+  event.preventDefault();
+  return Math.max(0, Math.min(length - 1, to));
 }
 
-const warningTag = (kind) => element(`span.tag.${kind}`, {}, kind === "dead" ? "dead code" : kind);
+const NOTE_WORDS = { dead: "dead code", partly: "edge missed", unrun: "never ran" };
+
+/** The kind of a warning, or of something that the coverage lacks. */
+const noteTag = (kind) => element(`span.tag.${kind}`, {}, NOTE_WORDS[kind] ?? kind);

@@ -1,81 +1,25 @@
-// The index with its search, and the page that the address asks for.
+// Shows the page that the address asks for, and on Back puts it as it was left.
 "use strict";
 
-const ROW_HEIGHT = 26;
-const byId = (id) => document.getElementById(id);
-const folded = (text) => text.toLowerCase().replace(/[\s:_]+/g, " ").trim();
+const VISITS_KEPT = 30;
 
-let results = [];
-let current = null;
-
-/** Only the rows in view exist, so the length of the list costs nothing. */
-function drawResults() {
-  const first = Math.floor(byId("results").scrollTop / ROW_HEIGHT);
-  const row = ({ href, name, symbol, note, index, warnings }) => {
-    const made = element("a", { href, title: name },
-      element("span.label", {}, name, symbolTag(symbol)),
-      warnings > 0 && element("span.alert", { title: count(warnings, "warning") }, "●"),
-      element("span.faint", {}, note));
-    made.classList.toggle("current", index !== undefined && index === current?.script);
-    return made;
-  };
-  Object.assign(byId("rows").style, {
-    height: `${results.length * ROW_HEIGHT}px`, paddingTop: `${first * ROW_HEIGHT}px`,
-  });
-  byId("rows").replaceChildren(...results.slice(first, first + innerHeight / ROW_HEIGHT + 1).map(row));
-}
-
-function revealCurrent() {
-  const pane = byId("results");
-  const top = ROW_HEIGHT * results.indexOf(game.scripts[current.script]);
-  const isHidden = top < pane.scrollTop || top + ROW_HEIGHT > pane.scrollTop + pane.clientHeight;
-  if (top >= 0 && isHidden) pane.scrollTop = top - pane.clientHeight / 3;
-}
-
-async function search() {
-  const wanted = folded(byId("search").value);
-  const list = (found) => {
-    results = found;
-    byId("found").textContent = count(found.length, wanted ? "result" : "script");
-    byId("results").scrollTop = 0;
-    drawResults();
-  };
-  if (!wanted) return list(game.scripts);
-  const named = [...game.scripts, ...game.numbers].filter((entry) => entry.words.includes(wanted));
-  const isExact = (entry) => Number(entry.words.split("\n").includes(wanted));
-  list(named.sort((a, b) => isExact(b) - isExact(a)));
-  if (wanted.length < 2) return;
-  const texts = (await load("texts")).filter(([text]) => folded(text).includes(wanted));
-  if (wanted !== folded(byId("search").value)) return;
-  list(named.concat(texts.flatMap(([text, places]) => places.map(([script, at]) =>
-    ({ href: scriptAddress(script, at), name: `“${text}”`, note: game.scripts[script].name })))));
-}
+/** By the state of a history entry: its `page`, and once it is left, its `scrolls` and `focus`. */
+const visits = new Map();
+let visit = null;
+let navigations = 0;
 
 function pageFor(asked) {
   const script = game.byName.get(asked.get("script"));
-  if (script) return script.index === current?.script ? current : scriptPage(script.index);
-  if (game.subjects.has(asked.get("xref"))) return subjectPage(asked.get("xref"));
-  if (game.maps.has(asked.get("map"))) return mapPage(asked.get("map"));
+  if (script) return script === visit?.page.script ? visit.page : scriptPage(script);
+  const [kind, id] = (asked.get("xref") ?? "").split(":");
+  const subject = numberSubject(kind, Number(id));
+  if (subject) return subjectPage(subject);
+  if (game.maps.has(asked.get("map"))) return mapPage(asked.get("map"), asked.get("cells")?.split("_") ?? []);
   if (asked.has("maps")) return mapsPage();
   if (asked.has("warnings")) return warningsPage();
-  if (asked.size === 0) return overviewPage();
+  if (asked.has("coverage")) return coveragePage();
+  if (asked.has("overview") || asked.size === 0) return overviewPage();
   return plainPage("Not found", null, element("p", {}, "This report has nothing at that address."));
-}
-
-async function navigate() {
-  const hash = location.hash;
-  const asked = new URLSearchParams(hash.slice(1));
-  const page = await Promise.resolve(pageFor(asked)).catch(failurePage);
-  if (hash !== location.hash) return;
-  if (page !== current) {
-    current = page;
-    document.title = `${page.title} · evrecomp`;
-    byId("main").replaceChildren(page.element);
-    page.open?.();
-    revealCurrent();
-    drawResults();
-  }
-  page.select?.(parseInt(asked.get("at"), 16));
 }
 
 function failurePage(error) {
@@ -83,39 +27,83 @@ function failurePage(error) {
   return plainPage("This page cannot be shown", null, element("p", {}, error.message));
 }
 
+function leave() {
+  const scrollers = [document.scrollingElement, ...document.querySelectorAll("#results, .page, .code, .graph, footer section")];
+  visit.scrolls = scrollers.map((scroller) => [scroller, scroller.scrollLeft, scroller.scrollTop]);
+  Object.assign(visit, { focus: document.activeElement, results: list.results });
+}
+
+function comeBack({ scrolls, focus, results }) {
+  for (const [scroller, left, top] of scrolls) {
+    if (scroller.id !== "results" || results === list.results) scroller.scrollTo(left, top);
+  }
+  drawRows();
+  const target = focus.position === undefined ? focus : list.rows.get(focus.position);
+  (target?.isConnected ? target : byId("main")).focus({ preventScroll: true });
+}
+
+async function navigate() {
+  const [turn, known] = [++navigations, visits.get(history.state)];
+  const asked = new URLSearchParams(location.hash.slice(1));
+  const page = known?.page ?? await Promise.resolve(pageFor(asked)).catch(failurePage);
+  if (turn !== navigations) return;
+  const left = visit;
+  if (left) leave();
+  visit = known ?? { page };
+  if (!known) history.replaceState(`${performance.timeOrigin} ${turn}`, "");
+  visits.delete(history.state);
+  visits.set(history.state, visit);
+  if (visits.size > VISITS_KEPT) visits.delete(visits.keys().next().value);
+
+  const isSamePage = page === left?.page;
+  if (!isSamePage) {
+    document.title = `${page.title} · evrecomp`;
+    byId("main").replaceChildren(page.element);
+    scrollTo(0, 0);
+    markCurrent(page.script);
+    if (!known) page.open?.();
+  }
+  const at = parseInt(asked.get("at"), 16);
+  page.select?.(at);
+  if (known) return comeBack(known);
+  // Who searches may want the next result, so the focus stays in the box.
+  if (!left || document.activeElement === byId("search")) return;
+  (page.focus?.(at) ?? byId("main")).focus({ preventScroll: !isSamePage });
+}
+
 function start(index) {
-  const words = (name, symbol) => `${folded(name)}\n${folded(symbol ?? "")}`;
   game.title = index.game;
-  game.scripts = index.scripts.map(([name, symbol, commands, warnings, covered], index) => ({
-    index, name, symbol, commands, warnings, covered,
+  game.coverage = index.coverage;
+  game.scripts = index.scripts.map(([name, symbol, commands, warnings, covered, missed, record], index) => ({
+    index, name, symbol, commands, warnings, covered, missed, record,
     href: address({ script: name }),
-    words: words(name, symbol),
-    note: covered === null ? commands : `${Math.floor((100 * covered) / commands)}%`,
+    note: covered === null ? commands : share(covered, commands),
+    ...searchWords(name, symbol),
   }));
   game.byName = new Map(game.scripts.map((script) => [script.name, script]));
-  game.subjects = new Map(index.subjects.map(([key, symbol, uses, file]) => [key, { key, symbol, uses, file }]));
-  game.numbers = [...game.subjects.values()].filter(({ key }) => !key.startsWith("script:"));
-  for (const subject of game.numbers) {
-    const name = subject.key.replace(":", " ");
-    Object.assign(subject, {
-      name, href: address({ xref: subject.key }), words: words(name, subject.symbol), note: subject.uses,
-    });
-  }
+  game.topics = new Map(Object.entries(index.topics));
+  game.kinds = new Map(Object.entries(index.kinds));
+  game.subjects = new Map(index.subjects.map(([key, names, uses, file, wildcard]) =>
+    [key, { key, names, symbol: names[0], uses, file, wildcard }]));
+  game.numbers = [...game.subjects.values()].filter(({ key }) => game.kinds.has(key.split(":")[0]));
+  for (const subject of game.numbers) Object.assign(subject, searchWords(subject.key, ...subject.names));
   const trigger = ([x, y, facings, number, script]) => ({ x, y, facings, number, script });
   game.maps = new Map(Object.entries(index.maps).map(([name, rows]) => [name, rows.map(trigger)]));
 
   byId("game").textContent = game.title;
-  byId("pages").append(link("#", "Overview"), game.maps.size ? link("#maps", "Maps") : "", link("#warnings", "Warnings"));
-  byId("search").oninput = search;
-  byId("search").onkeydown = (event) => event.key === "Enter" && results[0] && (location.hash = results[0].href);
-  byId("results").onscroll = onresize = drawResults;
-  onkeydown = (event) => {
-    if (event.key !== "/" || event.target === byId("search")) return;
-    event.preventDefault();
-    byId("search").select();
-  };
-  onhashchange = navigate;
-  search();
+  byId("pages").append(link("#overview", "Overview"), game.maps.size ? link("#maps", "Maps") : "",
+    link("#warnings", "Warnings"), game.coverage ? link("#coverage", "Coverage") : "");
+  for (const skip of document.querySelectorAll(".skip")) {
+    skip.addEventListener("click", (event) => {
+      event.preventDefault();
+      byId("main").focus();
+    });
+  }
+  // Keys scroll only what has the focus, or lies around it.
+  byId("main").addEventListener("focus", () => byId("main").querySelector(".page")?.focus({ preventScroll: true }));
+  history.scrollRestoration = "manual";
+  addEventListener("hashchange", navigate);
+  startList();
   return navigate();
 }
 

@@ -10,62 +10,85 @@ const ASSEMBLY = grammar("#", "if goto end yield wait seek start chain stop mark
   String.raw`\bat_[0-9a-f]+\b`);
 const RUST = grammar("//", "fn let mut pub const static if else match loop while break continue return true false",
   String.raw`\b[A-Z]\w*|'\w+(?![\w'])`);
+const LABEL = /^(?:at|'to|'loop)_([0-9a-f]+)/;
 
-function highlighted(text, syntax) {
+/** `addressOf` gives the address that a label leads to. */
+function highlighted(text, syntax, addressOf) {
   const parts = [];
   let done = 0;
   for (const match of text.matchAll(syntax)) {
     const kind = Object.keys(match.groups).find((group) => match.groups[group]);
-    parts.push(text.slice(done, match.index), element(`span.${kind}`, {}, match[0]));
+    const href = kind === "name" && addressOf(parseInt(match[0].match(LABEL)?.[1], 16));
+    // Enter follows the link of the selected line, so Tab need not stop at each.
+    parts.push(text.slice(done, match.index),
+      href ? element("a.name", { href, tabIndex: -1 }, match[0]) : element(`span.${kind}`, {}, match[0]));
     done = match.index + match[0].length;
   }
   return [...parts, text.slice(done)];
 }
 
-/** The offset of each line of Rust: from its comment, its first argument, or the line above. */
-function rustLines(source, isCommand) {
+/**
+ * The offset `at` of each line of Rust: from its comment, its first argument, or the line above.
+ * A condition is `also` the code of the tests that were `joined` to its first.
+ */
+function rustLines(source, isCommand, joined) {
+  const testsAfter = Map.groupBy(joined, ([, first]) => first);
   let above = null;
-  return source.trimEnd().split("\n").map((text) => {
+  const lines = source.trimEnd().split("\n").map((text) => {
     const bare = text.replace(new RegExp(STRING, "g"), '""');
     const stated = [/\/\/ (-?0x[0-9a-f]+)/, /\bs\.\w+\((0x[0-9a-f]{4,})[,)]/]
       .map((pattern) => parseInt(bare.match(pattern)?.[1], 16)).find(isCommand);
     const continues = /^\s+(0x\w+,|""|[\])]+;)/.test(bare);
     above = stated ?? (continues ? above : null);
+    const also = /&&|\|\|/.test(bare) ? testsAfter.get(above)?.map(([test]) => test) : undefined;
     // Half the indentation leaves more of a narrow pane for the code.
-    return { at: above, text: text.replace(/^( +)\1/, "$1") };
+    return { at: above, also, text: text.replace(/^( +)\1/, "$1") };
   });
+  // A condition of several lines has its comment on the last.
+  for (let index = lines.length - 1; index > 0; index--) {
+    const { at, also, text } = lines[index];
+    if (/^\s*(&&|\|\|)/.test(text)) Object.assign(lines[index - 1], { at, also });
+  }
+  return lines;
 }
 
 const LINE_HEIGHT = 18;
 const LINES_A_CHUNK = 100;
 
 /** Lines of code, made a chunk at a time as they scroll into view. */
-function codePane(lines, syntax, { blockOf, status, pick, gutter }) {
+function codePane(name, lines, syntax, { blockOf, status, pick, addressOf, gutter }) {
   const longest = lines.reduce((most, line) => Math.max(most, line.text.length), 0);
   const sheet = element("div.sheet");
   sheet.style.width = `${longest + 12}ch`;
-  const pane = element("div.code", { tabIndex: 0 }, sheet);
-  const made = new Map();
+  const pane = element("div.code", { tabIndex: 0, role: "listbox", ariaLabel: name }, sheet);
+  const rows = new Map();
+  const selectable = [...lines.keys()].filter((index) => lines[index].at !== null);
   let marked = {};
+  let cursor = -1;
 
-  function paint(row, { at }) {
-    row.classList.toggle("picked", at !== null && blockOf.has(at) && blockOf.get(at) === marked.block);
-    row.classList.toggle("exact", at !== null && at === marked.at);
+  const isExact = ({ at, also }) => at !== null && (at === marked.at || Boolean(also?.includes(marked.at)));
+  const isInBlock = ({ at, also = [] }) =>
+    marked.block !== undefined && [at, ...also].some((offset) => blockOf.get(offset) === marked.block);
+  function paint(row, index) {
+    row.classList.toggle("picked", isInBlock(lines[index]));
+    row.classList.toggle("exact", isExact(lines[index]));
+    row.ariaSelected = index === cursor;
   }
   function fill(chunk) {
     if (chunk.hasChildNodes()) return;
-    for (const line of lines.slice(chunk.first, chunk.first + LINES_A_CHUNK)) {
+    lines.slice(chunk.first, chunk.first + LINES_A_CHUNK).forEach((line, within) => {
+      const index = chunk.first + within;
       const offset = gutter && element("span.offset", {}, line.at !== null && hex(line.at).replace("0x", ""));
-      const row = element("div.line", {}, offset, highlighted(line.text, syntax));
+      const row = element("div.line", { id: `${name}-${index}`, role: "option" }, offset, highlighted(line.text, syntax, addressOf));
       if (line.at !== null) {
         row.dataset.at = line.at;
         row.classList.add(status(line.at));
-        row.onclick = () => pick(line.at, pane);
+        row.addEventListener("click", () => choose(index));
       }
-      made.set(row, line);
-      paint(row, line);
+      rows.set(index, row);
+      paint(row, index);
       chunk.append(row);
-    }
+    });
   }
   const watcher = new IntersectionObserver(
     (entries) => entries.forEach((entry) => entry.isIntersecting && fill(entry.target)),
@@ -78,15 +101,36 @@ function codePane(lines, syntax, { blockOf, status, pick, gutter }) {
   }
   if (lines.length) fill(sheet.firstChild);
 
+  function moveCursor(index) {
+    cursor = index;
+    if (index >= 0) fill(sheet.children[Math.floor(index / LINES_A_CHUNK)]);
+    pane.setAttribute("aria-activedescendant", rows.get(index)?.id ?? "");
+  }
+  function choose(index, isHeld) {
+    moveCursor(index);
+    pick(lines[index].at, pane, isHeld);
+  }
+  pane.addEventListener("keydown", (event) => {
+    const label = event.key === "Enter" && rows.get(cursor)?.querySelector("a");
+    if (label) location.hash = label.hash;
+    const to = stepped(event, selectable.indexOf(cursor), selectable.length, 20);
+    if (to === undefined) return;
+    choose(selectable[to], event.repeat);
+    const left = pane.scrollLeft;
+    rows.get(cursor).scrollIntoView({ block: "nearest" });
+    pane.scrollLeft = left;
+  });
+
+  /** Whether the command has a line here. */
   function mark(block, at, scroll) {
     marked = { block, at };
-    made.forEach((line, row) => paint(row, line));
-    let index = lines.findIndex((line) => line.at === at);
-    if (index < 0 && block !== undefined) index = lines.findIndex((line) => blockOf.get(line.at) === block);
-    if (!scroll || index < 0) return;
-    fill(sheet.children[Math.floor(index / LINES_A_CHUNK)]);
-    const top = index * LINE_HEIGHT - pane.scrollTop;
-    if (top < 0 || top > pane.clientHeight - 4 * LINE_HEIGHT) pane.scrollTop += top - pane.clientHeight / 4;
+    const exact = lines.findIndex(isExact);
+    if (scroll) moveCursor(exact < 0 ? lines.findIndex(isInBlock) : exact);
+    rows.forEach(paint);
+    const top = cursor * LINE_HEIGHT - pane.scrollTop;
+    const isHidden = top < 0 || top > pane.clientHeight - 4 * LINE_HEIGHT;
+    if (scroll && cursor >= 0 && isHidden) pane.scrollTop += top - pane.clientHeight / 4;
+    return exact >= 0;
   }
   return { element: pane, mark };
 }
@@ -94,27 +138,37 @@ function codePane(lines, syntax, { blockOf, status, pick, gutter }) {
 /** The graph, to drag and zoom. */
 function graphPane(source, blocks, { status, pick }) {
   const svg = document.adoptNode(new DOMParser().parseFromString(source, "image/svg+xml").documentElement);
-  const pane = element("div.graph", { tabIndex: 0 }, svg);
+  const pane = element("div.graph", { tabIndex: 0, role: "group", ariaLabel: "Graph" }, svg);
   const nodes = [...svg.querySelectorAll("g")];
   const { width, height } = svg.viewBox.baseVal;
   let scale = 1;
   let dragged = 0;
+  let cursor = -1;
 
   nodes.forEach((node, block) => {
-    node.classList.add(status(blocks[block].at(-1)));
-    node.onclick = () => dragged < 5 && pick(blocks[block][0], pane);
+    const statuses = blocks[block].map(status);
+    node.classList.add(statuses.every((one) => one === statuses[0]) ? statuses[0] : "partly");
+    node.addEventListener("click", () => dragged < 5 && pick(blocks[block][0], pane));
   });
-  pane.onpointerdown = () => (dragged = 0);
-  pane.onpointermove = (event) => {
+  pane.addEventListener("keydown", (event) => {
+    const factor = { "+": 1.25, "=": 1.25, "-": 0.8, 0: 1 / scale }[event.key];
+    if (factor && !event.ctrlKey && !event.metaKey) zoom(factor);
+    const to = stepped(event, cursor, nodes.length, 10);
+    if (to === undefined) return;
+    pick(blocks[to][0], pane, event.repeat);
+    reveal(nodes[to]);
+  });
+  pane.addEventListener("pointerdown", () => (dragged = 0));
+  pane.addEventListener("pointermove", (event) => {
     if (event.buttons !== 1 || event.pointerType !== "mouse") return;
     dragged += Math.abs(event.movementX) + Math.abs(event.movementY);
     pane.scrollBy(-event.movementX, -event.movementY);
-  };
-  pane.onwheel = (event) => {
+  });
+  pane.addEventListener("wheel", (event) => {
     if (!event.ctrlKey) return;
     event.preventDefault();
     zoom(event.deltaY < 0 ? 1.1 : 1 / 1.1);
-  };
+  });
 
   // Laying text out is most of what a large graph costs, so only text near the view is shown.
   const top = (node) => (node.tagName === "g" ? node.getAttribute("transform").match(/(\d+)\)/)[1] : node.getAttribute("y"));
@@ -124,7 +178,7 @@ function graphPane(source, blocks, { status, pick }) {
     const reach = scale < 0.25 ? 0 : (1.5 * innerHeight) / scale;
     for (const [text, y] of labels) text.classList.toggle("near", Math.abs(y - middle) < reach);
   }
-  pane.onscroll = showNearText;
+  pane.addEventListener("scroll", showNearText);
 
   function zoom(factor) {
     const wanted = Math.min(2, Math.max(0.05, scale * factor));
@@ -149,10 +203,15 @@ function graphPane(source, blocks, { status, pick }) {
     reveal(svg.querySelector("g.entry") ?? nodes[0]);
   }
   function mark(block, _, scroll) {
+    cursor = block ?? -1;
     svg.querySelector(".picked")?.classList.remove("picked");
     nodes[block]?.classList.add("picked");
     if (scroll && nodes[block]) reveal(nodes[block]);
   }
   const fit = () => zoom(pane.clientWidth / width / scale);
-  return { element: pane, mark, zoom, fit, open };
+  function actualSize() {
+    zoom(1 / scale);
+    if (nodes[cursor]) reveal(nodes[cursor]);
+  }
+  return { element: pane, mark, zoom, fit, actualSize, open };
 }

@@ -1,6 +1,9 @@
 // The page of one script: three panes that share a selection, and its references under them.
 "use strict";
 
+/** How many rows a list under the panes has until it is unfolded. */
+const FOLDED_ROWS = 8;
+
 /** How an offset is shown: "dead", "ran", "partly", "unrun" or "plain". */
 function statusOf(blockOf, coverage) {
   const [ran, missed] = [new Set(coverage?.ran), new Set(coverage?.missed)];
@@ -13,9 +16,18 @@ function statusOf(blockOf, coverage) {
 
 function coverageLegend(script, coverage) {
   const key = (status, text) => element(`span.key.${status}`, {}, text);
+  const green = `${script.covered?.toLocaleString("en")} ${coverage?.missed ? "covered" : "seen in the replay"}`;
   return coverage && element("span.legend", {},
-    key("ran", `${script.covered.toLocaleString("en")} ${coverage.missed ? "ran" : "seen in the replay"}`),
+    key("ran", `${green} (${share(script.covered, script.commands)})`),
     coverage.missed && [key("partly", "an edge missed"), key("unrun", "never ran")]);
+}
+
+/** A link for each map that has a cell which leads to the script. */
+async function mapLinks({ index, record }) {
+  const maps = [...await cellsLeadingTo(index)];
+  if (!maps.length) return game.maps.has(record) && link(mapAddress(record), "Show the map");
+  if (maps.length === 1) return link(mapAddress(...maps[0]), "Show the map");
+  return element("span.maps", {}, "Show the map:", maps.map(([map, cells]) => link(mapAddress(map, cells), map)));
 }
 
 /** One row for each subject, with its first few places. */
@@ -27,66 +39,82 @@ function outgoingTable(index, links) {
     bySubject.get(key).places.add(at);
   }
   return table([...bySubject.values()], ({ key, reason, places }) => [
-    [subjectLink(key), runTimeTag(reason)],
+    subjectLink(key),
     [
       [...places].slice(0, 4).map((at) => element("a.place", { href: scriptAddress(index, at) }, hex(at))),
       places.size > 4 && element("span.faint", {}, `+${places.size - 4}`),
+      runTimeTag(reason),
     ],
-  ]);
+  ], FOLDED_ROWS);
 }
 
-async function scriptPage(index) {
-  const script = game.scripts[index];
-  const [data, incoming] = await Promise.all([
-    load(`scripts/${index}`), referenceTable(`script:${index}`, `script:${script.name}`),
+async function scriptPage(script) {
+  const { index } = script;
+  const [data, incoming, maps] = await Promise.all([
+    load(`scripts/${index}`), referenceTable(game.subjects.get(`script:${index}`), FOLDED_ROWS),
+    game.maps.size > 0 && mapLinks(script),
   ]);
   const blockOf = new Map(data.blocks.flatMap((offsets, block) => offsets.map((at) => [at, block])));
+  const listed = new Set(data.lines.map(([at]) => at));
   const outgoing = element("div");
   const outgoingTitle = element("h2");
+  const noRust = element("small", { role: "status" });
+  let selected = NaN;
 
   function select(at, from) {
+    selected = at;
     const block = blockOf.get(at);
-    for (const pane of [assembly, graph, rust]) pane.mark(block, at, pane.element !== from);
+    const [, , hasRust] = [assembly, graph, rust].map((pane) => pane.mark(block, at, pane.element !== from));
+    noRust.textContent = hasRust || !listed.has(at) ? "" : `${hex(at)} has no code of its own`;
     const own = data.links.filter((entry) => block !== undefined && blockOf.get(entry[0]) === block);
     outgoingTitle.textContent = own.length ? "This block refers to" : "Refers to";
     outgoing.replaceChildren(outgoingTable(index, own.length ? own : data.links));
     if (own.length) outgoingTitle.append(element("a.all", { href: scriptAddress(index) }, "whole script"));
   }
-  function pick(at, from) {
-    history.replaceState(null, "", scriptAddress(index, at));
+  const remember = () => history.replaceState(history.state, "", scriptAddress(index, selected));
+  // Browsers limit how often the address may change, so a held key changes it when it is let go.
+  function pick(at, from, isHeld) {
     select(at, from);
+    if (isHeld) from.addEventListener("keyup", remember, { once: true });
+    else remember();
   }
-  const shared = { blockOf, status: statusOf(blockOf, data.coverage), pick };
+  const addressOf = (at) => listed.has(at) && scriptAddress(index, at);
+  const shared = { blockOf, status: statusOf(blockOf, data.coverage), pick, addressOf };
   const listing = data.lines.map(([at, text]) => ({ at, text: text.replace(/^ {4}/, " ") }));
-  const assembly = codePane(listing, ASSEMBLY, { ...shared, gutter: true });
+  const assembly = codePane("Assembly", listing, ASSEMBLY, { ...shared, gutter: true });
   const graph = graphPane(data.graph, data.blocks, shared);
-  const rust = codePane(rustLines(data.rust, (at) => blockOf.has(at)), RUST, shared);
+  const rust = codePane("Rust", rustLines(data.rust, (at) => blockOf.has(at), data.joined), RUST, shared);
 
   const button = (text, title, onclick) => element("button", { title, onclick }, text);
   const section = (id, title, body, ...tools) => {
-    const widen = button("⤢", "Widen or narrow this pane", () => made.classList.toggle("wide"));
+    const widen = button("⤢", "Widen or narrow this pane", () => (widen.ariaPressed = made.classList.toggle("wide")));
+    Object.assign(widen, { className: "widen", ariaLabel: widen.title });
     const made = element("section", { id }, element("h2", {}, element("span", {}, title), tools, widen), body);
     return made;
   };
-  const map = script.name.slice(0, 6);
-  const warning = ([at, kind, text]) => [warningTag(kind), link(scriptAddress(index, at), hex(at)), text];
+  const note = ([at, kind, text]) => [noteTag(kind), at !== null && link(scriptAddress(index, at), hex(at)), text];
+  const notes = (id, title, rows) =>
+    rows.length > 0 && element("section.notes", { id }, element("h2", {}, title), table(rows, note, FOLDED_ROWS));
   const page = element("div.script", {},
     element("header", {},
       element("h1", {}, script.name, symbolTag(script.symbol)),
       element("span.faint", {}, `${count(script.commands, "command")} in ${count(data.blocks.length, "block")}`),
-      game.maps.has(map) && link(address({ map }), "Show the map"),
+      maps,
+      data.caution && element("span.caution", {}, data.caution),
       coverageLegend(script, data.coverage)),
     element("div.panes", {},
       section("assembly", "Assembly", assembly.element),
       section("graph", "Graph", graph.element,
-        button("−", "Zoom out", () => graph.zoom(0.8)),
-        button("+", "Zoom in", () => graph.zoom(1.25)),
+        button("−", "Zoom out (-)", () => graph.zoom(0.8)),
+        button("+", "Zoom in (+)", () => graph.zoom(1.25)),
+        button("100%", "Actual size (0)", graph.actualSize),
         button("Fit", "Fit the width", graph.fit)),
-      section("rust", "Rust", rust.element)),
+      section("rust", "Rust", rust.element, noRust)),
     element("footer", {},
       element("section", { id: "outgoing" }, outgoingTitle, outgoing),
       element("section", { id: "incoming" }, element("h2", {}, "Reached from"), incoming),
-      data.warnings.length > 0 &&
-        element("section", { id: "warnings" }, element("h2", {}, "Warnings"), table(data.warnings, warning))));
-  return { title: script.name, element: page, script: index, open: graph.open, select };
+      notes("warned", "Warnings", data.warnings),
+      notes("missed", "Missed", data.missed)));
+  const focus = (at) => (listed.has(at) ? assembly.element : undefined);
+  return { title: script.name, element: page, script, open: graph.open, select, focus };
 }
