@@ -158,12 +158,16 @@ fn a_build_that_stops_halfway_leaves_no_manifest_and_can_be_run_again() {
 }
 
 #[test]
-fn a_bad_file_is_named_and_the_rest_is_built() {
+fn a_bad_file_is_named_and_left_out_only_on_request() {
     let root = tempfile::tempdir().unwrap();
     let (input, output) = (game(root.path(), 2), root.path().join("out"));
     fs::write(input.join("cut.evd"), b"EVD\x01\0\0").unwrap();
     fs::write(input.join("wild.evasm"), "evasm 1 evd\ngoto 4000\n").unwrap();
-    let finished = run(&mut build(&input, &output));
+    let refused = run(&mut build(&input, &output));
+    assert!(refused.stderr.contains("cut.evd") && refused.stderr.contains("--allow-missing"));
+    assert_eq!((refused.code, refused.stdout.as_str(), output.exists()), (Some(1), "", false));
+
+    let finished = run(build(&input, &output).arg("--allow-missing"));
     assert!(
         finished.stderr.contains("cut.evd, offset 0x0006: the file ends inside"),
         "{finished:?}"
@@ -172,7 +176,44 @@ fn a_bad_file_is_named_and_the_rest_is_built() {
         finished.stderr.contains("warning: ") && finished.stderr.contains("can reach 0x0fa0"),
         "{finished:?}"
     );
-    assert_eq!((finished.code, finished.stdout.contains("3 scripts")), (Some(1), true));
+    assert_eq!((finished.code, finished.stdout.contains("3 scripts")), (Some(0), true));
+}
+
+#[test]
+fn a_name_that_no_port_could_use_is_refused() {
+    let root = tempfile::tempdir().unwrap();
+    let (input, output) = (game(root.path(), 1), root.path().join("out"));
+    let long = "n".repeat(65);
+    let names = ["std", "proc-macro", "evrecomp", "evrecomp-runtime", "fn", "Self", "gen", "try"];
+    for name in names.into_iter().chain(["NUL", "com1", "2nd", "a b", "", &long]) {
+        let refused = run(build(&input, &output).args(["--name", name]));
+        assert!(refused.stderr.contains("--name"), "{name}: {refused:?}");
+        assert_eq!((refused.code, output.exists()), (Some(2), false), "{name}");
+    }
+    succeed(build(&input, &output).args(["--name", "std_scripts"]));
+}
+
+#[test]
+fn the_next_step_is_a_cargo_command_only_where_cargo_takes_it() {
+    let root = tempfile::tempdir().unwrap();
+    let input = game(root.path(), 1);
+    fs::create_dir(root.path().join("port")).unwrap();
+    fs::write(root.path().join("port/Cargo.toml"), "[workspace]\nexclude = ['apart']\n").unwrap();
+    let cases: [(_, &[_], _); 6] = [
+        ("beside", &[], "cargo build"),
+        ("port/../beside", &[], "cargo build"),
+        ("port/apart/scripts", &[], "cargo build"),
+        ("port/scripts", &[], "use it as a path dependency"),
+        ("port/scripts", &["--standalone"], "cargo build"),
+        ("beside", &["--runtime", "nowhere"], "put the runtime"),
+    ];
+    for (folder, options, next) in cases {
+        let output = root.path().join(folder);
+        let summary = succeed(build(&input, &output).args(options));
+        assert!(summary.contains(&format!("Next: {next}")), "{folder}: {summary}");
+        let resolved = run(cargo(&output).args(["tree", "--offline"]));
+        assert_eq!(resolved.code == Some(0), next == "cargo build", "{folder}: {resolved:?}");
+    }
 }
 
 #[test]

@@ -110,3 +110,16 @@ fn a_run_of_flags_is_its_single_flags_at_every_alignment() {
         assert!(state == expected, "{count} from {first}");
     }
 }
+
+#[test]
+fn a_schedule_step_gives_its_end_and_its_person_flag() {
+    let assembly = "evasm 1 evd\nyield\nmarker 0x80064 mode 1\nyield\nmarker until 200\nend";
+    let mut game = Game::default();
+    let list = game.load("list", &evrecomp::asm::assemble(assembly).unwrap().bytes).unwrap();
+    let (mut machine, mut host) = (Machine::new(&game), Gatekeeper::default());
+    let steps = [99, 100, 200].map(|second| {
+        let step = machine.schedule(&mut host, list, Character::new(1), second)?;
+        Some((step.until, step.person_flag))
+    });
+    assert_eq!(steps, [Some((100, true)), Some((200, false)), None]);
+}

@@ -15,6 +15,8 @@ extern crate alloc;
 
 pub mod evd;
 mod hash;
+#[doc(hidden)]
+pub mod include;
 mod load_error;
 pub mod mm2;
 mod offset;
@@ -41,11 +43,3 @@ pub use save::SaveError;
 #[cfg(feature = "source")]
 #[doc(hidden)]
 pub static SOURCE: include_dir::Dir<'static> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src");
-
-/// Includes the code that `evrecomp::Build` wrote under this name: by default `"evd"` or `"mm2"`.
-#[macro_export]
-macro_rules! include_game {
-    ($name:literal) => {
-        include!(concat!(env!("OUT_DIR"), "/", $name, ".rs"));
-    };
-}

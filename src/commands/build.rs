@@ -4,14 +4,17 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
-use evrecomp::Diagnostic;
 use evrecomp::compile::{Options, compile};
 use evrecomp::config::Config;
-use evrecomp::output::{Package, Runtime, default_shards, write_folder};
+use evrecomp::output::{
+    Package, Runtime, check_crate_name, default_shards, workspace_around, write_folder,
+};
 use evrecomp_headless::jobs::Stdout;
 
 use crate::input::InputArgs;
 use crate::terminal::{self, count, quoted};
+
+const MAX_PATCH_BYTES: u64 = 16 << 20;
 
 /// Recompile a game's scripts into a Rust crate
 #[derive(clap::Args)]
@@ -38,22 +41,29 @@ pub struct Args {
     /// Use the runtime at this path, absolute or from DIR, instead of a copy in DIR
     #[arg(long, value_name = "PATH")]
     runtime: Option<String>,
+    /// Make the crate a workspace of its own, to build it below a workspace that does not use it
+    #[arg(long)]
+    standalone: bool,
+    /// Write the crate even if files cannot be read, without their scripts
+    #[arg(long, conflicts_with = "strict")]
+    allow_missing: bool,
     #[command(flatten)]
     input: InputArgs,
 }
 
 fn crate_name(name: &str) -> anyhow::Result<String> {
-    let is_word = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
-    ensure!(
-        is_word && name.starts_with(|c: char| c.is_ascii_alphabetic()),
-        "use letters, digits, `_` and `-`, with a letter first"
-    );
+    check_crate_name(name)?;
     Ok(name.into())
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let loaded = self.input.load(&self.inputs)?;
+        ensure!(
+            self.allow_missing || !loaded.has_errors(),
+            "no crate was written, since it would lack the scripts that could not be read\n  \
+             help: mend or remove the files above, or pass --allow-missing to do without them"
+        );
         let config = Config::for_game(self.config.as_deref(), &self.inputs, &loaded)?;
         ensure!(
             config.patches.is_empty() || config.patch_file.is_some(),
@@ -61,17 +71,17 @@ impl Args {
              help: add patch_file = \"patches.rs\" at its top; that file becomes `crate::patches`"
         );
         let read = |path: &PathBuf| {
-            std::fs::read_to_string(path)
+            evrecomp_common::read::text(path, MAX_PATCH_BYTES)
                 .with_context(|| format!("cannot read the patch file {}", quoted(path)))
         };
         let patches = config.patch_file.as_ref().map(read).transpose()?;
+        terminal::report(&evrecomp::check::warnings(&loaded, &config));
 
         let bar = terminal::progress("Translating", loaded.data.sources.len());
         let compilation =
             compile(&loaded.data, &config, &Options { tracing: self.trace, shard: None }, &|| {
                 bar.inc(1)
             })?;
-        bar.suspend(|| terminal::report(&compilation.warnings));
         bar.set_message("Writing");
         let total = |of: fn(&evrecomp::compile::Unit) -> usize| {
             compilation.units.iter().map(of).sum::<usize>()
@@ -82,20 +92,18 @@ impl Args {
             (total(|unit| unit.commands), total(|unit| unit.module.direct_scripts));
         let lines = total(|unit| unit.module.text.lines().count());
         let package = Package {
-            name: self.name.unwrap_or_else(|| format!("{}_scripts", game.id())),
+            name: self.name.clone().unwrap_or_else(|| format!("{}_scripts", game.id())),
             shards: self.shards.unwrap_or_else(|| default_shards(&compilation)),
-            runtime: self.runtime.map_or(Runtime::Copied, Runtime::At),
+            runtime: self.runtime.clone().map_or(Runtime::Copied, Runtime::At),
             patches,
         };
-        write_folder(&self.output, &package.files(compilation), "Cargo.toml")?;
+        let files = if self.standalone {
+            package.standalone_files(compilation)
+        } else {
+            package.files(compilation)
+        };
+        write_folder(&self.output, &files, "Cargo.toml")?;
         drop(bar);
-        if let Runtime::At(path) = &package.runtime
-            && !self.output.join(path).join("Cargo.toml").is_file()
-        {
-            let warning = Diagnostic::warning("no-runtime", "there is no runtime here yet");
-            let help = "--runtime is absolute, or counts from the crate's folder";
-            terminal::report(&[warning.in_file(self.output.join(path).display()).help(help)]);
-        }
 
         let twins = if distinct < scripts {
             format!(" ({} identical to others)", scripts - distinct)
@@ -107,14 +115,37 @@ impl Args {
             Stdout,
             "{game}: {}{twins}, {}, {} of Rust in {}.\n\
              {share:.1}% of the scripts need no dispatch beyond their resume points.\n\
-             Wrote the crate {}. Next: cargo build --release --manifest-path {}",
+             Wrote the crate {}. Next: {}",
             count(scripts, "script"),
             count(commands, "command"),
             count(lines, "line"),
             count(package.shards.get(), "shard"),
             package.name,
-            quoted(&self.output.join("Cargo.toml")),
+            self.next_step(),
         )?;
-        Ok(ExitCode::from(u8::from(loaded.has_errors())))
+        Ok(ExitCode::SUCCESS)
+    }
+
+    /// What it takes to compile the crate where it now lies.
+    fn next_step(&self) -> String {
+        if let Some(runtime) = self.runtime.as_ref().map(|path| self.output.join(path))
+            && !runtime.join("Cargo.toml").is_file()
+        {
+            return format!(
+                "put the runtime at {}, or correct --runtime, which counts from the crate's folder.",
+                quoted(&runtime)
+            );
+        }
+        match workspace_around(&self.output).filter(|_| !self.standalone) {
+            Some(workspace) => format!(
+                "use it as a path dependency in the workspace of {}.\n\
+                 To build it apart from that workspace, write it again with --standalone.",
+                quoted(&workspace)
+            ),
+            None => {
+                let manifest = self.output.join("Cargo.toml");
+                format!("cargo build --release --manifest-path {}", quoted(&manifest))
+            }
+        }
     }
 }

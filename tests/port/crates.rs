@@ -1,5 +1,7 @@
 //! Crates outside the workspace, built by Cargo.
 
+mod guest;
+
 use std::path::{Path, PathBuf};
 
 use crate::support::{cargo, checkout, evrecomp, run, succeed};

@@ -11,16 +11,18 @@ mod notes;
 
 pub use names::{Names, module_name};
 
-/// The lints that judge a script's logic rather than the way that it was translated.
+/// For a whole crate: the lints that judge a script's logic or a user's names, not the translation.
+#[cfg(feature = "tools")]
 pub const ALLOWED_LINTS: &str = "\
-#[allow(
+#![allow(
     clippy::absurd_extreme_comparisons, clippy::almost_swapped, clippy::collapsible_else_if,
     clippy::collapsible_if, clippy::collapsible_match, clippy::double_comparisons, clippy::eq_op,
-    clippy::erasing_op, clippy::identity_op, clippy::if_same_then_else, clippy::ifs_same_cond,
-    clippy::impossible_comparisons, clippy::manual_range_contains, clippy::nonminimal_bool,
-    clippy::overly_complex_bool_expr, clippy::redundant_comparisons, clippy::self_assignment,
-    clippy::single_match, clippy::while_let_loop, clippy::pedantic, clippy::nursery,
-    clippy::restriction, unreachable_pub, unused_results,
+    clippy::erasing_op, clippy::excessive_nesting, clippy::identity_op, clippy::if_same_then_else,
+    clippy::ifs_same_cond, clippy::impossible_comparisons, clippy::manual_range_contains,
+    clippy::nonminimal_bool, clippy::overly_complex_bool_expr, clippy::redundant_comparisons,
+    clippy::self_assignment, clippy::single_match, clippy::while_let_loop, clippy::pedantic,
+    clippy::nursery, clippy::restriction, non_snake_case, unreachable_pub, unused_comparisons,
+    unused_results,
     reason = \"the logic is the game's\"
 )]
 ";

@@ -28,6 +28,12 @@ pub fn module_name(game: Game, name: &str) -> String {
     }
 }
 
+/// The path of a user's function, such that no name in generated code can shadow its crate.
+pub fn absolute(path: &str) -> String {
+    let is_rooted = path.starts_with("::") || path.starts_with("crate::");
+    if is_rooted { path.into() } else { format!("::{path}") }
+}
+
 /// Capitals keep clear of keywords.
 fn constant_name(symbol: &str) -> String {
     match words(symbol).to_uppercase() {
@@ -95,7 +101,7 @@ impl Names {
         for ScriptName { symbol, script, place } in symbols.scripts().iter().cloned() {
             let (kind, value) = match mm2_address(&script).filter(|_| game == Game::Mm2) {
                 Some((record, number)) => {
-                    let id = "::evrecomp_runtime::mm2::RecordId";
+                    let id = "evrecomp_runtime::mm2::RecordId";
                     (format!("({id}, u8)"), format!("({id}({}), {number})", record.0))
                 }
                 None => ("&str".into(), format!("{script:?}")),
@@ -110,14 +116,17 @@ impl Names {
         names
     }
 
-    /// The public modules of constants.
+    /// The public modules of constants, for a module that has imported `evrecomp_runtime`.
     pub fn definitions(&self) -> String {
         let mut out = String::new();
         for (module, constants) in &self.modules {
             _ = writeln!(
                 out,
-                "\n/// The {module} that the configuration names.\n#[allow(dead_code, clippy::module_inception)]\npub mod {module} {{"
+                "\n/// The {module} that the configuration names.\npub mod {module} {{"
             );
+            if constants.iter().any(|constant| constant.kind.contains("evrecomp_runtime")) {
+                out.push_str("    use super::evrecomp_runtime;\n\n");
+            }
             for Constant { name, symbol, doc, kind, value, .. } in constants {
                 let respelled = !name.eq_ignore_ascii_case(symbol);
                 let original =
@@ -136,7 +145,7 @@ impl Names {
 /// The module, type and value of a constant, if the game has such a thing.
 fn definition(game: Game, kind: Kind, id: u32) -> Option<(&'static str, String, String)> {
     let typed = |module, name: &str, constructor: &str| {
-        let path = format!("::evrecomp_runtime::{}::{name}", game.id());
+        let path = format!("evrecomp_runtime::{}::{name}", game.id());
         Some((module, path.clone(), format!("{path}{constructor}({id})")))
     };
     match (game, kind) {
@@ -174,6 +183,6 @@ impl<'a> Scope<'a> {
     pub fn imports(&self, game: Game) -> String {
         let names: String =
             self.used.iter().map(|module| format!("use super::super::{module};\n")).collect();
-        format!("use ::evrecomp_runtime::{}::compiled::*;\n{names}", game.id())
+        format!("use evrecomp_runtime::{}::compiled::*;\n{names}", game.id())
     }
 }

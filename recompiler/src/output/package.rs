@@ -1,15 +1,19 @@
-//! A game as a crate that stands alone or, if it is large, as a workspace of shards behind a facade.
+//! A game as one crate or, if it is large, as shards behind a facade.
 
 use std::fmt::Write;
 use std::num::NonZeroUsize;
 
-use super::{Files, GENERATED, game_function, heading, scripts_table};
+use super::runtime::{PRIVATE_COPY, RUNTIME, private_copy};
+use super::{Files, GENERATED, game_function, heading, manifest, scripts_table};
 use crate::Game;
 use crate::compile::{Compilation, Unit};
 use crate::emit::ALLOWED_LINTS;
 
 /// The most bytecode for an average shard. rustc needs about 0.3 GB for this much.
 const SHARD_BYTES: usize = 300 << 10;
+
+/// Begins each Rust file. Unlike a `rustfmt.toml`, it holds whichever configuration a port names.
+const SKIP_FORMATTING: &str = "#![cfg_attr(rustfmt, rustfmt::skip)]";
 
 /// A power of two, so that it seldom changes as a game is edited.
 pub fn default_shards(compilation: &Compilation) -> NonZeroUsize {
@@ -27,7 +31,7 @@ pub enum Runtime {
 
 #[derive(Clone, Debug)]
 pub struct Package {
-    /// A valid name for a crate.
+    /// A name that [`check_crate_name`](super::check_crate_name) accepts.
     pub name: String,
     pub shards: NonZeroUsize,
     pub runtime: Runtime,
@@ -36,15 +40,27 @@ pub struct Package {
 }
 
 impl Package {
+    /// The crate as a workspace of its own, which Cargo can build below the root of another.
+    pub fn standalone_files(&self, compilation: Compilation) -> Files {
+        let mut files = self.files(compilation);
+        let workspace = "\n[workspace]\nexclude = [\"runtime\"]\n";
+        files.entry("Cargo.toml".into()).or_default().push_str(workspace);
+        files
+    }
+
     pub fn files(&self, compilation: Compilation) -> Files {
         let Compilation { game, units, constants, .. } = compilation;
-        let mut files = Files::new();
-        if let Runtime::Copied = self.runtime {
-            files.extend(
-                runtime_files().into_iter().map(|(path, text)| (format!("runtime/{path}"), text)),
+        let mut files = match self.runtime {
+            Runtime::Copied => private_copy(&self.member("runtime")),
+            Runtime::At(_) => Files::new(),
+        };
+        let mut common = constants;
+        if !common.is_empty() {
+            common.insert_str(
+                0,
+                "\n#[allow(unused_imports)]\nuse ::evrecomp_runtime;\n",
             );
         }
-        let mut common = constants;
         if let Some(patches) = &self.patches {
             common.push_str("\n/// The hand-written patches and hooks.\npub mod patches;\n");
             let folder = if self.shards.get() == 1 { "" } else { "common/" };
@@ -55,22 +71,26 @@ impl Package {
                 add_code(&mut files, "", game, units);
                 (
                     String::new(),
-                    format!(
-                        "{ALLOWED_LINTS}mod code;\n\n{}{common}",
-                        game_function(game, "&code::SCRIPTS")
-                    ),
+                    format!("mod code;\n\n{}{common}", game_function(game, "&code::SCRIPTS")),
                 )
             }
             _ => self.add_shards(&mut files, game, units, &common),
         };
         let about = format!("The scripts of {game}, recompiled.");
-        let runtime = "/// The runtime that this code was generated for.\npub use evrecomp_runtime as runtime;\n";
+        let runtime = "/// The runtime that this code was generated for.\npub use ::evrecomp_runtime as runtime;\n";
         files.insert("src/lib.rs".into(), library(&about, &format!("{runtime}\n{items}")));
-        let workspace = "\n[workspace]\nexclude = [\"runtime\"]\n\n\
-                         # The shards keep all cores busy; splitting each again would only add work.\n\
-                         [profile.release]\ncodegen-units = 1\n";
-        files.insert("Cargo.toml".into(), self.manifest(&self.name, "", &dependencies) + workspace);
+        let manifest = self.manifest(&self.name, "", &dependencies) + &manifest::features(RUNTIME);
+        files.insert("Cargo.toml".into(), manifest);
+        // Sharing the first line keeps the line numbers of the user's patch file.
+        for (_, text) in files.iter_mut().filter(|(path, _)| path.ends_with(".rs")) {
+            *text = format!("{SKIP_FORMATTING} {text}");
+        }
         files
+    }
+
+    /// The package name of a crate inside this one's folder.
+    fn member(&self, part: &str) -> String {
+        format!("{}_{part}", self.name)
     }
 
     /// Adds the member crates, and returns the facade's dependencies and items.
@@ -81,16 +101,15 @@ impl Package {
         units: Vec<Unit>,
         common: &str,
     ) -> (String, String) {
-        let dependency = |alias: &str, path: &str| {
-            format!("{alias} = {{ package = \"{}_{alias}\", path = \"{path}\" }}\n", self.name)
-        };
+        let dependency =
+            |alias: &str, path: &str| manifest::dependency(alias, &self.member(alias), path);
         let (mut dependencies, mut items, mut tables) =
             (String::new(), String::new(), String::new());
         let (mut shard_dependencies, mut imports) = (String::new(), "");
         if !common.is_empty() {
             files.insert(
                 "common/Cargo.toml".into(),
-                self.manifest(&format!("{}_common", self.name), "../", ""),
+                self.manifest(&self.member("common"), "../", ""),
             );
             files.insert(
                 "common/src/lib.rs".into(),
@@ -109,9 +128,8 @@ impl Package {
             .for_each(|unit| shards.entry(unit.shard(self.shards)).or_default().push(unit));
         for (index, units) in shards {
             let (alias, folder) = (format!("shard_{index:03}"), format!("shards/{index:03}"));
-            let manifest =
-                self.manifest(&format!("{}_{alias}", self.name), "../../", &shard_dependencies);
-            let shard = format!("{imports}{ALLOWED_LINTS}mod code;\n\npub use code::SCRIPTS;\n");
+            let manifest = self.manifest(&self.member(&alias), "../../", &shard_dependencies);
+            let shard = format!("{imports}mod code;\n\npub use code::SCRIPTS;\n");
             files.insert(format!("{folder}/Cargo.toml"), manifest);
             files.insert(
                 format!("{folder}/src/lib.rs"),
@@ -127,22 +145,24 @@ impl Package {
     /// `up` leads from the manifest's folder to the facade's.
     fn manifest(&self, name: &str, up: &str, dependencies: &str) -> String {
         let runtime = match &self.runtime {
-            Runtime::Copied => format!("{up}runtime"),
-            Runtime::At(path) if std::path::Path::new(path).is_absolute() => path.clone(),
-            Runtime::At(path) => format!("{up}{path}"),
+            Runtime::Copied => manifest::dependency(
+                RUNTIME,
+                &self.member("runtime"),
+                &format!("{up}{PRIVATE_COPY}"),
+            ),
+            Runtime::At(path) if std::path::Path::new(path).is_absolute() => {
+                manifest::dependency(RUNTIME, RUNTIME, path)
+            }
+            Runtime::At(path) => manifest::dependency(RUNTIME, RUNTIME, &format!("{up}{path}")),
         };
-        format!(
-            "# {GENERATED}\n[package]\nname = \"{name}\"\nversion = \"0.0.0\"\nedition = \"2024\"\npublish = false\n\n\
-             [lib]\ntest = false\ndoctest = false\n\n\
-             [dependencies]\nevrecomp-runtime = {{ path = {}, version = \"={}\" }}\n{dependencies}",
-            toml::Value::from(runtime),
-            env!("CARGO_PKG_VERSION"),
-        )
+        manifest::library(name, &(runtime + dependencies))
     }
 }
 
 fn library(about: &str, items: &str) -> String {
-    format!("// {GENERATED}\n\n//! {about}\n#![no_std]\n#![forbid(unsafe_code)]\n\n{items}")
+    format!(
+        "// {GENERATED}\n\n//! {about}\n#![no_std]\n#![forbid(unsafe_code)]\n{ALLOWED_LINTS}\n{items}"
+    )
 }
 
 fn add_code(files: &mut Files, folder: &str, game: Game, units: Vec<Unit>) {
@@ -153,23 +173,4 @@ fn add_code(files: &mut Files, folder: &str, game: Game, units: Vec<Unit>) {
         let text = format!("// {GENERATED}\n{}\n{}", heading(&unit), unit.module.text);
         files.insert(format!("{folder}src/code/{}.rs", unit.name), text);
     }
-}
-
-/// The runtime as a crate that needs no workspace.
-pub fn runtime_files() -> Files {
-    let mut files = embedded_files(&evrecomp_runtime::SOURCE, "src/");
-    files.insert(
-        "Cargo.toml".into(),
-        include_str!("runtime.toml").replace("VERSION", env!("CARGO_PKG_VERSION")),
-    );
-    files
-}
-
-/// The text files of an embedded folder, with `prefix` before each path.
-pub fn embedded_files(folder: &include_dir::Dir<'_>, prefix: &str) -> Files {
-    let own = folder.files().filter_map(|file| {
-        let path = file.path().to_str()?.replace('\\', "/");
-        Some((format!("{prefix}{path}"), file.contents_utf8()?.to_owned()))
-    });
-    own.chain(folder.dirs().flat_map(|inner| embedded_files(inner, prefix))).collect()
 }

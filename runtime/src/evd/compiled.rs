@@ -1,5 +1,8 @@
 //! What generated code is made of. It changes with the recompiler, and only with it.
 
+// A port may have turned the prelude off.
+pub use core::prelude::v1::{None, Some};
+
 pub use super::{
     CharacterWord, Domain, Exit, FaultKind, Flag, Inherit, Launch, Opcode, Original, Script,
     StartMode, Trigger, Value, Vector, Watch,
@@ -33,7 +36,7 @@ pub struct Compiled {
 /// A place where the host can enter a script. `at` is the resume point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Entry {
-    ScheduleStep { second: u32, at: u32 },
+    ScheduleStep { second: u32, person_flag: bool, at: u32 },
     Percent { hundredths: u32, at: u32 },
     Animation { frame: i32, at: u32 },
     StopHandler { at: u32 },

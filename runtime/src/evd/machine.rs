@@ -11,6 +11,16 @@ use super::*;
 use crate::hash::StateHasher;
 use crate::{Offset, Position};
 
+/// What the marker at the end of a schedule step says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ScheduleStep {
+    /// The second of the day at which the step ends.
+    pub until: u32,
+    /// Bit 19 of the marker's value, which the game copies to a flag of the person.
+    pub person_flag: bool,
+}
+
 /// The host's request to start a script.
 #[derive(Clone, Copy, Debug)]
 pub struct Start {
@@ -200,25 +210,27 @@ impl Machine {
         }
     }
 
-    /// Runs the step of a schedule list that covers this second of the day, if one does.
+    /// Runs and returns the step of a schedule list that covers this second of the day, if one does.
     pub fn schedule(
         &mut self,
         host: &mut dyn Host,
         script: ScriptId,
         character: Character,
         second: u32,
-    ) {
+    ) -> Option<ScheduleStep> {
         let mut step_start = 0;
-        let covered = self.game.code(script).entries().iter().any(|entry| match *entry {
-            Entry::ScheduleStep { second: end, at } if end <= second => {
-                step_start = at;
-                false
+        let step = self.game.code(script).entries().iter().find_map(|entry| match *entry {
+            Entry::ScheduleStep { second: until, person_flag, .. } if second < until => {
+                Some(ScheduleStep { until, person_flag })
             }
-            entry => matches!(entry, Entry::ScheduleStep { .. }),
-        });
-        if covered {
-            self.run_in_scratch(host, script, step_start, StartMode::SCHEDULE, character);
-        }
+            Entry::ScheduleStep { at, .. } => {
+                step_start = at;
+                None
+            }
+            _ => None,
+        })?;
+        self.run_in_scratch(host, script, step_start, StartMode::SCHEDULE, character);
+        Some(step)
     }
 
     fn run_in_scratch(

@@ -40,7 +40,7 @@ pub use context::{Context, Origin};
 pub use game::{Game, ScriptId};
 pub use host::{Event, Fault, FaultKind, Host, Policy};
 pub use launch::{Inherit, Launch};
-pub use machine::{Activity, Machine, Start};
+pub use machine::{Activity, Machine, ScheduleStep, Start};
 pub use opcode::Opcode;
 pub use query::{Domain, Property, Query, Trigger};
 pub use script::{Exit, Original, Script};

@@ -1,5 +1,8 @@
 //! What generated code is made of. It changes with the recompiler, and only with it.
 
+// A port may have turned the prelude off.
+pub use core::prelude::v1::{Err, Into, None, Ok, Some};
+
 pub use super::party::{Trait, Who};
 pub use super::{
     Exit, FaultKind, Field, Item, Original, Outcome, RecordId, Request, Script, TextStyle, Variable,

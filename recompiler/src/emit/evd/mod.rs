@@ -6,12 +6,13 @@ mod syntax;
 
 use std::fmt::Write;
 
-use evrecomp_runtime::{ContentHash, Offset};
+use evrecomp_runtime::ContentHash;
 use syntax::EvdSyntax;
 
+use super::names::absolute;
 use super::{Module, Names, function};
 use crate::Game;
-use crate::frontend::evd::{Evd, File, SeekTable};
+use crate::frontend::evd::{Evd, File, MarkerEntry, SeekTable};
 use crate::ir::Function;
 use crate::planted::{Fault, planted};
 use crate::structure::structure;
@@ -30,7 +31,7 @@ pub fn module(
     function::write(&mut code, "run", script, &structured, &mut syntax);
 
     let mut text = format!("{}\n{code}", syntax.scope.imports(Game::Evd));
-    if let Some(path) = patch {
+    if let Some(path) = patch.map(absolute) {
         _ = write!(
             text,
             "\nfn patched(s: &mut Script<'_>, at: u32) -> Exit {{\n    \
@@ -65,29 +66,24 @@ fn slice(rows: &[String]) -> String {
 }
 
 fn entries(file: &File, script: &Function<Evd>) -> Vec<String> {
-    let mut has_stop_handler = false;
-    let rows = file.markers.iter().filter_map(|marker| {
-        let value = marker.value;
-        let (at, after) = (
-            script.resume_point(marker.offset).0,
-            script.resume_point(Offset(marker.offset.0 + 4)).0,
-        );
-        Some(match marker.mode {
-            1 => format!("Entry::ScheduleStep {{ second: {}, at: {after} }}", value & 0x1_FFFF),
-            2 => format!("Entry::Percent {{ hundredths: {value}, at: {after} }}"),
-            3 => {
-                let frame = if planted(Fault::AnimationUnsigned) {
-                    value as i32
-                } else {
-                    (value << 12) as i32 >> 12
-                };
+    let rows = file.marker_entries().map(|(offset, entry)| {
+        let at = script.resume_point(offset).0;
+        match entry {
+            MarkerEntry::ScheduleStep { second, flagged } => {
+                format!(
+                    "Entry::ScheduleStep {{ second: {second}, person_flag: {flagged}, at: {at} }}"
+                )
+            }
+            MarkerEntry::Percent { hundredths } => {
+                format!("Entry::Percent {{ hundredths: {hundredths}, at: {at} }}")
+            }
+            MarkerEntry::Animation { frame } => {
+                let frame =
+                    if planted(Fault::AnimationUnsigned) { frame & 0xF_FFFF } else { frame };
                 format!("Entry::Animation {{ frame: {frame}, at: {at} }}")
             }
-            7 if !std::mem::replace(&mut has_stop_handler, true) => {
-                format!("Entry::StopHandler {{ at: {at} }}")
-            }
-            _ => return None,
-        })
+            MarkerEntry::StopHandler => format!("Entry::StopHandler {{ at: {at} }}"),
+        }
     });
     rows.collect()
 }

@@ -9,7 +9,7 @@ use evrecomp_runtime::evd::{Query, Watch};
 
 use super::operands::{inheritance, optional, start_mode, trigger_kind};
 use crate::emit::function::Syntax;
-use crate::emit::names::Scope;
+use crate::emit::names::{Scope, absolute};
 use crate::emit::{Names, list};
 use crate::frontend::evd::dialect::*;
 use crate::frontend::evd::{Comparison, SeekTable};
@@ -157,7 +157,7 @@ impl Syntax<Evd> for EvdSyntax<'_> {
             Question::Engine { base, payload: [w0, w1] } => {
                 format!("s.test({at}, {base:#04x}, {w0:#x}, {w1:#x})")
             }
-            Question::Hook(ref path) => format!("s.hook({at}, {path})"),
+            Question::Hook(ref path) => format!("s.hook({at}, {})", absolute(path)),
         };
         if expected { holds } else { format!("!{holds}") }
     }

@@ -8,6 +8,7 @@ use evrecomp_runtime::ContentHash;
 use evrecomp_runtime::mm2::Facing;
 use syntax::Mm2Syntax;
 
+use super::names::absolute;
 use super::{Module, Names, function};
 use crate::Game;
 use crate::frontend::mm2::{Entrance, Mm2, Record, RecordKind};
@@ -51,7 +52,7 @@ pub fn module(
         }
         code.push_str(&places(&rows, number));
         function::write(&mut code, &name, function, &structured, &mut syntax);
-        if let Some(path) = script.patch {
+        if let Some(path) = script.patch.map(absolute) {
             _ = write!(
                 code,
                 "\nfn {name}_patched(s: &mut Script<'_>, at: u32) -> Outcome {{\n    \

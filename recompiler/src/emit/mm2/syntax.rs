@@ -8,7 +8,7 @@ use evrecomp_runtime::mm2::{Field, Item, Request, TextStyle, Variable};
 
 use crate::config::Kind;
 use crate::emit::function::Syntax;
-use crate::emit::names::Scope;
+use crate::emit::names::{Scope, absolute};
 use crate::emit::{Names, list};
 use crate::frontend::mm2::dialect::*;
 use crate::ir::{Arm, Statement};
@@ -152,7 +152,7 @@ impl Syntax<Mm2> for Mm2Syntax<'_> {
             Test::Won => format!("s.won {differs} 0"),
             Test::WrongEra => format!("s.era {differs} s.gate"),
             Test::NobodyAble => format!("{}s.anyone_able()", not(expected)),
-            Test::Hook(path) => format!("{}s.hook({path})", not(!expected)),
+            Test::Hook(path) => format!("{}s.hook({})", not(!expected), absolute(path)),
         }
     }
 
@@ -252,7 +252,7 @@ fn write_text(style: TextStyle, text: &str, at: Offset, out: &mut String) -> fmt
     if !text.trim_end().contains('\n') || text.len() < 40 {
         return writeln!(out, "s.text(TextStyle::{style:?}, {}); // {at}", quoted(text));
     }
-    writeln!(out, "s.text(TextStyle::{style:?}, concat!( // {at}")?;
+    writeln!(out, "s.text(TextStyle::{style:?}, ::core::concat!( // {at}")?;
     text.split_inclusive('\n').try_for_each(|line| writeln!(out, "    {},", quoted(line)))?;
     writeln!(out, "));")
 }

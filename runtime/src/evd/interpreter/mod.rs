@@ -76,7 +76,11 @@ impl Program {
                 (word >> 28 & 7, word >> 8 & 0xF_FFFF, position - HEADER as u32);
             markers[mode as usize].push((value as i32, position));
             entries.extend(match mode {
-                1 => Some(Entry::ScheduleStep { second: value & 0x1_FFFF, at: at + 1 }),
+                1 => Some(Entry::ScheduleStep {
+                    second: value & 0x1_FFFF,
+                    person_flag: word >> 27 & 1 != 0,
+                    at: at + 1,
+                }),
                 2 => Some(Entry::Percent { hundredths: value, at: at + 1 }),
                 3 => Some(Entry::Animation { frame: (word << 4) as i32 >> 12, at }),
                 7 if markers[7].len() == 1 => Some(Entry::StopHandler { at }),

@@ -1,0 +1,58 @@
+//! Copies of the runtime, from the source that it embeds.
+
+use super::{Files, GENERATED, manifest};
+
+/// The runtime's package, and what generated code calls it.
+pub(super) const RUNTIME: &str = "evrecomp-runtime";
+
+/// Where [`private_copy`] has the runtime itself.
+pub(super) const PRIVATE_COPY: &str = "runtime/copy";
+
+/// The runtime as a crate that needs no workspace.
+pub fn runtime_files() -> Files {
+    runtime_as(RUNTIME)
+}
+
+fn runtime_as(package: &str) -> Files {
+    let mut files = embedded_files(&evrecomp_runtime::SOURCE, "src/");
+    files.insert("Cargo.toml".into(), manifest::library(package, include_str!("runtime.toml")));
+    files
+}
+
+/// The folder `runtime` of a written crate.
+///
+/// A build cannot hold two local packages of one name, so the copy is `package`, which no other
+/// crate's is. Around it lies one with the runtime's usual name, for those who ask for it by path.
+pub(super) fn private_copy(package: &str) -> Files {
+    let mut copy = runtime_as(package);
+    // A later clippy will have lints that this copy cannot follow.
+    let allowed = "#![allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction, non_snake_case)]\n";
+    copy.entry("src/lib.rs".into()).or_default().insert_str(0, allowed);
+    let outer = [
+        (
+            "runtime/Cargo.toml".into(),
+            manifest::library(RUNTIME, &manifest::dependency("copy", package, "copy"))
+                + &manifest::features("copy"),
+        ),
+        (
+            "runtime/src/lib.rs".into(),
+            format!(
+                "// {GENERATED}\n\n//! The runtime that the code beside it was generated for.\n\
+                 #![no_std]\n\npub use copy::*;\n"
+            ),
+        ),
+    ];
+    copy.into_iter()
+        .map(|(path, text)| (format!("{PRIVATE_COPY}/{path}"), text))
+        .chain(outer)
+        .collect()
+}
+
+/// The text files of an embedded folder, with `prefix` before each path.
+pub fn embedded_files(folder: &include_dir::Dir<'_>, prefix: &str) -> Files {
+    let own = folder.files().filter_map(|file| {
+        let path = file.path().to_str()?.replace('\\', "/");
+        Some((format!("{prefix}{path}"), file.contents_utf8()?.to_owned()))
+    });
+    own.chain(folder.dirs().flat_map(|inner| embedded_files(inner, prefix))).collect()
+}
