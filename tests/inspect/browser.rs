@@ -295,8 +295,10 @@ fn every_page_has_contrast_and_fits_a_phone() {
     tab.click(".line.dead", "unseen");
     assert_legible(&tab);
 
-    let evd = [("script=1_01&at=0xe8", "1_01"), ("xref=flag:101", "flag"), ("warnings", "Warnings")];
-    let mm2 = [("script=map_00_01", "map_00_01"), ("maps", "Maps"), ("map=map_00&cells=7.8", "map_00")];
+    let evd =
+        [("script=1_01&at=0xe8", "1_01"), ("xref=flag:101", "flag"), ("warnings", "Warnings")];
+    let mm2 =
+        [("script=map_00_01", "map_00_01"), ("maps", "Maps"), ("map=map_00&cells=7.8", "map_00")];
     for (game, pages) in [("samples/evd", evd), ("samples/mm2", mm2)] {
         let Some(tab) = Tab::open(Site::new(game, &[]), WIDE) else { return };
         assert_legible(&tab);

@@ -91,7 +91,9 @@ impl Browser {
                 assert!(message["error"].is_null(), "{request}: {message}");
                 return message["result"].take();
             }
-            if let Some("Runtime.exceptionThrown" | "Runtime.consoleAPICalled") = message["method"].as_str() {
+            if let Some("Runtime.exceptionThrown" | "Runtime.consoleAPICalled") =
+                message["method"].as_str()
+            {
                 self.complaints.push(message);
             }
         }
@@ -129,7 +131,8 @@ impl Tab {
         drop(shared);
 
         let mut tab = Tab { browser, session: Value::Null, site };
-        let made = tab.call("Target.createTarget", json!({ "url": "about:blank", "newWindow": true }));
+        let made =
+            tab.call("Target.createTarget", json!({ "url": "about:blank", "newWindow": true }));
         let target = json!({ "targetId": made["targetId"], "flatten": true });
         tab.session = tab.call("Target.attachToTarget", target)["sessionId"].take();
         tab.call("Runtime.enable", json!({}));
@@ -154,7 +157,8 @@ impl Tab {
     }
 
     pub fn resize(&self, width: u32) {
-        let size = json!({ "width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false });
+        let size =
+            json!({ "width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false });
         self.call("Emulation.setDeviceMetricsOverride", size);
     }
 
@@ -189,7 +193,8 @@ impl Tab {
     pub fn until(&self, condition: &str) {
         let began = Instant::now();
         while self.read(&format!("Boolean({condition})")) != true {
-            let state = || self.read("[location.hash, document.activeElement.outerHTML.slice(0, 200)]");
+            let state =
+                || self.read("[location.hash, document.activeElement.outerHTML.slice(0, 200)]");
             assert!(began.elapsed() < PATIENCE, "never true: {condition}\n{}", state());
             std::thread::sleep(Duration::from_millis(15));
         }
@@ -213,7 +218,8 @@ impl Tab {
             None => (key, 0),
         };
         for kind in ["keyDown", "keyUp"] {
-            let event = json!({ "type": kind, "key": key, "text": text, "windowsVirtualKeyCode": code });
+            let event =
+                json!({ "type": kind, "key": key, "text": text, "windowsVirtualKeyCode": code });
             self.call("Input.dispatchKeyEvent", event);
         }
     }

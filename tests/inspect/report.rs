@@ -113,7 +113,8 @@ fn coverage_of_another_version_of_a_script_is_left_out() {
     let mut first = event(28);
     first["hash"] = hash.to_string().into();
     let trace = format!("{first}\n{}", event(36));
-    let (retuned, moved) = (FORK.replace("flag(1)", "flag(2)"), FORK.replacen("music_play\n", "", 1));
+    let (retuned, moved) =
+        (FORK.replace("flag(1)", "flag(2)"), FORK.replacen("music_play\n", "", 1));
     let cases = [
         (FORK, &hashed, Some(1), ""),
         (FORK, &trace, Some(3), ""),

@@ -16,6 +16,7 @@ use crate::run::Session;
 
 /// Something that a script may do. `None` stands for whatever the state says.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[allow(missing_docs)]
 pub enum Effect {
     Flag(u16, bool),
     Value(u8, Option<i32>),

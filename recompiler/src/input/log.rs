@@ -2,17 +2,18 @@
 
 use std::{io, mem, path::Path};
 
-use super::limits;
+use super::{Declarations, limits};
 use crate::{Diagnostic, Error, Severity};
 
 pub struct Log {
     strict: bool,
     diagnostics: Vec<Diagnostic>,
+    pub declared: Vec<Declarations>,
 }
 
 impl Log {
     pub fn new(strict: bool) -> Self {
-        Log { strict, diagnostics: Vec::new() }
+        Log { strict, diagnostics: Vec::new(), declared: Vec::new() }
     }
 
     /// Records a finding. In a strict run, an error ends the reading.

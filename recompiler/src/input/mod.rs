@@ -16,6 +16,7 @@ pub mod mm2;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+pub use assembly::Declarations;
 use discover::Candidate;
 pub use game_data::{GameData, Source};
 use log::Log;
@@ -51,6 +52,8 @@ pub struct Loaded {
     pub census: Option<evd::Census>,
     /// Whether the records came from the DOS release.
     pub dos: bool,
+    /// The names in each input that is assembly.
+    pub declared: Vec<Declarations>,
 }
 
 impl Loaded {
@@ -65,6 +68,7 @@ impl Loaded {
             contained: Vec::new(),
             census: None,
             dos: false,
+            declared: Vec::new(),
         }
     }
 
@@ -94,6 +98,7 @@ pub fn load(
         found.hints.into_iter().try_for_each(|hint| log.add(hint))?;
         return Err(log.fail_unless_explained(nothing_found(inputs, options.game)));
     };
+    loaded.declared = std::mem::take(&mut log.declared);
     loaded.diagnostics = log.finish();
     loaded.read.append(&mut found.read);
     loaded.read.sort();

@@ -50,7 +50,11 @@ impl<'a> Catalogue<'a> {
         self.code_among(script, self.owners(self.scripts[script.0].source))
     }
 
-    fn lift_among(&self, index: ScriptIndex, owners: Option<&Owners>) -> Result<Lifted<'a>, Diagnostic> {
+    fn lift_among(
+        &self,
+        index: ScriptIndex,
+        owners: Option<&Owners>,
+    ) -> Result<Lifted<'a>, Diagnostic> {
         let (script, plain) = (&self.scripts[index.0], Instrumentation::default());
         if let Some((_, start)) = script.pooled {
             let record = self.data.record(script.source).expect("the script was found in it");
@@ -59,12 +63,17 @@ impl<'a> Catalogue<'a> {
             return Ok(Lifted::Mm2(record, function));
         }
         let source = &self.data.sources[script.source];
-        let file = File::parse_for_lifting(&source.bytes).map_err(|error| error.in_file(&source.origin))?;
+        let file = File::parse_for_lifting(&source.bytes)
+            .map_err(|error| error.in_file(&source.origin))?;
         let function = evd::lift(&file, &plain, INLINE_SEEK_ROWS);
         Ok(Lifted::Evd(file, function))
     }
 
-    fn code_among(&self, script: ScriptIndex, owners: Option<&Owners>) -> Result<Code<'a>, Diagnostic> {
+    fn code_among(
+        &self,
+        script: ScriptIndex,
+        owners: Option<&Owners>,
+    ) -> Result<Code<'a>, Diagnostic> {
         let lifted = self.lift_among(script, owners)?;
         let (mut flow, mut lines) = match &lifted {
             Lifted::Evd(file, function) => {
@@ -168,4 +177,3 @@ fn evd_entries(file: &File, function: &Function<Evd>) -> BTreeMap<Offset, String
     }
     captions
 }
-

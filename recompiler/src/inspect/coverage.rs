@@ -113,11 +113,15 @@ impl Coverage {
             Document { kind: Some(_), script: None, .. } => {}
             Document { kind: Some(_), script: Some(script), offset, hash, .. } => {
                 // A hash holds for the script's later lines too.
-                let (hash, recordings) = (parse_hash(hash)?, self.scripts.entry(script).or_default());
+                let (hash, recordings) =
+                    (parse_hash(hash)?, self.scripts.entry(script).or_default());
                 let continued = recordings.pop_if(|last| {
-                    last.file == file && last.missed.is_none() && (hash.is_none() || hash == last.hash)
+                    last.file == file
+                        && last.missed.is_none()
+                        && (hash.is_none() || hash == last.hash)
                 });
-                let mut recording = continued.unwrap_or(Recording { file, hash, ..Recording::default() });
+                let mut recording =
+                    continued.unwrap_or(Recording { file, hash, ..Recording::default() });
                 recording.ran.extend(offset);
                 recording.entered |= offset.is_none();
                 recordings.push(recording);
@@ -196,9 +200,7 @@ impl Coverage {
         for (fit, (first, count)) in by_fit {
             let (file, cause) = match fit {
                 Fit::Current => continue,
-                Fit::Unchecked(file) => {
-                    (file, "it has no hashes, so it may be out of date for")
-                }
+                Fit::Unchecked(file) => (file, "it has no hashes, so it may be out of date for"),
                 Fit::Stale(file) => (file, "it is out of date, and so left out, for"),
             };
             let cause = format!("{cause} {count} of the scripts, such as `{first}`");

@@ -23,10 +23,10 @@ use std::collections::BTreeMap;
 
 use evrecomp_runtime::evd::Address;
 
-use crate::{Diagnostic, Game};
 use crate::config::Symbols;
 use crate::input::GameData;
 use crate::script::ScriptRef;
+use crate::{Diagnostic, Game};
 
 /// A position in [`Catalogue::scripts`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]

@@ -65,7 +65,10 @@ fn faults(code: &Code<'_>) -> Vec<Warning> {
     let warning = |&offset: &Offset| Warning {
         offset,
         kind: Kind::Fault,
-        text: causes.get(&offset).map_or_else(|| "no whole command lies here".into(), |kind| format!("the script {kind}")),
+        text: causes.get(&offset).map_or_else(
+            || "no whole command lies here".into(),
+            |kind| format!("the script {kind}"),
+        ),
     };
     faulting.filter_map(|block| block.commands.last()).map(warning).collect()
 }

@@ -56,10 +56,7 @@ impl Package {
         };
         let mut common = constants;
         if !common.is_empty() {
-            common.insert_str(
-                0,
-                "\n#[allow(unused_imports)]\nuse ::evrecomp_runtime;\n",
-            );
+            common.insert_str(0, "\n#[allow(unused_imports)]\nuse ::evrecomp_runtime;\n");
         }
         if let Some(patches) = &self.patches {
             common.push_str("\n/// The hand-written patches and hooks.\npub mod patches;\n");

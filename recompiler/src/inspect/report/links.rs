@@ -96,7 +96,8 @@ pub fn kinds(game: &Catalogue<'_>) -> Value {
         ids.chunk_by(|a, b| a + 1 == *b).map(|run| (run[0], run[run.len() - 1])).collect()
     };
     let entry = |kind: Kind| {
-        let mut ids: Vec<_> = (0..=u16::MAX.into()).filter(|&id| game.has_number(kind, id)).collect();
+        let mut ids: Vec<_> =
+            (0..=u16::MAX.into()).filter(|&id| game.has_number(kind, id)).collect();
         let all = ranges(&ids);
         ids.retain(|&id| game.wildcard(&Subject::Number(kind, id)).is_some());
         let hex = key(game, &Subject::Number(kind, 0)).contains("0x");

@@ -85,8 +85,7 @@ fn split(typed: &str) -> Option<(Topic, &str)> {
 /// The numbers with exactly this name, or else those with one like it.
 fn symbols(game: &Catalogue<'_>, name: &str, only: Option<Kind>) -> Vec<Subject> {
     let with = |fits: &dyn Fn(&str) -> bool| {
-        let entries =
-            game.number_names().filter(|entry| only.is_none_or(|kind| kind == entry.0));
+        let entries = game.number_names().filter(|entry| only.is_none_or(|kind| kind == entry.0));
         let fitting = entries.filter(|entry| fits(entry.1));
         let mut found: Vec<_> = fitting.map(|(kind, _, id)| Subject::Number(kind, id)).collect();
         found.dedup();
