@@ -3,10 +3,10 @@
 use std::process::ExitCode;
 
 use evrecomp::Error;
-use evrecomp::compile::Options;
 use evrecomp::config::Config;
-use evrecomp::driver::{Cache, Driver, Progress};
 use evrecomp::input::{GameData, Loaded};
+use evrecomp::pipeline::Options;
+use evrecomp::tools::driver::{Cache, Driver, Progress};
 use evrecomp_headless::jobs::{Engines, Job};
 use evrecomp_headless::notify;
 
@@ -69,7 +69,7 @@ pub fn run_job(
     job: Job,
     needs_compiled: bool,
 ) -> anyhow::Result<ExitCode> {
-    terminal::report(&evrecomp::check::warnings(loaded, config));
+    terminal::report(&evrecomp::tools::check::warnings(loaded, config));
     let code = match needs_compiled {
         true => driver(&loaded.data, config, &Options::default())?.run_job(&loaded.data, job)?,
         false => {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use evrecomp::config::{Config, Kind};
+use evrecomp::games::evd::input::meant_name;
 use evrecomp::input::Loaded;
-use evrecomp::input::evd::meant_name;
 use evrecomp_headless::jobs::{Engine, Job, Knowledge, Start, Symbol, Target};
 
 use crate::engine::PatchArgs;
@@ -40,7 +40,7 @@ impl GameArgs {
         self.patches.check(&config)?;
         // Such a script never runs, so a movie or a search would pass it over in silence.
         if loaded.data.sources.iter().any(|source| meant_name(&source.name).is_some()) {
-            let mut warnings = evrecomp::check::warnings(&loaded, &config);
+            let mut warnings = evrecomp::tools::check::warnings(&loaded, &config);
             warnings.retain(|warning| warning.code == "near-miss-name");
             crate::terminal::report(&warnings);
         }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use evrecomp::input::evd::Census;
+use evrecomp::games::evd::input::Census;
 use evrecomp::input::{LoadOptions, Loaded};
 use evrecomp::{Error, Game};
 use evrecomp_headless::notify;

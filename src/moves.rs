@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use evrecomp::frontend::{evd, mm2};
+use evrecomp::games::{evd, mm2};
 use evrecomp::input::GameData;
 use evrecomp_runtime::mm2::RecordId;
 

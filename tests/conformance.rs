@@ -12,9 +12,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use evrecomp::Game;
-use evrecomp::compile::{Compilation, Options, compile};
-use evrecomp::driver::Program;
 use evrecomp::input::GameData;
+use evrecomp::pipeline::{Compilation, Options, compile};
+use evrecomp::tools::driver::Program;
 use evrecomp_runtime::mm2::{Random, RecordId};
 use runner::Tally;
 use support::*;

@@ -5,7 +5,7 @@ mod support;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use evrecomp::compile::compile;
+use evrecomp::pipeline::compile;
 use evrecomp::{Game, asm};
 use support::*;
 

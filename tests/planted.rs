@@ -2,11 +2,11 @@
 
 mod support;
 
-use evrecomp::compile::compile;
-use evrecomp::driver::Program;
 use evrecomp::input::{GameData, load};
+use evrecomp::pipeline::compile;
 use evrecomp::planted::{ALL, Fault, plant};
-use evrecomp::verify::{Options, Summary, plan};
+use evrecomp::tools::driver::Program;
+use evrecomp::tools::verify::{Options, Summary, plan};
 use evrecomp::{Game, Severity};
 use support::*;
 

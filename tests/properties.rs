@@ -7,10 +7,10 @@ mod mm2;
 mod support;
 
 use evrecomp::Game;
-use evrecomp::compile::compile;
 use evrecomp::input::GameData;
 use evrecomp::output::{Package, Runtime, write_folder};
-use evrecomp::verify::{Options, Summary, plan};
+use evrecomp::pipeline::compile;
+use evrecomp::tools::verify::{Options, Summary, plan};
 use evrecomp_runtime::mm2::RecordId;
 use fastrand::Rng;
 use support::*;
@@ -39,8 +39,10 @@ fn random_mm2() -> GameData {
 }
 
 fn verified(name: &str, data: &GameData, tracing: bool) -> Summary {
-    let (options, mut program) =
-        (evrecomp::compile::Options { tracing, shard: None }, evrecomp::driver::Program::default());
+    let (options, mut program) = (
+        evrecomp::pipeline::Options { tracing, shard: None },
+        evrecomp::tools::driver::Program::default(),
+    );
     program.add_game(name, compile(data, &Default::default(), &options, &|| {}).unwrap());
     let driver = drivers().build(program.serve([format!("{name}::game()")]), &|_| {}).unwrap();
     let report = driver

@@ -15,10 +15,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use evrecomp::Game;
-use evrecomp::compile::compile;
-use evrecomp::driver::Program;
-use evrecomp::frontend::evd::File;
+use evrecomp::games::evd::File;
 use evrecomp::input::{GameData, load};
+use evrecomp::pipeline::compile;
+use evrecomp::tools::driver::Program;
 use evrecomp_runtime::evd::Opcode;
 use support::*;
 

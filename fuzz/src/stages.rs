@@ -2,8 +2,9 @@
 
 use evrecomp::config::Symbols;
 use evrecomp::emit::{self, Names};
-use evrecomp::frontend::mm2::Record;
-use evrecomp::frontend::{Instrumentation, evd, mm2};
+use evrecomp::games::mm2::Record;
+use evrecomp::pipeline::Instrumentation;
+use evrecomp::games::{evd, mm2};
 use evrecomp::{Game, passes};
 use evrecomp_runtime::ContentHash;
 use evrecomp_runtime::mm2::RecordId;

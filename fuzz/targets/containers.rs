@@ -3,7 +3,7 @@
 //! `@@@@` separates the files. Each begins with its entry number, in two bytes.
 #![no_main]
 
-use evrecomp::input::evd::{load_entries, unpack};
+use evrecomp::games::evd::input::{load_entries, unpack};
 
 const SEPARATOR: &[u8] = b"@@@@";
 const DISC_ENTRIES: u16 = 4608;

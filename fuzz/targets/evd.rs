@@ -2,7 +2,7 @@
 #![no_main]
 
 use evrecomp::Game;
-use evrecomp::frontend::evd::File;
+use evrecomp::games::evd::File;
 use evrecomp_fuzz::{assert_restorable, assert_round_trip, play, stages};
 use evrecomp_headless::Run;
 

@@ -5,8 +5,8 @@
 #![no_main]
 
 use evrecomp::Game;
-use evrecomp::frontend::mm2::Record;
-use evrecomp::input::mm2::{amiga, dos};
+use evrecomp::games::mm2::Record;
+use evrecomp::games::mm2::input::{amiga, dos};
 use evrecomp_fuzz::{assert_restorable, assert_round_trip, play, stages};
 use evrecomp_headless::{Input, Run};
 use evrecomp_runtime::mm2::{self, Facing, RecordId};

@@ -1,7 +1,10 @@
 //! The games that can be recompiled.
 
+use std::any::Any;
 use std::fmt;
 use std::str::FromStr;
+
+use crate::Diagnostic;
 
 /// A script format, named after its game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,6 +22,42 @@ impl Game {
         match self {
             Game::Evd => "evd",
             Game::Mm2 => "mm2",
+        }
+    }
+}
+
+impl Game {
+    /// The built-in games.
+    pub const ALL: &'static [Game] = &[Game::Evd, Game::Mm2];
+
+    /// The game's part in a tool, or the error that says that it has none.
+    pub fn tool<T: Tool + ?Sized>(self) -> Result<&'static T, Diagnostic> {
+        let mut found: Option<&'static T> = None;
+        match self {
+            Game::Evd => crate::games::evd::tools(&mut Tools(&mut found)),
+            Game::Mm2 => crate::games::mm2::tools(&mut Tools(&mut found)),
+        }
+        found.ok_or_else(|| {
+            Diagnostic::error("no-tool", format!("{self} has no {}", T::NAME))
+                .help("use another command for this game")
+        })
+    }
+}
+
+/// The trait object through which a tool asks a game, such as `dyn Assembly`.
+pub trait Tool: Sync + 'static {
+    /// What a game lacks without it: "assembly text".
+    const NAME: &'static str;
+}
+
+/// Takes the tools that a game supports.
+pub struct Tools<'a>(&'a mut dyn Any);
+
+impl Tools<'_> {
+    /// Says that the game supports the tool `T`.
+    pub fn offer<T: Tool + ?Sized>(&mut self, tool: &'static T) {
+        if let Some(wanted) = self.0.downcast_mut() {
+            *wanted = Some(tool);
         }
     }
 }

@@ -28,7 +28,6 @@
 //! and says what the included code defines. The repository's `docs/port.md` is the full guide.
 #![allow(clippy::needless_doctest_main, reason = "a build script is its `main`")]
 
-pub mod asm;
 mod build;
 mod diagnostic;
 mod error;
@@ -36,25 +35,13 @@ mod game;
 
 // The stages of the pipeline are public for the command line alone, which is versioned with them.
 #[doc(hidden)]
-pub mod cfg;
-#[doc(hidden)]
-pub mod check;
-#[doc(hidden)]
-pub mod compile;
-#[doc(hidden)]
 pub mod config;
-#[cfg(feature = "tools")]
-#[doc(hidden)]
-pub mod driver;
 #[doc(hidden)]
 pub mod emit;
 #[doc(hidden)]
-pub mod frontend;
+pub mod games;
 #[doc(hidden)]
 pub mod input;
-#[cfg(feature = "tools")]
-#[doc(hidden)]
-pub mod inspect;
 #[doc(hidden)]
 pub mod ir;
 #[doc(hidden)]
@@ -62,18 +49,20 @@ pub mod output;
 #[doc(hidden)]
 pub mod passes;
 #[doc(hidden)]
+pub mod pipeline;
+#[doc(hidden)]
 pub mod planted;
 #[doc(hidden)]
 pub mod script;
 #[doc(hidden)]
 pub mod structure;
 #[doc(hidden)]
-pub use evrecomp_common::text;
-#[cfg(feature = "tools")]
+pub mod tools;
 #[doc(hidden)]
-pub mod verify;
+pub use evrecomp_common::text;
 
 pub use build::Build;
 pub use diagnostic::{Diagnostic, Place, Severity};
 pub use error::Error;
-pub use game::{Game, UnknownGame};
+pub use game::{Game, Tool, Tools, UnknownGame};
+pub use tools::asm;

@@ -4,7 +4,7 @@ use evrecomp_runtime::Offset;
 use evrecomp_runtime::mm2::RecordId;
 
 use crate::config::Symbols;
-use crate::frontend::mm2::Record;
+use crate::games::mm2::Record;
 use crate::input::GameData;
 use crate::text::did_you_mean;
 use crate::{Diagnostic, Game};

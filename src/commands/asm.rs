@@ -4,9 +4,10 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 use evrecomp::asm::{MAX_SOURCE_BYTES, assemble};
-use evrecomp::input::mm2::dos::Half;
+use evrecomp::games::mm2::input::dos::Half;
 use evrecomp::text::printable;
-use evrecomp::{Diagnostic, Error, check};
+use evrecomp::tools::check;
+use evrecomp::{Diagnostic, Error};
 use evrecomp_common::{notify, read};
 
 use crate::output::{self, Force};

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
-use evrecomp::compile::{Options, compile};
 use evrecomp::config::Config;
 use evrecomp::output::{
     Package, Runtime, check_crate_name, default_shards, workspace_around, write_folder,
 };
+use evrecomp::pipeline::{Options, compile};
 use evrecomp_headless::jobs::Stdout;
 
 use crate::input::InputArgs;
@@ -75,7 +75,7 @@ impl Args {
                 .with_context(|| format!("cannot read the patch file {}", quoted(path)))
         };
         let patches = config.patch_file.as_ref().map(read).transpose()?;
-        terminal::report(&evrecomp::check::warnings(&loaded, &config));
+        terminal::report(&evrecomp::tools::check::warnings(&loaded, &config));
 
         let bar = terminal::progress("Translating", loaded.data.sources.len());
         let compilation =
@@ -83,7 +83,7 @@ impl Args {
                 bar.inc(1)
             })?;
         bar.set_message("Writing");
-        let total = |of: fn(&evrecomp::compile::Unit) -> usize| {
+        let total = |of: fn(&evrecomp::pipeline::Unit) -> usize| {
             compilation.units.iter().map(of).sum::<usize>()
         };
         let (game, scripts, distinct) =

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use evrecomp::Game;
-use evrecomp::frontend::mm2::Record;
+use evrecomp::games::mm2::Record;
 use evrecomp::input::{Loaded, Source};
 use evrecomp::text::printable;
 use evrecomp_headless::jobs::Stdout;

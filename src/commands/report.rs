@@ -3,8 +3,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use evrecomp::config::Config;
-use evrecomp::inspect::{Catalogue, Coverage, report};
 use evrecomp::output::write_folder;
+use evrecomp::tools::inspect::{Catalogue, Coverage, report};
 use evrecomp_headless::jobs::Stdout;
 
 use crate::input::InputArgs;
@@ -38,7 +38,7 @@ impl Args {
         let config = Config::for_game(self.config.as_deref(), &self.inputs, &loaded)?;
         let game = Catalogue::new(&loaded.data, &config.symbols);
 
-        let checked = evrecomp::check::warnings(&loaded, &config);
+        let checked = evrecomp::tools::check::warnings(&loaded, &config);
         let bar = terminal::progress("Drawing", loaded.data.sources.len() + game.scripts.len());
         let report = report(&game, &config, &coverage, &checked, &|| bar.inc(1))?;
         bar.set_message("Writing");

@@ -3,7 +3,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use evrecomp::config::Config;
-use evrecomp::inspect::{self, Catalogue};
+use evrecomp::tools::inspect;
+use evrecomp::tools::inspect::Catalogue;
 use evrecomp_headless::jobs::Stdout;
 
 use crate::input::{InputArgs, take_last};

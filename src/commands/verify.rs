@@ -11,7 +11,8 @@ use evrecomp::Error;
 use evrecomp::config::Config;
 use evrecomp::input::GameData;
 use evrecomp::text::printable;
-use evrecomp::verify::{self, Repro, Summary};
+use evrecomp::tools::verify;
+use evrecomp::tools::verify::{Repro, Summary};
 use evrecomp_headless::jobs::Stdout;
 use evrecomp_headless::notify;
 use evrecomp_headless::verify::{Edge, Finding, Report, Scripts};
@@ -136,7 +137,7 @@ impl Args {
         let driver = crate::engine::driver(
             data,
             &config,
-            &evrecomp::compile::Options { tracing: self.trace, shard: None },
+            &evrecomp::pipeline::Options { tracing: self.trace, shard: None },
         )?;
         let (bar, began) = (terminal::progress("Checking", planned), Instant::now());
         let report = driver.verify(0, data, plan, &|done| bar.set_position(done))?;

@@ -3,9 +3,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use evrecomp::config::Config;
-use evrecomp::inspect::Catalogue;
-use evrecomp::inspect::xref::{Certainty, Finding, Origin, Query, Subject};
 use evrecomp::text::printable;
+use evrecomp::tools::inspect::Catalogue;
+use evrecomp::tools::inspect::xref::{Certainty, Finding, Origin, Query, Subject};
 use evrecomp_headless::jobs::Stdout;
 use serde_json::{Value, json};
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use evrecomp::asm::assemble;
-use evrecomp::input::mm2::dos;
+use evrecomp::games::mm2::input::dos;
 
 use crate::support::{self, evrecomp, run, succeed};
 

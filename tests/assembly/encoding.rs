@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use evrecomp::input::mm2::amiga;
+use evrecomp::games::mm2::input::amiga;
 
 use crate::{bytes, statements, support, text};
 

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use evrecomp::config::Config;
-use evrecomp::frontend::mm2::{Record, decode};
-use evrecomp::input::mm2::amiga;
+use evrecomp::games::mm2::input::amiga;
+use evrecomp::games::mm2::{Record, decode};
 use evrecomp_runtime::evd::Opcode;
 use evrecomp_runtime::mm2::{Answer, Facing, RecordId, Request, Step, Variable};
 use evrecomp_runtime::{evd, mm2};

@@ -1,6 +1,6 @@
 //! What the fixtures leave out of Kods and SLZ, and the limits.
 
-use evrecomp::input::evd::unpack;
+use evrecomp::games::evd::input::unpack;
 use evrecomp::{Place, Severity};
 
 use crate::pack::{block, detached, kods, script, slz, table};

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use evrecomp::input::evd::{start_name, unpack};
+use evrecomp::games::evd::input::{start_name, unpack};
 use serde_json::Value;
 
 use crate::support::{evrecomp, shared, succeed};

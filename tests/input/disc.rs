@@ -3,7 +3,7 @@
 use std::fs;
 use std::sync::Mutex;
 
-use evrecomp::input::evd::{Kind, load_entries};
+use evrecomp::games::evd::input::{Kind, load_entries};
 use evrecomp::input::{LoadOptions, Loaded};
 use evrecomp_runtime::evd::{Character, Command, Context, Game, Host, Machine, Start, StartMode};
 use tempfile::TempDir;

@@ -1,8 +1,8 @@
 //! Loose scripts, among whatever else a folder holds.
 
 use evrecomp::Game;
+use evrecomp::games::evd::input::meant_name;
 use evrecomp::input::LoadOptions;
-use evrecomp::input::evd::meant_name;
 
 use crate::pack::{amiga, records, script};
 use crate::support::checkout;

@@ -1,4 +1,4 @@
-use evrecomp::inspect::layout::{Point, Rectangle, layout};
+use evrecomp::tools::inspect::layout::{Point, Rectangle, layout};
 
 fn passes_through(node: &Rectangle, (a, b): (Point, Point)) -> bool {
     a.0.max(b.0) > node.x

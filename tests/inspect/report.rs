@@ -3,9 +3,9 @@ use std::fs;
 
 use evrecomp::Game;
 use evrecomp::config::Config;
-use evrecomp::frontend::evd::File;
+use evrecomp::games::evd::File;
 use evrecomp::input::{LoadOptions, load};
-use evrecomp::inspect::{Catalogue, Coverage, report};
+use evrecomp::tools::inspect::{Catalogue, Coverage, report};
 use evrecomp_runtime::ContentHash;
 use serde_json::{Value, json};
 

@@ -11,7 +11,7 @@ use crate::write;
 fn warnings_in(game: Game, input: &Path) -> Vec<String> {
     let loaded = evrecomp::input::load(&[input.into()], &Default::default(), &|_, _| {}).unwrap();
     assert_eq!((loaded.data.game, &loaded.diagnostics[..]), (game, &[][..]));
-    let found = evrecomp::check::warnings(&loaded, &Default::default()).into_iter();
+    let found = evrecomp::tools::check::warnings(&loaded, &Default::default()).into_iter();
     found.map(|w| format!("{} {}: {}", w.code, w.script.unwrap_or_default(), w.cause)).collect()
 }
 
@@ -109,7 +109,10 @@ fn the_builder_and_the_assembler_give_the_warnings() {
     write(&path, text);
     let built = Build::new(Game::Mm2).input(&path).generate().unwrap().1;
     assert!(matches!(&built[..], [only] if only.code == "no-target"), "{built:?}");
-    assert_eq!(evrecomp::check::assembled(&evrecomp::asm::assemble(text).unwrap(), &path), built);
+    assert_eq!(
+        evrecomp::tools::check::assembled(&evrecomp::asm::assemble(text).unwrap(), &path),
+        built
+    );
 }
 
 #[test]

@@ -86,8 +86,8 @@ pub fn synthetic_game(out: &Path, files: u32, seed: u32) -> bool {
 }
 
 /// The cache of driver programs that the tests share with the command.
-pub fn drivers() -> evrecomp::driver::Cache {
-    evrecomp::driver::Cache::at(&cache(), include_str!("../../Cargo.lock")).unwrap()
+pub fn drivers() -> evrecomp::tools::driver::Cache {
+    evrecomp::tools::driver::Cache::at(&cache(), include_str!("../../Cargo.lock")).unwrap()
 }
 
 /// A game of these files or records.

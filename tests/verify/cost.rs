@@ -4,7 +4,7 @@ use std::path::Path;
 
 use evrecomp::Game;
 use evrecomp::input::{GameData, load};
-use evrecomp::verify::{Options, plan};
+use evrecomp::tools::verify::{Options, plan};
 use evrecomp_headless::verify::evd::Setting;
 use evrecomp_headless::verify::{Script, Scripts};
 use evrecomp_runtime::mm2::RecordId;
@@ -40,7 +40,7 @@ fn planned(count: usize, piece: Piece) -> Script<Setting> {
 
 fn compiled(data: &GameData) -> Result<String, evrecomp::Error> {
     let compilation =
-        evrecomp::compile::compile(data, &Default::default(), &Default::default(), &|| {})?;
+        evrecomp::pipeline::compile(data, &Default::default(), &Default::default(), &|| {})?;
     Ok(compilation.units.into_iter().map(|unit| unit.module.text).collect())
 }
 

@@ -10,10 +10,11 @@ use std::sync::{Mutex, PoisonError};
 use evrecomp_runtime::{ContentHash, evd, mm2};
 use watch::Watch;
 
-use crate::compile::{Options, compile};
 use crate::config::Config;
 use crate::input::{self, LoadOptions, Loaded};
-use crate::{Diagnostic, Error, Game, Severity, check, output};
+use crate::pipeline::{Options, compile};
+use crate::tools::check;
+use crate::{Diagnostic, Error, Game, Severity, output};
 
 /// The build that each file of this process came from, by folder and name in lower case, since
 /// some file systems ignore case.

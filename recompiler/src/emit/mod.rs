@@ -3,10 +3,8 @@
 //! Control flow goes through quote, syn and prettyplease. Each command is written as text and put
 //! in its place afterwards: that keeps it on one line with its comment, at a third of the cost.
 
-pub mod evd;
-mod function;
-pub mod mm2;
-mod names;
+pub(crate) mod function;
+pub(crate) mod names;
 mod notes;
 
 pub use names::{Names, module_name};
@@ -38,6 +36,6 @@ pub struct Module {
 }
 
 /// The items with commas between them.
-fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+pub(crate) fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }

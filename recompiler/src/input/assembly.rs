@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::discover::read;
 use super::format::Format;
 use super::log::Log;
-use crate::asm::{self, Assembled};
+use crate::tools::asm;
+use crate::tools::asm::Assembled;
 use crate::{Diagnostic, Error, Game};
 
 /// The names that one text defines.

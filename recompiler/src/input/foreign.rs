@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::evd::disc::{SIGNATURE, TABLE_SECTOR};
-use super::evd::extent::Extent;
 use super::format::has_extension;
+use crate::games::evd::input::disc::{SIGNATURE, TABLE_SECTOR};
+use crate::games::evd::input::extent::Extent;
 use crate::{Diagnostic, Place};
 
 const UNPACK: &str = "unpack it, and give the .iso or the game's folder that is inside";

@@ -3,11 +3,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::evd::disc::{self, EntryId};
-use super::evd::extent::{Content, Extent};
-use super::evd::kods;
 use super::foreign;
-use super::mm2::{amiga, dos};
+use crate::games::evd::input::disc;
+use crate::games::evd::input::disc::EntryId;
+use crate::games::evd::input::extent::{Content, Extent};
+use crate::games::evd::input::kods;
+use crate::games::mm2::input::{amiga, dos};
 use crate::{Diagnostic, Game, Place};
 
 pub const ACCEPTED: &str = "a Radiata Stories disc image, its extraction folder or .evd files, \

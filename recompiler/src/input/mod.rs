@@ -4,14 +4,14 @@
 //! read those of their game. A bad file costs a diagnostic, and the rest is still read.
 
 mod assembly;
-mod discover;
-pub mod evd;
+pub(crate) mod discover;
+use crate::games::evd::input as evd;
 mod foreign;
-mod format;
+pub(crate) mod format;
 mod game_data;
 pub mod limits;
-mod log;
-pub mod mm2;
+pub(crate) mod log;
+use crate::games::mm2::input as mm2;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -19,7 +19,7 @@ use std::path::PathBuf;
 pub use assembly::Declarations;
 use discover::Candidate;
 pub use game_data::{GameData, Source};
-use log::Log;
+pub(crate) use log::Log;
 
 use crate::{Diagnostic, Error, Game, Severity};
 
@@ -57,7 +57,7 @@ pub struct Loaded {
 }
 
 impl Loaded {
-    fn new(game: Game, sources: Vec<Source>) -> Self {
+    pub fn new(game: Game, sources: Vec<Source>) -> Self {
         Loaded {
             data: GameData { game, sources },
             diagnostics: Vec::new(),

@@ -4,6 +4,7 @@
 //! [`Dialect`], so a new game needs no change here, in the passes, or in the structurer.
 
 mod builder;
+pub mod cfg;
 mod condition;
 mod print;
 mod validate;

@@ -21,7 +21,7 @@ pub use package::{Package, Runtime, default_shards};
 #[cfg(feature = "tools")]
 pub use runtime::{embedded_files, runtime_files};
 
-use crate::compile::{Compilation, Unit};
+use crate::pipeline::{Compilation, Unit};
 use crate::text::printable;
 use crate::{Error, Game};
 

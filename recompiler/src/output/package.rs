@@ -6,8 +6,8 @@ use std::num::NonZeroUsize;
 use super::runtime::{PRIVATE_COPY, RUNTIME, private_copy};
 use super::{Files, GENERATED, game_function, heading, manifest, scripts_table};
 use crate::Game;
-use crate::compile::{Compilation, Unit};
 use crate::emit::ALLOWED_LINTS;
+use crate::pipeline::{Compilation, Unit};
 
 /// The most bytecode for an average shard. rustc needs about 0.3 GB for this much.
 const SHARD_BYTES: usize = 300 << 10;

@@ -7,7 +7,7 @@ use petgraph::Direction::Incoming;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::{Control, DfsEvent, depth_first_search};
 
-use crate::cfg::{Cfg, Node};
+use crate::ir::cfg::{Cfg, Node};
 use crate::ir::{BlockId, Dialect, Function};
 
 /// Each vector is indexed by graph node.

@@ -21,7 +21,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use analysis::Analysis;
 pub use tree::{Label, Node};
 
-use crate::cfg::Cfg;
+use crate::ir::cfg::Cfg;
 use crate::ir::{Arm, BlockId, Dialect, Function};
 
 /// A script as one or more Rust functions.

@@ -10,7 +10,7 @@ use petgraph::visit::EdgeRef;
 
 use super::flatten::dispatch;
 use super::{Analysis, Label, Node};
-use crate::cfg;
+use crate::ir::cfg;
 use crate::ir::{Arm, BlockId, Dialect, Function, Terminator};
 use crate::planted::{Fault, planted};
 

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use evrecomp::frontend::mm2::dialect::{Exit, Expression, Given, Op};
-use evrecomp::frontend::{Instrumentation, evd, mm2};
+use evrecomp::games::mm2::dialect::{Exit, Expression, Given, Op};
+use evrecomp::games::{evd, mm2};
 use evrecomp::input::GameData;
 use evrecomp::ir::Terminator;
+use evrecomp::pipeline::Instrumentation;
 use evrecomp_headless::jobs::search::{Effect, ScriptEffects};
 use evrecomp_runtime::mm2::{Field, Member};
 

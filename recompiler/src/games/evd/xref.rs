@@ -1,0 +1,279 @@
+//! What an EVD script refers to.
+
+use std::collections::BTreeMap;
+
+use evrecomp_runtime::Offset;
+use evrecomp_runtime::evd::{
+    Address, CharacterWord, Command, CommandView, Domain, Launch, Opcode, Query, QueryView,
+    StartMode,
+};
+
+use super::dialect::*;
+use crate::config::Kind;
+use crate::ir::{Function, Terminator};
+use crate::tools::inspect::xref::{Certainty, Collector, Role, Subject};
+
+const RANDOM: u32 = 0;
+const ENGINE_RESULT: u32 = 17;
+const WINDOW_REPLY: u32 = 18;
+const FIRST_LOCAL: u32 = 1000;
+const WAITING: u32 = 1100;
+const LAST_TEST: u32 = 1101;
+const REFUSED: u32 = 1102;
+
+/// The character code that takes its id from value 1000.
+const CODE_OF_FIRST_LOCAL: u16 = 0x26E1;
+
+const ENGINE_PICKS: &str = "the engine decides which";
+
+pub(crate) fn collect(out: &mut Collector<'_>, function: &Function<Evd>) {
+    let statements = function.blocks.iter().flat_map(|block| &block.statements);
+    let event_files = statements.filter_map(|statement| match statement.op {
+        Op::UseEventFile(file) => Some((statement.offset, file)),
+        _ => None,
+    });
+    let home = out.game.name(out.script).parse().ok();
+    let mut walker = Walker { out, home, event_files: event_files.collect() };
+    for block in &function.blocks {
+        walker.out.offset = block.offset;
+        block.statements.iter().for_each(|statement| walker.operation(&statement.op));
+        block.terminator.tests().iter().for_each(|test| walker.question(&test.question));
+        match block.terminator {
+            Terminator::Switch { key, .. } => walker.read(key),
+            Terminator::Return(Exit::Chain(launch)) => walker.launch(Role::Chains, launch),
+            _ => {}
+        }
+    }
+}
+
+struct Walker<'a, 'game> {
+    out: &'a mut Collector<'game>,
+    /// The script's own address, the best guess at what is current while it runs.
+    home: Option<Address>,
+    event_files: BTreeMap<Offset, u16>,
+}
+
+impl Walker<'_, '_> {
+    fn operation(&mut self, op: &Op) {
+        match *op {
+            Op::Engine(ref commands) => commands.iter().for_each(|command| self.engine(command)),
+            Op::Assign(destination, expression) => {
+                if let Destination::Store(store) = destination {
+                    self.store(Role::Writes, store);
+                }
+                match expression {
+                    Expression::Read(source) => self.read(source),
+                    Expression::Binary(a, _, b) => [a, b].into_iter().for_each(|s| self.read(s)),
+                }
+            }
+            Op::Discard(source)
+            | Op::SetCharacterFrom(source, _)
+            | Op::TableSeek { key: source, .. } => self.read(source),
+            Op::TestTrigger(_) | Op::SetLastTest(_) => self.value(Role::Writes, LAST_TEST),
+            Op::SetCharacter(character) => self.character(character),
+            Op::Start(launch, _) => self.launch(Role::Starts, launch),
+            Op::Stop(launch) => self.launch(Role::Stops, launch),
+            _ => {}
+        }
+    }
+
+    fn question(&mut self, question: &Question) {
+        match *question {
+            Question::Compare(a, _, b) => [a, b].into_iter().for_each(|source| self.read(source)),
+            Question::Flag(flag) => self.out.number(Role::Reads, Kind::Flag, flag.0),
+            Question::Buttons(ref buttons) => {
+                let flags = buttons.unless.iter();
+                flags.for_each(|(flag, _)| self.out.number(Role::Reads, Kind::Flag, flag.0));
+            }
+            Question::IsHero(who)
+            | Question::IsInParty(who)
+            | Question::HasIdIn(who, _)
+            | Question::IsFlagged(who, _) => self.character(who),
+            Question::Running { number: Source::Literal(number), mode: Some(mode), character } => {
+                self.launch(Role::Tests, Launch(mode, number as u16, character))
+            }
+            Question::Running { number, character, .. } => {
+                self.read(number);
+                character.into_iter().for_each(|who| self.character(who));
+            }
+            Question::Engine { base, payload } => self.query(Query::new(base, payload)),
+            Question::Hook(_) => {}
+        }
+    }
+
+    fn read(&mut self, source: Source) {
+        match source {
+            Source::Store(store) => self.store(Role::Reads, store),
+            Source::Random => self.value(Role::Reads, RANDOM),
+            Source::Waiting => self.value(Role::Reads, WAITING),
+            Source::LastTest => self.value(Role::Reads, LAST_TEST),
+            Source::Refused => self.value(Role::Reads, REFUSED),
+            Source::Engine { base, payload } => self.query(Query::new(base, payload)),
+            Source::Literal(_) | Source::Time(_) | Source::SecondOfDay => {}
+        }
+    }
+
+    fn store(&mut self, role: Role, store: Store) {
+        match store {
+            Store::Flags(first, count) => (first.0..first.0 + u16::from(count))
+                .for_each(|flag| self.out.number(role, Kind::Flag, flag)),
+            Store::Global(value) => self.value(role, value.0),
+            Store::Local(local) => self.value(role, FIRST_LOCAL + u32::from(local)),
+            Store::Property(Domain::Character, word) => self.character(CharacterWord(word)),
+            Store::Property(Domain::Item, _) => self.out.any(role, Kind::Item, ENGINE_PICKS),
+            Store::Property(..) => {}
+        }
+    }
+
+    fn value(&mut self, role: Role, id: impl Into<u32>) {
+        self.out.number(role, Kind::Value, id);
+    }
+
+    fn character(&mut self, word: CharacterWord) {
+        if let Some(id) = literal(word) {
+            self.out.number(Role::Uses, Kind::Character, id);
+        } else if let Some(local @ 0..10) = word.code().checked_sub(CODE_OF_FIRST_LOCAL) {
+            self.value(Role::Reads, FIRST_LOCAL + u32::from(local));
+        }
+    }
+
+    fn query(&mut self, query: Query) {
+        let view = query.view();
+        match view {
+            QueryView::Carried { item: 0, .. } => {
+                self.out.any(Role::Reads, Kind::Item, "it counts any item")
+            }
+            QueryView::Carried { item, .. } => self.out.number(Role::Reads, Kind::Item, item),
+            QueryView::Running { number, number_is_value: true, .. } => {
+                self.value(Role::Reads, number)
+            }
+            QueryView::Near { other, other_is_stand: false, .. }
+            | QueryView::Blocked { other, to_point: false, .. } => self.character(other),
+            _ => {}
+        }
+        if let QueryView::Near { character, .. }
+        | QueryView::Property { character, .. }
+        | QueryView::IsKind { character, .. }
+        | QueryView::Faces { character, .. }
+        | QueryView::Running { character, match_character: true, .. }
+        | QueryView::Ground { character, .. }
+        | QueryView::OnMap { character, .. }
+        | QueryView::OnList { character, .. }
+        | QueryView::Visible { character, .. }
+        | QueryView::Carried { character, .. }
+        | QueryView::Blocked { character, .. } = view
+        {
+            self.character(character);
+        }
+    }
+
+    fn engine(&mut self, lifted: &EngineCommand) {
+        let (opcode, arg) = (lifted.opcode(), (lifted.words[0] >> 16) as u8);
+        let command = Command::new(opcode, arg, &lifted.words[1..]);
+        let view = command.view();
+        view.each_field(&mut |name, _| {
+            if let Some((word, _)) = command.split_character().filter(|_| name == "character") {
+                self.character(word);
+            }
+        });
+        match view {
+            CommandView::Inventory { action, item_and_count: Some((item, _)), .. } => self
+                .out
+                .number(if action == 0 { Role::Gives } else { Role::Takes }, Kind::Item, item),
+            CommandView::Inventory { .. } => {
+                self.out.any(Role::Uses, Kind::Item, ENGINE_PICKS);
+                self.out.any(Role::Writes, Kind::Value, ENGINE_PICKS);
+            }
+            CommandView::TextPrint { text, .. } => {
+                let bytes = text.iter().flat_map(|word| word.to_le_bytes());
+                let bytes: Vec<_> = bytes.take_while(|&byte| byte != 0).collect();
+                let text = encoding_rs::SHIFT_JIS.decode_without_bom_handling(&bytes).0;
+                self.out.add(Role::Shows, Subject::Text(text.into()), Certainty::Certain);
+            }
+            CommandView::TimeSource { action: 1, operand, .. } => {
+                self.value(Role::Writes, operand as u16)
+            }
+            CommandView::TimeSource { action: 2, operand, .. } => {
+                self.value(Role::Reads, operand as u16)
+            }
+            CommandView::TextPrintValue { value, .. }
+            | CommandView::MapLoad { map: value, map_is_value: true, .. }
+            | CommandView::NpcChangeMap { map: Some(value), map_is_value: true, .. } => {
+                self.value(Role::Reads, value)
+            }
+            CommandView::FighterList { result, .. } => self.value(Role::Writes, result),
+            CommandView::SpawnBindFlag { flag, .. } => {
+                self.out.number(Role::Uses, Kind::Flag, flag)
+            }
+            CommandView::PartyEdit { id, .. } => self.character(CharacterWord(id.into())),
+            CommandView::ActorAttach { parent: Some(other), .. }
+            | CommandView::ActorFitScale { other: Some(other), .. }
+            | CommandView::FighterDistance { other: Some(other), .. } => self.character(other),
+            CommandView::EventCast { characters, .. } => {
+                characters.iter().for_each(|&word| self.character(CharacterWord(word)))
+            }
+            _ => {}
+        }
+        match opcode {
+            Opcode::INVENTORY | Opcode::FIGHTER_CONTROL | Opcode::FIGHTER_CLONE => {
+                self.value(Role::Writes, ENGINE_RESULT)
+            }
+            Opcode::WINDOW_SEND => {
+                let reply = Subject::Number(Kind::Value, WINDOW_REPLY);
+                self.out.add(Role::Writes, reply, Certainty::Likely("if the window replies"))
+            }
+            Opcode::GAME_MODE => self.out.any(Role::Writes, Kind::Flag, ENGINE_PICKS),
+            Opcode::ACTOR_LOAD | Opcode::ACTOR_QUERY | Opcode::MAP_QUERY | Opcode::SPAWN_COUNT => {
+                self.out.any(Role::Writes, Kind::Value, ENGINE_PICKS)
+            }
+            Opcode::MAP_SETUP => self.launch(Role::Starts, Launch(StartMode::MAP, 0, None)),
+            _ => {}
+        }
+    }
+
+    fn launch(&mut self, role: Role, Launch(mode, number, word): Launch) {
+        word.into_iter().for_each(|word| self.character(word));
+        let home = |modes: &[StartMode]| {
+            self.home.filter(|home| modes.contains(&home.mode)).map(|home| home.container)
+        };
+        let personal = [StartMode::ACT, StartMode::SECOND_ACT, StartMode::KICK, StartMode::TALK];
+        let is_reaction = matches!(mode, StartMode::KICK | StartMode::TALK);
+        let number = if is_reaction { 0 } else { number };
+        // The container, and unless the command itself fixes that, what does.
+        let (container, decider) = match (mode, word.unwrap_or_default()) {
+            (StartMode::SELECTION, _) => (Some(0), None),
+            (StartMode::EVENT, _) => {
+                let chosen = self.event_files.range(..self.out.offset).next_back();
+                let file = chosen.map(|entry| *entry.1).or(home(&[mode]));
+                (file, Some("depends on the current event file"))
+            }
+            (StartMode::MAP, _) => (home(&[mode]), Some("depends on the current map")),
+            _ if !personal.contains(&mode) => return,
+            (_, word) if matches!(word.code(), 0 | 0x26F2 | 0x26F3) => {
+                (home(&personal), Some("depends on the default character"))
+            }
+            (_, word) => match literal(word) {
+                Some(id) => (Some(id), None),
+                None => (None, Some("depends on whom the code stands for")),
+            },
+        };
+        let game = self.out.game;
+        let address = container.map(|container| Address::new(mode, container, None, number));
+        let found = address.and_then(|address| game.by_address.get(&address));
+        for &script in found.into_iter().flatten() {
+            let has_list = game.name(script).parse().is_ok_and(|to: Address| to.list.is_some());
+            let by_list = has_list || found.is_some_and(|found| found.len() > 1);
+            let decider = decider.or(by_list.then_some("depends on the character's current list"));
+            let certainty = decider.map_or(Certainty::Certain, Certainty::Likely);
+            self.out.add(role, Subject::Script(script), certainty);
+        }
+        if let Some(decider) = decider {
+            self.out.add(role, Subject::AnyScript(mode, number), Certainty::Possible(decider));
+        }
+    }
+}
+
+/// The character's id, unless the word is a code that the state resolves.
+fn literal(word: CharacterWord) -> Option<u16> {
+    Some(word.code()).filter(|code| !matches!(code, 0 | 0x26AC..=0x26B7 | 0x26DE..=0x26F3))
+}

@@ -1,0 +1,299 @@
+//! Plans an MM2 script: a case for each way in, and hints for the search that finds the rest.
+
+use evrecomp_headless::verify::mm2::Setting;
+use evrecomp_headless::verify::{Case, Entry, GATE, Script, Target};
+use evrecomp_runtime::Offset;
+use evrecomp_runtime::mm2::compiled::Who;
+use evrecomp_runtime::mm2::{Field, Member, RecordId};
+
+use super::dialect::*;
+use super::lift;
+use crate::Diagnostic;
+use crate::input::GameData;
+use crate::ir::{Block, Condition, Function, Terminator};
+use crate::pipeline::{Instrumentation, limits};
+use crate::script::ScriptRef;
+use crate::tools::verify::Options;
+use crate::tools::verify::edges::{Ends, edges};
+
+impl Ends for Mm2 {
+    fn target(exit: &Exit) -> Target {
+        if let Exit::Fault(_) = exit { Target::Fault } else { Target::End }
+    }
+
+    fn can_fault(_: &Block<Mm2>) -> bool {
+        false
+    }
+}
+
+/// Refuses a record that `build` would, before each of its scripts is planned.
+pub fn check_size(data: &GameData, source: usize) -> Result<(), Diagnostic> {
+    let (Some(record), source) = (data.record(source), &data.sources[source]) else {
+        return Ok(());
+    };
+    let mut commands = 0;
+    for (_, start) in record.scripts() {
+        let function = lift(&record, start, &Instrumentation::default());
+        commands +=
+            function.commands().filter(|at| record.bytes.get(at.0 as usize) != Some(&0xFF)).count();
+        limits::check_record(&source.name, commands)
+            .map_err(|error| error.in_file(&source.origin))?;
+    }
+    Ok(())
+}
+
+pub fn plan(data: &GameData, script: &ScriptRef, options: &Options) -> Option<Script<Setting>> {
+    let ((number, start), mut rng) = (script.pooled?, options.rng(&script.name));
+    let function = lift(&data.record(script.source)?, start, &Instrumentation::default());
+    let open = open_edges(&function);
+    let entries = function
+        .resume_points
+        .iter()
+        .map(|&(at, _)| if at == start { Entry::Number(number) } else { Entry::At(at) });
+    let cases = entries
+        .map(|entry| Case { entry, seed: rng.u64(..), settings: vec![Setting::GateClosed(false)] })
+        .collect();
+    let edges = edges(&function, |block, index| open[block.index()][index]);
+    Some(Script { name: script.name.clone(), edges, cases, hints: hints(&function) })
+}
+
+/// What belongs to no script: every cell and facing, and every script number.
+pub fn plan_record(record: RecordId, options: &Options) -> Script<Setting> {
+    let (name, every) = (record.to_string(), || 0..=u8::MAX);
+    let scans = every()
+        .filter(|_| !record.is_overlay())
+        .flat_map(|cell| (0..4).map(move |facing| Entry::Scan(cell, facing)));
+    let mut rng = options.rng(&name);
+    let cases = scans.chain(every().map(Entry::Number)).map(|entry| Case {
+        entry,
+        seed: rng.u64(..),
+        settings: Vec::new(),
+    });
+    Script { name, edges: Vec::new(), cases: cases.collect(), hints: Vec::new() }
+}
+
+/// Which of "zero" and "not zero" a register can be, as bits 0 and 1.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Registers {
+    cond: u8,
+    won: u8,
+}
+
+const EITHER: u8 = 0b11;
+
+/// For each block and successor, whether what is known of `cond` and `won` leaves that way open.
+fn open_edges(function: &Function<Mm2>) -> Vec<[bool; 2]> {
+    let (mut open, mut known) = (
+        vec![[false; 2]; function.blocks.len()],
+        vec![Registers::default(); function.blocks.len()],
+    );
+    let mut pending: Vec<_> = function
+        .resume_points
+        .iter()
+        .map(|point| (point.1, Registers { cond: EITHER, won: EITHER }))
+        .collect();
+    while let Some((id, arriving)) = pending.pop() {
+        let before = known[id.index()];
+        let mut now =
+            Registers { cond: before.cond | arriving.cond, won: before.won | arriving.won };
+        if now == before {
+            continue;
+        }
+        known[id.index()] = now;
+        for statement in &function[id].statements {
+            now.cond = match statement.op {
+                Op::Cond(Expression::Zero | Expression::WriteByte { .. }) => 0b01,
+                Op::Cond(
+                    Expression::EraBetween(first, last) | Expression::DayBetween(first, last),
+                ) if first > last => 0b01,
+                Op::Cond(
+                    Expression::Adjust { subtract: false, .. } | Expression::AdjustRoster(_),
+                ) => 0b10,
+                Op::Cond(
+                    Expression::PayGold(0)
+                    | Expression::PayGems(0)
+                    | Expression::EraBetween(0, 255),
+                ) => 0b10,
+                Op::Cond(_) => EITHER,
+                Op::Threshold(2..) => now.cond | 0b01,
+                _ => now.cond,
+            };
+        }
+        for (index, next) in function[id].terminator.successors().enumerate() {
+            let mut after = now;
+            if let Terminator::Branch { condition: Condition::Test { test, expected }, .. } =
+                &function[id].terminator
+            {
+                let must_be = 1 << u8::from(*expected == (index == 0));
+                match test {
+                    Test::Cond => after.cond &= must_be,
+                    Test::Won => after.won &= must_be,
+                    _ => {}
+                }
+            }
+            if after.cond != 0 && after.won != 0 {
+                open[id.index()][index] = true;
+                pending.push((next, after));
+            }
+        }
+    }
+    open
+}
+
+fn hints(function: &Function<Mm2>) -> Vec<(Offset, Vec<Setting>)> {
+    let mut statements: Vec<_> =
+        function.blocks.iter().flat_map(|block| &block.statements).collect();
+    statements.sort_by_key(|statement| statement.offset);
+    // A number that is read is often compared by one of the next instructions.
+    let thresholds: Vec<_> = statements
+        .iter()
+        .filter_map(|statement| match statement.op {
+            Op::Threshold(least) => Some((statement.offset, least)),
+            _ => None,
+        })
+        .collect();
+    let numbers = |after: Offset| {
+        let later = &thresholds[thresholds.partition_point(|threshold| threshold.0 < after)..];
+        let mut numbers: Vec<u8> = later
+            .iter()
+            .take(12)
+            .flat_map(|&(_, least)| [least.wrapping_sub(1), least])
+            .chain([0, 1, 0xFF])
+            .collect();
+        numbers.sort();
+        numbers.dedup();
+        numbers
+    };
+    let mut hints = vec![(GATE, vec![Setting::GateClosed(true)])];
+    for &(offset, _) in &function.resume_points {
+        let registers = numbers(offset)
+            .into_iter()
+            .map(Setting::Cond)
+            .chain([0, 1, 2, 9].map(Setting::Selected));
+        hints.extend(
+            registers.chain([1, 8].map(Setting::Size)).map(|setting| (offset, vec![setting])),
+        );
+    }
+    for block in &function.blocks {
+        if block.terminator.tests().contains(&&Test::Won) {
+            hints.extend([0, 1].map(|won| (block.offset, vec![Setting::Won(won)])));
+        }
+    }
+    for statement in &statements {
+        hints.extend(
+            hints_for(&statement.op, &numbers(statement.offset))
+                .into_iter()
+                .map(|hint| (statement.offset, hint)),
+        );
+    }
+    hints.sort_by_key(|hint| hint.0);
+    hints
+}
+
+fn field(member: Option<u8>, field: Field, number: u32) -> Setting {
+    Setting::Field { member, base: field.base, width: field.width, number }
+}
+
+fn byte(member: Option<u8>, place: usize, number: u8) -> Setting {
+    field(member, Field::at(place as u8, 1), number.into())
+}
+
+/// Changes of the state that take an operation to each of its outcomes, and to their boundaries.
+fn hints_for(op: &Op, numbers: &[u8]) -> Vec<Vec<Setting>> {
+    let each = |settings: &mut dyn Iterator<Item = Setting>| {
+        settings.map(|setting| vec![setting]).collect()
+    };
+    let around =
+        |number: u32| [0, number.wrapping_sub(1), number, number + 1, u32::MAX].into_iter();
+    let ends = |first: u8, last: u8| {
+        [first.wrapping_sub(1), first, last, last.wrapping_add(1)].into_iter()
+    };
+    let purse = |coins: Field, amount: u16| {
+        let alone = |total| {
+            vec![Setting::Roster(None, 0), field(None, coins, 0), field(Some(0), coins, total)]
+        };
+        around(amount.into()).map(alone).collect()
+    };
+    let expression = match *op {
+        Op::Cond(ref expression) => expression,
+        Op::Teach { classes, .. } => {
+            return each(&mut classes.into_iter().map(|class| byte(None, Member::CLASS, class)));
+        }
+        Op::Hurt(_, damage) => {
+            let damage = if let Given::Literal(damage) = damage { damage.into() } else { 1 };
+            let well = around(damage).map(|points| {
+                vec![byte(None, Member::STATUS, 0), field(None, Field::HIT_POINTS, points)]
+            });
+            return well
+                .chain([0x40, 0x81].map(|status| vec![byte(None, Member::STATUS, status)]))
+                .collect();
+        }
+        _ => return Vec::new(),
+    };
+    let numbers = numbers.iter().copied();
+    match *expression {
+        Expression::Variable(variable) => {
+            each(&mut numbers.map(|number| Setting::Variable(variable.0, number)))
+        }
+        Expression::Roll(_) => {
+            let rolls = [None, Some(0), Some(1), Some(2)];
+            each(&mut numbers.flat_map(|result| rolls.map(|nth| Setting::Roll { nth, result })))
+        }
+        Expression::ReadByte { who, byte: read, mask } => {
+            let own = if let Who::Member(number) = who { Some(number - 1) } else { None };
+            let settings = |number| match read {
+                MemberByte::Record(place) => {
+                    vec![
+                        Setting::Bits { byte: place, mask, bits: number },
+                        byte(None, place.into(), number),
+                        byte(own, place.into(), number),
+                    ]
+                }
+                _ => vec![Setting::Roster(None, number), Setting::Roster(own, number)],
+            };
+            let settings = numbers.chain([mask, !mask, 23, 24]).flat_map(settings);
+            settings
+                .map(|setting| own.map(|_| Setting::Size(8)).into_iter().chain([setting]).collect())
+                .collect()
+        }
+        Expression::Adjust { field: changed, amount, .. } => around(amount)
+            .flat_map(|number| {
+                [1, 8].map(|size| vec![Setting::Size(size), field(None, changed, number)])
+            })
+            .collect(),
+        Expression::CountItem(item) | Expression::TakeItem(item) => {
+            each(&mut numbers.map(|count| Setting::Carry { item: item.0, count }))
+        }
+        Expression::GiveItem { .. } => each(&mut [true, false].into_iter().map(Setting::PacksFull)),
+        Expression::PayGold(amount) => purse(Field::GOLD, amount),
+        Expression::PayGems(amount) => purse(Field::GEMS, amount),
+        Expression::EraBetween(first, last) => each(&mut ends(first, last).map(Setting::Era)),
+        Expression::DayBetween(first, last) => each(&mut ends(first, last).map(Setting::Day)),
+        Expression::DayIsOdd(_) => each(&mut (1..=2).map(Setting::Day)),
+        Expression::Party { which, ref values, .. } => {
+            let values = values.iter().copied().chain([0x10]);
+            each(&mut values.flat_map(|value| {
+                [None, Some(0)].map(|member| byte(member, which as usize, value))
+            }))
+        }
+        Expression::TypedIs(line) => {
+            let wrong =
+                (0..10).map(|place| std::array::from_fn(|i| line[i] ^ u8::from(i == place)));
+            each(
+                &mut wrong
+                    .chain([line.map(|letter| letter.to_ascii_lowercase()), line])
+                    .map(Setting::Typed),
+            )
+        }
+        Expression::CountSkill(skill) => {
+            let with = |count: u8| {
+                let nibble = |index: u8| if index < count { skill & 15 } else { !skill & 15 };
+                let skills = (0..8)
+                    .map(|i| byte(Some(i), Member::SKILLS, nibble(2 * i) << 4 | nibble(2 * i + 1)));
+                skills.chain([Setting::Size(8), byte(None, Member::STATUS, 0)]).collect()
+            };
+            numbers.map(with).collect()
+        }
+        Expression::Zero | Expression::WriteByte { .. } | Expression::AdjustRoster(_) => Vec::new(),
+    }
+}

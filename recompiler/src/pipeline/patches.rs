@@ -1,0 +1,105 @@
+//! Matches the configuration's symbols, patches and hooks with the game's scripts.
+
+use std::collections::BTreeMap;
+
+use evrecomp_runtime::{ContentHash, Offset};
+
+use super::Instrumentation;
+use super::Job;
+use crate::config::{Config, Patch, Symbols};
+use crate::input::GameData;
+use crate::ir::{Dialect, Function};
+use crate::{Diagnostic, Error};
+
+/// Each unknown name is compared with every script's, so a configuration for another game stops here.
+const MAX_ERRORS: usize = 20;
+
+/// By source, script number and, for a hook, offset.
+pub struct Patches<'a>(BTreeMap<(usize, u8, Option<Offset>), &'a Patch>);
+
+impl<'a> Patches<'a> {
+    pub fn resolve(data: &GameData, config: &'a Config) -> Result<Self, Error> {
+        let (mut patches, mut errors) = (BTreeMap::new(), Vec::new());
+        let find = |name: &str, symbols: &Symbols, place| {
+            let located = |error: Diagnostic| Diagnostic {
+                help: error.help,
+                ..config.error(error.code, place, error.cause)
+            };
+            data.script(name, symbols).map_err(located)
+        };
+        if !config.for_a_part {
+            let symbols = config.symbols.scripts().iter();
+            let unknown = symbols
+                .filter_map(|entry| find(&entry.script, &Symbols::default(), entry.place).err());
+            errors.extend(unknown.take(MAX_ERRORS));
+        }
+        for patch in &config.patches {
+            if errors.len() == MAX_ERRORS {
+                break;
+            }
+            let added = find(&patch.script, &config.symbols, patch.place).and_then(|script| {
+                let (hash, name) = (ContentHash::of(&data.sources[script.source].bytes), &script.name);
+                let refuse = |cause, help| Err(config.error("patch", patch.place, cause).help(help));
+                match patch.hash {
+                    None => refuse(format!("nothing says which version of {name} this is for"), format!("add hash = \"{hash}\"")),
+                    Some(expected) if expected != hash => refuse(
+                        format!("this was written for {name} with hash {expected}, but the game's has {hash}"),
+                        "use the game data that it was written for, or check it against this script and change `hash`".into(),
+                    ),
+                    _ if patches.insert((script.source, script.number(), patch.offset), patch).is_some() => {
+                        refuse(format!("{name} already has a function there"), "let one function call both".into())
+                    }
+                    _ => Ok(()),
+                }
+            });
+            errors.extend(added.err());
+        }
+        if errors.is_empty() { Ok(Patches(patches)) } else { Err(Error::Input(errors)) }
+    }
+
+    pub fn touches(&self, source: usize) -> bool {
+        self.0.range((source, 0, None)..(source + 1, 0, None)).next().is_some()
+    }
+
+    /// The path of the function that replaces a script.
+    pub fn replacement(&self, source: usize, number: u8) -> Option<&'a str> {
+        self.0.get(&(source, number, None)).map(|patch| patch.function.as_str())
+    }
+
+    fn hooks(&self, source: usize, number: u8) -> impl Iterator<Item = (Offset, &'a Patch)> + '_ {
+        let all = self.0.range((source, number, None)..=(source, number, Some(Offset(i32::MAX))));
+        all.filter_map(|(key, &patch)| Some((key.2?, patch)))
+    }
+}
+
+impl Job<'_> {
+    pub fn instrumentation(&self, source: usize, number: u8) -> Instrumentation {
+        let hooks = self
+            .patches
+            .hooks(source, number)
+            .map(|(offset, hook)| (offset, hook.function.clone()));
+        Instrumentation { tracing: self.tracing, hooks: hooks.collect() }
+    }
+
+    /// An error for each hook that lifting has not woven into `function`.
+    pub fn stray_hooks<D: Dialect>(
+        &self,
+        source: usize,
+        number: u8,
+        function: &Function<D>,
+        is_hook: impl Fn(&D::Test) -> bool,
+    ) -> Vec<Diagnostic> {
+        let woven = |offset| {
+            let blocks = function.blocks.iter().filter(|block| block.offset == offset);
+            blocks.flat_map(|block| block.terminator.tests()).any(&is_hook)
+        };
+        let stray = self.patches.hooks(source, number).filter(|&(offset, _)| !woven(offset));
+        let error = |(offset, hook): (Offset, &Patch)| {
+            let cause = format!("{} has no command at {offset} that can run", hook.script);
+            self.config
+                .error("patch", hook.place, cause)
+                .help("`evrecomp show --as asm` gives the offsets")
+        };
+        stray.map(error).collect()
+    }
+}

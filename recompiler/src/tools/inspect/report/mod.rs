@@ -1,0 +1,180 @@
+//! A static site. The page loads an index, and the rest on demand.
+//!
+//! A page opened from a file may not fetch, so each piece of data is a script that hands its JSON
+//! to `deliver`. The page puts game text only into text nodes; the graphs come as escaped SVG.
+
+mod links;
+mod page;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use rayon::prelude::*;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use self::page::{Note, Page};
+use super::warnings::Kind;
+use super::xref::TOPICS;
+use super::{Catalogue, Coverage, ScriptIndex, draw, rust};
+use crate::config::Config;
+use crate::games::mm2::Record;
+use crate::games::mm2::emit::trigger_rows;
+use crate::output::Files;
+use crate::pipeline::{Options, compile_sources, on_workers};
+use crate::text::printable;
+use crate::{Diagnostic, Error, Game, Place};
+
+const SITE: [(&str, &str); 11] = [
+    ("index.html", include_str!("site/index.html")),
+    ("assets/report.css", include_str!("site/report.css")),
+    ("assets/graph.css", draw::STYLE),
+    ("assets/common.js", include_str!("site/common.js")),
+    ("assets/panes.js", include_str!("site/panes.js")),
+    ("assets/script.js", include_str!("site/script.js")),
+    ("assets/pages.js", include_str!("site/pages.js")),
+    ("assets/references.js", include_str!("site/references.js")),
+    ("assets/search.js", include_str!("site/search.js")),
+    ("assets/list.js", include_str!("site/list.js")),
+    ("assets/main.js", include_str!("site/main.js")),
+];
+
+/// Stands in place of the Rust, before the script's name.
+const TANGLED: &str = "// This record's scripts run through each other.\n\
+                       // For the Rust of this one:\n// evrecomp show INPUT ";
+
+pub struct Report {
+    pub files: Files,
+    /// How many warnings the site lists.
+    pub warnings: usize,
+    /// About the coverage.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// `checked` are the warnings from the check of the game. `progress` is called once for each
+/// source and once for each script.
+pub fn report(
+    game: &Catalogue<'_>,
+    config: &Config,
+    coverage: &Coverage,
+    checked: &[Diagnostic],
+    progress: &(dyn Fn() + Sync),
+) -> Result<Report, Error> {
+    let checked = by_script(game, checked);
+    let notes_of = |script| checked.get(&script).map_or(&[][..], Vec::as_slice);
+    let pages = pages(game, config, progress, &|script, rust| {
+        Page::new(game, script, rust, coverage, notes_of(Some(script)))
+    })?;
+    let fits = pages.iter().flat_map(|page| page.fits.iter().map(|&fit| (page.script, fit)));
+    let diagnostics = coverage.warnings(game, fits);
+
+    let mut files: Files = SITE.iter().map(|&(path, text)| (path.into(), text.into())).collect();
+    let subjects = links::write(game, &pages, &mut files);
+    let mut warnings: Vec<_> = listed(None, notes_of(None)).collect();
+    warnings.extend(pages.iter().flat_map(|page| listed(Some(page.script), &page.warnings)));
+    let missed: Vec<_> =
+        pages.iter().flat_map(|page| listed(Some(page.script), &page.missed)).collect();
+    let scripts = pages.iter().map(|page| {
+        let script = &game.scripts[page.script.0];
+        let (name, symbol) = (printable(&script.name), game.symbol(page.script).map(printable));
+        let record = script.pooled.map(|_| &game.data.sources[script.source].name);
+        (name, symbol, page.commands, page.warnings.len(), page.covered, page.missed.len(), record)
+    });
+    // A file's path would tell the site's readers about the writer's machine.
+    let cautions = diagnostics.iter().map(|d| printable(&format!("A coverage file: {}.", d.cause)));
+    let index = json!({
+        "game": game.data.game.to_string(),
+        "scripts": scripts.collect::<Vec<_>>(),
+        "subjects": subjects,
+        "topics": TOPICS.iter().map(|&(word, topic)| (word, topic.word())).collect::<Value>(),
+        "kinds": links::kinds(game),
+        "maps": maps(game),
+        "coverage": coverage.is_given().then(|| cautions.collect::<Vec<_>>()),
+    });
+    files.extend([data("index", &index), data("warnings", &warnings), data("missed", &missed)]);
+    let warnings = warnings.len();
+    files.extend(pages.into_iter().map(|page| page.file));
+
+    Ok(Report { files, warnings, diagnostics })
+}
+
+/// Calls `page` with each script and its Rust. The pages come in the order of the scripts.
+fn pages(
+    game: &Catalogue<'_>,
+    config: &Config,
+    progress: &(dyn Fn() + Sync),
+    page: &(dyn Fn(ScriptIndex, &str) -> Result<Page, Diagnostic> + Sync),
+) -> Result<Vec<Page>, Error> {
+    // The Rust of a tangled record repeats what its scripts share, so it is not even made.
+    let (tangled, plain): (Vec<_>, Vec<_>) =
+        (0..game.data.sources.len()).into_par_iter().partition(|&s| game.owners(s).is_some());
+    tangled.iter().for_each(|_| progress());
+    let units = compile_sources(game.data, config, &Options::default(), plain, progress)?.units;
+    let pages: Vec<Vec<_>> = on_workers(|| {
+        let compiled = units.into_par_iter().map(|unit| {
+            let excerpts = rust::excerpts(game.data.game, &unit.module.text);
+            let scripts = unit.sources.iter().flat_map(|source| game.scripts_of(source.0));
+            let rust = |script: ScriptIndex| &excerpts[&game.scripts[script.0].number()];
+            scripts.map(|script| page(script, rust(script))).inspect(|_| progress()).collect()
+        });
+        let others = tangled.into_par_iter().map(|source| {
+            let page = |script| page(script, &format!("{TANGLED}{}\n", game.name(script)));
+            game.scripts_of(source).map(page).inspect(|_| progress()).collect()
+        });
+        compiled.chain(others).collect::<Result<_, Diagnostic>>()
+    })?;
+    let mut pages: Vec<_> = pages.into_iter().flatten().collect();
+    pages.sort_by_key(|page| page.script);
+    Ok(pages)
+}
+
+/// Without the faults, which a page finds by itself. `None` has those that name no script.
+fn by_script(
+    game: &Catalogue<'_>,
+    checked: &[Diagnostic],
+) -> BTreeMap<Option<ScriptIndex>, Vec<Note<Kind>>> {
+    let mut notes = BTreeMap::<_, Vec<_>>::new();
+    for warning in checked.iter().filter(|warning| warning.code != "fault") {
+        let script = warning.script.as_ref().and_then(|name| game.by_name.get(name)).copied();
+        let offset = match warning.place {
+            Some(Place::Offset(offset)) => i32::try_from(offset).ok(),
+            _ => None,
+        };
+        let file = warning.file.as_deref().and_then(|file| Path::new(file).file_name()?.to_str());
+        let about = warning.script.as_deref().or(file).filter(|_| script.is_none());
+        let parts = [about, Some(&warning.cause), warning.help.as_deref()];
+        let text = printable(&parts.into_iter().flatten().collect::<Vec<_>>().join(" · "));
+        notes.entry(script).or_default().push((offset, Kind::Reference, text));
+    }
+    notes
+}
+
+/// A script's notes as rows of a list for the whole game.
+fn listed<K: Copy>(
+    script: Option<ScriptIndex>,
+    notes: &[Note<K>],
+) -> impl Iterator<Item = (Option<ScriptIndex>, Option<i32>, K, &str)> {
+    notes.iter().map(move |(offset, kind, text)| (script, *offset, *kind, &text[..]))
+}
+
+/// The path and text of the file that the page loads as `name`.
+fn data(name: &str, value: &impl Serialize) -> (String, String) {
+    let json = serde_json::to_string(value).expect("every key is a string");
+    (format!("data/{name}.js"), format!("deliver(\"{name}\", {json});\n"))
+}
+
+/// The triggers of each MM2 map, by its name: x, y, facings, script number and script.
+fn maps(game: &Catalogue<'_>) -> BTreeMap<String, Vec<Value>> {
+    let triggers = |source, record: &Record<'_>| {
+        let rows = trigger_rows(record).into_iter().map(|row| {
+            json!([row.x, row.y, row.facings, row.script, game.pooled(source, row.script)])
+        });
+        rows.collect()
+    };
+    let sources = game.data.sources.iter().enumerate().filter(|_| game.data.game == Game::Mm2);
+    let maps = sources.filter_map(|(index, source)| {
+        let record = game.data.record(index).filter(|record| !record.triggers.is_empty())?;
+        Some((source.name.clone(), triggers(index, &record)))
+    });
+    maps.collect()
+}

@@ -1,0 +1,10 @@
+//! What can be done with a game besides compiling it. Each tool has a trait for the games that support it.
+
+pub mod asm;
+pub mod check;
+#[cfg(feature = "tools")]
+pub mod driver;
+#[cfg(feature = "tools")]
+pub mod inspect;
+#[cfg(feature = "tools")]
+pub mod verify;
