@@ -51,8 +51,6 @@ pub mod passes;
 #[doc(hidden)]
 pub mod pipeline;
 #[doc(hidden)]
-pub mod planted;
-#[doc(hidden)]
 pub mod script;
 #[doc(hidden)]
 pub mod structure;

@@ -1,7 +1,6 @@
 //! Appends each block to the only one that leads to it.
 
 use crate::ir::{Dialect, Function, Terminator};
-use crate::planted::{Fault, planted};
 
 /// A longer block could not be split between functions.
 const MOST_STATEMENTS: usize = 128;
@@ -20,8 +19,7 @@ pub fn merge_blocks<D: Dialect>(function: &mut Function<D>) {
             let (statements, last_offset) =
                 (std::mem::take(&mut function[next].statements), function[next].last_offset);
             let block = &mut function[id];
-            let at = if planted(Fault::BlocksMergedBackwards) { 0 } else { block.statements.len() };
-            block.statements.splice(at..at, statements);
+            block.statements.extend(statements);
             (block.terminator, block.last_offset) = (terminator, last_offset);
         }
     }

@@ -1,7 +1,6 @@
 //! Joins a branch with a following one that shares a target, giving `&&` and `||`.
 
-use crate::ir::{BlockId, Condition, Dialect, Function, Terminator};
-use crate::planted::{Fault, planted};
+use crate::ir::{BlockId, Dialect, Function, Terminator};
 
 /// More tests than this in one condition no longer read well.
 const MOST_TESTS: usize = 6;
@@ -45,11 +44,7 @@ fn join<D: Dialect>(
                 outer.clone().negated_if(negate_outer),
                 condition.clone().negated_if(shared == then),
             );
-            let condition = if planted(Fault::OrForAnd) {
-                Condition::Any(vec![first, second])
-            } else {
-                first.and(second)
-            };
+            let condition = first.and(second);
             let then = if shared == then { otherwise } else { then };
             Some((inner, shared, Terminator::Branch { condition, then, otherwise: shared }))
         },

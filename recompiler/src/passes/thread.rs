@@ -1,14 +1,12 @@
 //! Folds constant branches, and leads each edge past blocks that only jump on.
 
 use crate::ir::{BlockId, Condition, Dialect, Function, Terminator};
-use crate::planted::{Fault, planted};
 
 pub fn thread_jumps<D: Dialect>(function: &mut Function<D>) {
     for block in &mut function.blocks {
         if let Terminator::Branch { condition: Condition::Constant(holds), then, otherwise } =
             block.terminator
         {
-            let holds = holds || planted(Fault::ConstantFoldedTrue);
             block.terminator = Terminator::Goto(if holds { then } else { otherwise });
         }
     }
@@ -17,8 +15,7 @@ pub fn thread_jumps<D: Dialect>(function: &mut Function<D>) {
         block.terminator.retarget(|target| destinations[target.index()]);
         if let Terminator::Branch { ref condition, then, otherwise } = block.terminator
             && then == otherwise
-            && (condition.tests().into_iter().all(D::is_pure)
-                || planted(Fault::IdleQuestionDropped))
+            && condition.tests().into_iter().all(D::is_pure)
         {
             block.terminator = Terminator::Goto(then);
         }

@@ -12,7 +12,6 @@ use super::flatten::dispatch;
 use super::{Analysis, Label, Node};
 use crate::ir::cfg;
 use crate::ir::{Arm, BlockId, Dialect, Function, Terminator};
-use crate::planted::{Fault, planted};
 
 pub fn translate<D: Dialect>(
     function: &Function<D>,
@@ -182,7 +181,6 @@ impl<D: Dialect> Translator<'_, D> {
             (code.nodes.is_empty(), code.falls, weight, self.function[*target].offset)
         });
         let [(first, _, negated), (second, ..)] = sides;
-        let negated = negated && !planted(Fault::NegationLost);
         let test = |otherwise| Code {
             nodes: vec![Node::If { block, negated, then: first.nodes, otherwise }],
             falls: true,

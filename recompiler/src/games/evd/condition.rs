@@ -3,7 +3,6 @@
 use evrecomp_runtime::evd::{CharacterWord, StartMode};
 
 use super::{FlagRun, Operand};
-use crate::planted::{Fault, planted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Condition {
@@ -62,13 +61,11 @@ impl Condition {
     pub fn decode(byte: u8, payload: [u32; 2]) -> Condition {
         let [w0, w1] = payload;
         let (base, invert) = (byte & 0x7F, byte & 0x80 != 0);
-        let direct =
-            |test| Condition::Direct { test, invert: invert && !planted(Fault::InversionIgnored) };
+        let direct = |test| Condition::Direct { test, invert };
         let left = match base {
             0x00 => return Condition::Constant(!invert),
             0x01 => {
                 let count = (w0 >> 16 & 0xF) + 1;
-                let count = if planted(Fault::ShortFlagRun) { 1 } else { count };
                 Operand::Flags(FlagRun { first: w0 as u16, count })
             }
             0x02 => Operand::Value(w0 & 0xFFF),
@@ -87,16 +84,14 @@ impl Condition {
             0x06..=0x13 => return direct(Test::Engine { base, payload }),
             _ => return Condition::Constant(false),
         };
-        let by_value = w0 >> 31 != 0 && !planted(Fault::ValueOperandAsLiteral);
+        let by_value = w0 >> 31 != 0;
         let right = if by_value { Operand::Value(w1) } else { Operand::Literal(w1 as i32) };
-        let comparison = match (invert && !planted(Fault::DoubleInversion), w0 >> 29 & 3) {
+        let comparison = match (invert, w0 >> 29 & 3) {
             (false, 0) => Comparison::Equal,
-            (false, 2) if planted(Fault::GreaterForAtLeast) => Comparison::Greater,
             (false, 2) => Comparison::AtLeast,
             (false, 3) => Comparison::Greater,
             (true, 0) => Comparison::NotEqual,
             (true, 2) => Comparison::Less,
-            (true, 3) if planted(Fault::LessForAtMost) => Comparison::Less,
             (true, 3) => Comparison::AtMost,
             _ => Comparison::Never,
         };

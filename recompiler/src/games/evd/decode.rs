@@ -7,7 +7,6 @@ use super::{
     Action, Command, Condition, DefaultCharacter, FIRST_COMMAND, File, FlagRun, Launch, Operand,
     Operator,
 };
-use crate::planted::{Fault, planted};
 
 /// The command at `offset`, or `None` if reaching it is a bounds fault.
 pub fn decode(file: &File, offset: Offset) -> Option<Command> {
@@ -20,9 +19,7 @@ pub fn decode(file: &File, offset: Offset) -> Option<Command> {
     let mut operands = Operands { counted: rest.get(..count)?, rest };
     let action = match Opcode(opcode) {
         Opcode::END => Action::End(None),
-        Opcode::END_IF => {
-            Action::End(operands.condition(arg)?.filter(|_| !planted(Fault::EndIfAlways)))
-        }
+        Opcode::END_IF => Action::End(operands.condition(arg)?),
         Opcode::BRANCH => branch(offset, operands)?,
         Opcode::CHAIN => Action::Chain(operands.launch(arg, true)?),
         Opcode::START => Action::Start(operands.launch(arg, true)?),
@@ -32,7 +29,7 @@ pub fn decode(file: &File, offset: Offset) -> Option<Command> {
             Action::Trigger { arg, words: rest.get(..count.max(1 + usize::from(timer)))?.to_vec() }
         }
         Opcode::USE_EVENT_FILE => {
-            let bank = u16::from(arg & 1 != 0 && !planted(Fault::EventFileBankDropped));
+            let bank = u16::from(arg & 1 != 0);
             Action::UseEventFile(operands.word()? as u16 & 0x7FFF | bank << 15)
         }
         Opcode::SEEK => seek(arg, operands)?,
@@ -78,7 +75,7 @@ impl Operands<'_> {
     fn launch(&mut self, arg: u8, reads_character: bool) -> Option<Launch> {
         let word = self.word()?;
         let condition = self.condition((word >> 24) as u8)?;
-        let named = arg & 0x10 != 0 && reads_character && !planted(Fault::CharacterWordIgnored);
+        let named = arg & 0x10 != 0 && reads_character;
         let character = if named { Some(CharacterWord(self.word()?)) } else { None };
         let options = (word >> 16 & 0xFF) as u16 | u16::from(arg >> 5) << 8;
         Some(Launch {
@@ -94,12 +91,7 @@ impl Operands<'_> {
 fn branch(offset: Offset, mut operands: Operands<'_>) -> Option<Action> {
     let word = operands.word()?;
     let condition = operands.condition((word >> 24) as u8)?;
-    let base = match condition {
-        Some(_) if planted(Fault::ConditionalBranchBase) => 8,
-        None if planted(Fault::PlainBranchBase) => 16,
-        Some(_) => 16,
-        None => 8,
-    };
+    let base = if condition.is_some() { 16 } else { 8 };
     let distance = (word << 8) as i32 >> 8;
     Some(Action::Branch { condition, target: Offset(offset.0 + base + 4 * distance) })
 }
@@ -115,8 +107,7 @@ fn seek(arg: u8, mut operands: Operands<'_>) -> Option<Action> {
         3 => Some(Operand::SecondOfDay),
         _ => None,
     };
-    let mode = if planted(Fault::SeekModeIgnored) { 0 } else { arg >> 5 };
-    Some(Action::Seek { mode, exact: arg & 8 != 0 && !planted(Fault::ExactAsBand), key })
+    Some(Action::Seek { mode: arg >> 5, exact: arg & 8 != 0, key })
 }
 
 fn expression([control, destination, source]: [u32; 3]) -> Action {
@@ -128,11 +119,10 @@ fn expression([control, destination, source]: [u32; 3]) -> Action {
         15 => Operand::Literal(word as i32),
         domain => Operand::Undefined { domain, word },
     };
-    let shifts = if planted(Fault::SwappedDomains) { (8, 4) } else { (4, 8) };
     Action::Expression {
         operator: [Copy, Add, Subtract, Multiply, Divide, Remainder, And, Or][control as usize & 7],
-        destination: operand(shifts.0, destination),
-        source: operand(shifts.1, source),
+        destination: operand(4, destination),
+        source: operand(8, source),
     }
 }
 

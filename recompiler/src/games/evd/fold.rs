@@ -5,7 +5,6 @@ use std::ops::RangeInclusive;
 use super::Comparison;
 use super::dialect::*;
 use crate::ir::{BlockId, Case, Condition, Function, Statement, Terminator};
-use crate::planted::{Fault, planted};
 
 pub fn fold_constants(function: &mut Function<Evd>) {
     for block in &mut function.blocks {
@@ -39,8 +38,7 @@ fn fold_comparison(condition: &mut Condition<Test>) -> Option<Source> {
         *condition = Condition::Constant(outcome(0, 0));
     } else if let Source::Literal(number) = right {
         let (least, most) = left.range().into_inner();
-        let nearest =
-            if planted(Fault::RangeFoldedAtEnds) { least } else { number.clamp(least, most) };
+        let nearest = number.clamp(least, most);
         let [low, middle, high] = [least, nearest, most].map(|left| outcome(left, number));
         if low == middle && middle == high {
             *condition = Condition::Constant(low);

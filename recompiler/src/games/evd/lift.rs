@@ -15,7 +15,6 @@ use super::{
 };
 use crate::ir::{self, BlockId, Builder, Case, Function, Terminator};
 use crate::pipeline::Instrumentation;
-use crate::planted::{Fault, planted};
 
 /// How many rows a script's seeks may have as `match` arms, in all. Further seeks share a table,
 /// or many seeks of a long table would need the product of the two.
@@ -89,8 +88,8 @@ impl Lifter<'_> {
                 return self.guarded(&launch.condition, (Vec::new(), chain));
             }
             Action::Start(launch) => {
-                let inherit = if planted(Fault::InheritanceDropped) { 0 } else { launch.options };
-                let start = self.then_next(vec![Op::Start(address(launch), Inherit(inherit))]);
+                let start =
+                    self.then_next(vec![Op::Start(address(launch), Inherit(launch.options))]);
                 return self.guarded(&launch.condition, start);
             }
             Action::Stop(launch) => {
@@ -122,15 +121,10 @@ impl Lifter<'_> {
                 let words = vec![2 << 28 | value << 8 | u32::from(Opcode::MARKER.0)];
                 vec![Op::Engine(vec![EngineCommand { offset, words }])]
             }
-            Action::Marker { mode: 7, .. } if !planted(Fault::StopMarkerIgnored) => {
-                vec![Op::PassStopMarker]
-            }
+            Action::Marker { mode: 7, .. } => vec![Op::PassStopMarker],
             Action::Engine { opcode, arg, operands } => {
                 let header = u32::from_le_bytes([opcode.0, operands.len() as u8, *arg, 0]);
-                let mut words = [&[header], &operands[..]].concat();
-                if planted(Fault::OperandsReversed) {
-                    words[1..].reverse();
-                }
+                let words = [&[header], &operands[..]].concat();
                 vec![Op::Engine(vec![EngineCommand { offset, words }])]
             }
             Action::Nothing(_) | Action::Marker { .. } | Action::Seek { key: None, .. } => {
@@ -142,12 +136,7 @@ impl Lifter<'_> {
 
     /// The operations, and then the next command: at once, or after a yield.
     fn then_next(&mut self, ops: Vec<Op>) -> Code {
-        let Command { next, keep_going, ref action, .. } = *self.command;
-        let keep_going = match action {
-            Action::Branch { .. } if planted(Fault::YieldLost) => true,
-            Action::Marker { .. } if planted(Fault::YieldAdded) => false,
-            _ => keep_going,
-        };
+        let Command { next, keep_going, .. } = *self.command;
         let terminator = match keep_going {
             true => Terminator::Goto(self.builder.command(next)),
             false => self.builder.pause(Pause::Frame, next),
@@ -156,7 +145,7 @@ impl Lifter<'_> {
     }
 
     fn jump(&mut self, target: Offset) -> Code {
-        let pays = target <= self.command.offset && !planted(Fault::BudgetNotSpent);
+        let pays = target <= self.command.offset;
         (Vec::from_iter(pays.then_some(Op::Spend)), Terminator::Goto(self.builder.command(target)))
     }
 
@@ -229,10 +218,7 @@ fn address(launch: &Launch) -> runtime::Launch {
 
 fn trigger(arg: u8, words: &[u32]) -> Op {
     let (kind, options) = (words[0] as u8, (words[0] >> 16) as u16);
-    let frames = || {
-        let frames = f32::from_bits(words[1]);
-        if planted(Fault::TimerRounded) { frames.ceil() as i32 } else { frames as i32 }
-    };
+    let frames = || f32::from_bits(words[1]) as i32;
     let trigger =
         || Trigger { kind, arg, options, words: words[1..].iter().copied().take(4).collect() };
     match (arg >> 6, kind) {

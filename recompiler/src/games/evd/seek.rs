@@ -7,7 +7,6 @@ use std::ops::RangeInclusive;
 use evrecomp_runtime::Offset;
 
 use super::Marker;
-use crate::planted::{Fault, planted};
 
 /// Where each key leads, for all seeks of one mode and kind.
 pub struct SeekTable {
@@ -21,14 +20,7 @@ pub struct SeekTable {
 impl SeekTable {
     pub fn new(markers: &[Marker], mode: u8, exact: bool) -> SeekTable {
         let of_mode = markers.iter().filter(|marker| marker.mode == mode);
-        let mut entries: Vec<_> =
-            of_mode.map(|marker| (marker.value as i32, marker.offset)).collect();
-        if planted(Fault::SeekTableSorted) {
-            entries.sort();
-        }
-        if planted(Fault::LastDuplicateWins) && exact {
-            entries.reverse();
-        }
+        let entries: Vec<_> = of_mode.map(|marker| (marker.value as i32, marker.offset)).collect();
         let mut table = SeekTable { mode, exact, rows: Vec::new() };
         if exact {
             let first_of_each: BTreeMap<_, _> = entries.into_iter().rev().collect();
@@ -61,8 +53,7 @@ impl SeekTable {
 
     /// The keys for which a seek finds no marker, yet jumps, to the next command.
     pub fn keys_before(&self) -> Option<RangeInclusive<i32>> {
-        let first = if planted(Fault::NegativeKeyJumps) { -9 } else { 0 };
-        let keys = first..=self.rows.first().map_or(i32::MAX, |row| row.0.start() - 1);
+        let keys = 0..=self.rows.first().map_or(i32::MAX, |row| row.0.start() - 1);
         (!self.exact && !keys.is_empty()).then_some(keys)
     }
 }

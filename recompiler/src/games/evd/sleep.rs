@@ -7,7 +7,6 @@ use evrecomp_runtime::evd::Watch;
 
 use super::dialect::*;
 use crate::ir::{Block, BlockId, Function, Terminator};
-use crate::planted::{Fault, planted};
 
 /// Giving up on a yield with more edges behind it than this keeps the pass linear.
 const MOST_EDGES: usize = 128;
@@ -50,9 +49,6 @@ fn watches(
             pending.extend(function[block].terminator.successors());
         }
     }
-    if planted(Fault::WatchDropped) {
-        watches.pop_first();
-    }
     let mut watches: Vec<_> = watches.into_iter().collect();
     watches.dedup_by(|later, earlier| match (earlier, later) {
         (Watch::Buttons(mask), Watch::Buttons(more)) => {
@@ -73,7 +69,6 @@ fn watch_block(block: &Block<Evd>, is_entry: bool, watches: &mut BTreeSet<Watch>
             }
             // It sets value 1101, but before anything can read the old one.
             Op::TestTrigger(_) if is_entry && index == 0 => _ = watches.insert(Watch::Answers),
-            Op::Assign(..) if planted(Fault::SleepsThroughWrite) => {}
             _ => return None,
         }
     }

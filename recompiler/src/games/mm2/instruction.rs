@@ -4,7 +4,6 @@ use evrecomp_runtime::Offset;
 use evrecomp_runtime::mm2::{Item, RecordId, Variable};
 
 use super::Record;
-use crate::planted::{Fault, planted};
 
 /// The length of opcodes 00 to 32.
 const LENGTHS: [u8; 0x33] = [
@@ -163,7 +162,7 @@ impl Selector {
         match OVERLAYS.iter().position(|&(first, last)| (first..=last).contains(&selector)) {
             Some(i) => Selector::Overlay {
                 record: RecordId(RecordId::MAPS + i as u8),
-                script: selector - OVERLAYS[i].0 + u8::from(!planted(Fault::OverlayNumberShifted)),
+                script: selector - OVERLAYS[i].0 + 1,
             },
             None => Selector::Undefined,
         }
@@ -185,7 +184,7 @@ pub fn skip(record: &Record<'_>, from: Offset, count: u8) -> Result<Offset, Unde
         position += usize::from(match *record.bytes.get(position).ok_or(Undecodable::PastEnd)? {
             // The game's table is wrong for these two.
             0x00 => 0,
-            0x25 if !planted(Fault::SkipLength) => 2,
+            0x25 => 2,
             opcode => *LENGTHS.get(usize::from(opcode)).ok_or(Undecodable::NoLength)?,
         });
     }
@@ -215,7 +214,6 @@ fn action(opcode: u8, operands: [u8; 14]) -> Action {
         0x0D => Action::Sound(a),
         0x0E => Action::Select(a),
         0x0F => Action::Finish,
-        0x10 if planted(Fault::SkipSenseSwapped) => skip(SkipIf::CondFalse),
         0x10 => skip(SkipIf::CondTrue),
         0x11 => skip(SkipIf::CondFalse),
         0x12 | 0x13 => {
@@ -240,9 +238,7 @@ fn action(opcode: u8, operands: [u8; 14]) -> Action {
         0x21 => Action::SetCell { cell: a, wall: b, flags: c },
         0x22 => Action::EraBetween(a, b),
         0x23 => Action::DayBetween(a, b),
-        0x24 if planted(Fault::GoldBigEndian) => Action::PayGold(u16::from_be_bytes([a, b])),
         0x24 => Action::PayGold(u16::from_le_bytes([a, b])),
-        0x25 if planted(Fault::GemsLittleEndian) => Action::PayGems(u16::from_le_bytes([a, b])),
         0x25 => Action::PayGems(u16::from_be_bytes([a, b])),
         0x26 | 0x27 => Action::PickMember { animate: opcode == 0x27 },
         0x28 => Action::TakeItem(Item(b)),

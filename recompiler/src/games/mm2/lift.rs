@@ -8,7 +8,6 @@ use super::dialect::*;
 use super::{Action, Instruction, Record, Selector, SkipIf, Undecodable, decode, skip};
 use crate::ir::{BlockId, Builder, Condition, Function, Terminator};
 use crate::pipeline::Instrumentation;
-use crate::planted::{Fault, planted};
 
 type Code = (Vec<Op>, Terminator<Mm2>);
 
@@ -34,7 +33,7 @@ pub fn lift_until(
 ) -> Function<Mm2> {
     let mut builder = Builder::default();
     let mut entry = builder.command(start);
-    if record.bytes[start.0 as usize] != ERA_TEST && !planted(Fault::GateDropped) {
+    if record.bytes[start.0 as usize] != ERA_TEST {
         let closed = builder.block(start, Vec::new(), Terminator::Return(Exit::End));
         let condition = Condition::test(Test::WrongEra);
         entry = builder.block(
@@ -50,7 +49,7 @@ pub fn lift_until(
             None => fault(FaultKind::PastEnd),
             // The first byte is not tested for the end mark, so there it is an invalid opcode.
             Some(instruction) if instruction.opcode == END_MARK && offset != start => {
-                exit(if planted(Fault::FinishDropped) { Exit::End } else { Exit::Finish })
+                exit(Exit::Finish)
             }
             Some(instruction) => {
                 let mut lifter = Lifter { builder, record, instruction: &instruction };
@@ -108,15 +107,12 @@ impl Lifter<'_> {
                     Selector::Undefined => Exit::Fault(FaultKind::Selector),
                 });
             }
-            Action::WaitKey { animate } => {
-                return self
-                    .wait(Request::Key { animate: animate && !planted(Fault::AnimationLost) });
-            }
+            Action::WaitKey { animate } => return self.wait(Request::Key { animate }),
             Action::YesNo { animate } => return self.wait(Request::YesNo { animate }),
             Action::PickMember { animate } => return self.wait(Request::Member { animate }),
             Action::ReadLine => return self.wait(Request::Line),
             Action::Delay(n) => {
-                let ticks = 7 * u16::from(n) + u16::from(!planted(Fault::DelayShort));
+                let ticks = 7 * u16::from(n) + 1;
                 return self.wait(Request::Delay { ticks });
             }
             Action::Pause(periods) => return self.wait(Request::Pause { periods }),
@@ -141,9 +137,7 @@ impl Lifter<'_> {
             Action::Picture { id, place } => Op::Picture { id, place },
             Action::Sound(sound) => Op::Sound(sound),
             Action::WriteVariable(variable, number) => Op::SetVariable(variable, number),
-            Action::Threshold(least) => {
-                Op::Threshold(least.saturating_add(planted(Fault::ThresholdHigh).into()))
-            }
+            Action::Threshold(least) => Op::Threshold(least),
             Action::SetCell { cell, wall, flags } => Op::SetCell { cell, wall, flags },
             Action::Loot { gold, gems, items } => Op::Loot { gold, gems, items },
             Action::AddYears(years) => Op::AddYears(years),
@@ -232,7 +226,7 @@ fn read_field(target: u8, field: u8, mask: u8) -> Expression {
         None if field & 0x7F == 0 => MemberByte::Roster,
         None => MemberByte::Hireling,
     };
-    let mask = if mask == 0 || planted(Fault::MaskIgnored) { 0xFF } else { mask };
+    let mask = if mask == 0 { 0xFF } else { mask };
     Expression::ReadByte { who: who(target), byte, mask }
 }
 
@@ -252,7 +246,6 @@ fn adjust_field(subtract: bool, target: u8, number: u8, count: u8, amount: u32) 
         return Expression::AdjustRoster(who(target));
     };
     let field = if number & 0x80 != 0 { Field::at(field.byte, 1) } else { field };
-    let subtract = subtract && !planted(Fault::AddForSubtract);
     Expression::Adjust {
         subtract,
         who: who(target),

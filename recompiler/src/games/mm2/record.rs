@@ -3,8 +3,6 @@
 use evrecomp_runtime::Offset;
 use evrecomp_runtime::mm2::RecordId;
 
-use crate::planted::{Fault, planted};
-
 /// How much of a record the game loads.
 pub const LOADED_BYTES: usize = 2220;
 
@@ -107,13 +105,12 @@ impl<'a> Record<'a> {
 
     /// A string as the engine shows it, or `None` if it is not wholly inside the record.
     pub fn string(&self, index: u8) -> Option<String> {
-        let index = usize::from(index) + usize::from(planted(Fault::StringIndexShifted));
-        let start = self.seek(self.anchor, index)?;
+        let start = self.seek(self.anchor, index.into())?;
         let end = self.seek(start, 1)? - 1;
         let letters =
             self.bytes[start..end].iter().map(|byte| byte & 0x7F).take_while(|&byte| byte != 0);
         let shown = |byte| {
-            if byte == b'@' && !planted(Fault::LineFeedKept) { '\n' } else { char::from(byte) }
+            if byte == b'@' { '\n' } else { char::from(byte) }
         };
         Some(letters.map(shown).collect())
     }

@@ -94,11 +94,7 @@ impl Cache {
             .iter()
             .map(|source| (&source.name, ContentHash::of(&source.bytes)))
             .collect();
-        let recipe = format!(
-            "{maker} {:?} {options:?} {:?} {sources:?}",
-            crate::planted::current(),
-            config.symbols
-        );
+        let recipe = format!("{maker} {options:?} {:?} {sources:?}", config.symbols);
         let key = key_of(recipe);
         if let Some(program) = self.find(key) {
             return Ok(Driver { program: self.program_path(program), compile_time: None });

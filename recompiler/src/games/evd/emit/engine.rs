@@ -5,15 +5,12 @@ use std::fmt::{self, Write};
 use evrecomp_runtime::evd::{Command, CommandView, Opcode};
 
 use crate::games::evd::dialect::EngineCommand;
-use crate::planted::{Fault, planted};
 
 const WORDS_IN_A_ROW: usize = 7;
 
 /// Appends one call with the words of a run. Each command begins a line, which its comment ends.
 pub fn write_run(commands: &[EngineCommand], out: &mut String) -> fmt::Result {
-    let is_presentation = |command: &EngineCommand| {
-        command.opcode().is_presentation() || planted(Fault::StatefulAsPresentation)
-    };
+    let is_presentation = |command: &EngineCommand| command.opcode().is_presentation();
     let method = if commands.iter().all(is_presentation) { "present" } else { "engine" };
     write!(out, "s.{method}({}, &[", commands[0].offset)?;
     if let [only] = commands

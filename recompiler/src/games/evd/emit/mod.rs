@@ -14,7 +14,6 @@ use crate::Game;
 use crate::emit::names::absolute;
 use crate::emit::{Module, Names, function};
 use crate::ir::Function;
-use crate::planted::{Fault, planted};
 use crate::structure::structure;
 
 /// `patch` is the path of the function that replaces the script; `is_patched` covers hooks too.
@@ -42,7 +41,7 @@ pub fn module(
     syntax.tables.values().for_each(|table| seek_table(&mut text, table, script));
 
     let function = if patch.is_some() { "patched" } else { "run" };
-    let flags = if planted(Fault::HeaderFlagsDropped) { 0 } else { file.flags() & 7 };
+    let flags = file.flags() & 7;
     let points: Vec<_> = script.resume_points.iter().map(|point| point.0.to_string()).collect();
     let points: Vec<_> = points.chunks(10).map(|row| row.join(", ")).collect();
     _ = write!(
@@ -78,8 +77,6 @@ fn entries(file: &File, script: &Function<Evd>) -> Vec<String> {
                 format!("Entry::Percent {{ hundredths: {hundredths}, at: {at} }}")
             }
             MarkerEntry::Animation { frame } => {
-                let frame =
-                    if planted(Fault::AnimationUnsigned) { frame & 0xF_FFFF } else { frame };
                 format!("Entry::Animation {{ frame: {frame}, at: {at} }}")
             }
             MarkerEntry::StopHandler => format!("Entry::StopHandler {{ at: {at} }}"),

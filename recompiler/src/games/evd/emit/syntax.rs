@@ -14,7 +14,6 @@ use crate::emit::{Names, list};
 use crate::games::evd::dialect::*;
 use crate::games::evd::{Comparison, SeekTable};
 use crate::ir::{Arm, Function, Statement};
-use crate::planted::{Fault, planted};
 
 pub struct EvdSyntax<'a> {
     script: &'a Function<Evd>,
@@ -177,7 +176,7 @@ impl Syntax<Evd> for EvdSyntax<'_> {
     }
 
     fn pause(&mut self, pause: &Pause, resume: Arm) -> String {
-        let resume = if planted(Fault::ResumeAtStart) { 0 } else { resume.0 };
+        let resume = resume.0;
         match pause {
             Pause::Frame => format!("Exit::Yield({resume})"),
             Pause::Idle(watches) => format!(

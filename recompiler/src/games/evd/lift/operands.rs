@@ -6,7 +6,6 @@ use evrecomp_runtime::evd::{Domain, Flag, Value, Vector};
 use crate::games::evd::dialect::*;
 use crate::games::evd::{self as decoded, Comparison, FlagRun, Operand, Operator};
 use crate::ir::Condition;
-use crate::planted::{Fault, planted};
 
 /// The ids for which kinds 2 to 6 of condition 08 hold.
 const ID_RANGES: [(u16, u16); 5] =
@@ -18,9 +17,6 @@ fn store(operand: Operand) -> Option<Store> {
             Store::Flags(Flag(first), count.min(32).min((Flag::COUNT - first).into()) as u8)
         }
         Operand::Value(id @ 1..=255) => Store::Global(Value(id as u8)),
-        Operand::Value(id @ 1000..=1009) if planted(Fault::LocalsShifted) => {
-            Store::Local((id % 9) as u8)
-        }
         Operand::Value(id @ 1000..=1009) => Store::Local((id - 1000) as u8),
         Operand::Property { domain, word } => {
             let domains = [Domain::Character, Domain::System, Domain::Item, Domain::Position];
@@ -46,8 +42,7 @@ pub fn source(operand: Operand) -> Source {
 
 /// The reads that the host must see although nothing uses them.
 fn discard(sources: impl IntoIterator<Item = Source>) -> Vec<Op> {
-    let seen = |source: &Source| !source.is_pure() && !planted(Fault::RandomReadDropped);
-    sources.into_iter().filter(seen).map(Op::Discard).collect()
+    sources.into_iter().filter(|source| !source.is_pure()).map(Op::Discard).collect()
 }
 
 pub fn assignment(operator: Operator, destination: Operand, operand: Operand) -> Vec<Op> {
@@ -64,9 +59,6 @@ pub fn assignment(operator: Operator, destination: Operand, operand: Operand) ->
         (None, Operator::Copy) => discard([right]),
         (None, _) => discard([left, right]),
         (Some(to), Operator::Copy) => vec![Op::Assign(to, Expression::Read(right))],
-        (Some(to), Operator::Divide | Operator::Remainder) if planted(Fault::OperandsSwapped) => {
-            vec![Op::Assign(to, Expression::Binary(right, operator, left))]
-        }
         (Some(to), _) => vec![Op::Assign(to, Expression::Binary(left, operator, right))],
     }
 }
@@ -92,7 +84,7 @@ pub fn condition(at: Offset, condition: &decoded::Condition) -> (Vec<Op>, Condit
 fn question(test: decoded::Test) -> Option<Question> {
     Some(match test {
         decoded::Test::Buttons { pad, actions, pressed, all } => {
-            let buttons = buttons(pad, actions, pressed && !planted(Fault::HeldForPressed), all);
+            let buttons = buttons(pad, actions, pressed, all);
             return (buttons.mask != 0 || !buttons.unless.is_empty())
                 .then_some(Question::Buttons(buttons));
         }
@@ -107,7 +99,7 @@ fn question(test: decoded::Test) -> Option<Question> {
             },
             _ => {
                 let &(first, last) = ID_RANGES.get(usize::from(kind - 2))?;
-                Question::HasIdIn(character, first..=last - u16::from(planted(Fault::IdRangeShort)))
+                Question::HasIdIn(character, first..=last)
             }
         },
         decoded::Test::Running { number, character, mode } => {

@@ -13,7 +13,6 @@ use crate::Game;
 use crate::emit::names::absolute;
 use crate::emit::{Module, Names, function};
 use crate::ir::Function;
-use crate::planted::{Fault, planted};
 use crate::structure::structure;
 use crate::text::printable;
 
@@ -112,11 +111,8 @@ pub struct TriggerRow {
 pub fn trigger_rows(record: &Record<'_>) -> Vec<TriggerRow> {
     let mut taken = [0; 256];
     let rows = record.triggers.iter().map(|trigger| {
-        let earlier =
-            if planted(Fault::LastTriggerWins) { 0 } else { taken[usize::from(trigger.cell)] };
+        let fires = trigger.facings & !taken[usize::from(trigger.cell)];
         taken[usize::from(trigger.cell)] |= trigger.facings;
-        let fires = trigger.facings & !earlier;
-        let fires = if planted(Fault::FacingsMirrored) { fires.reverse_bits() << 4 } else { fires };
         let facings = Facing::ALL
             .iter()
             .filter(|facing| fires & facing.bit() != 0)

@@ -12,7 +12,6 @@ use crate::emit::names::{Scope, absolute};
 use crate::emit::{Names, list};
 use crate::games::mm2::dialect::*;
 use crate::ir::{Arm, Statement};
-use crate::planted::{Fault, planted};
 
 const CLASSES: [&str; 8] =
     ["knight", "paladin", "archer", "cleric", "sorcerer", "robber", "ninja", "barbarian"];
@@ -170,8 +169,6 @@ impl Syntax<Mm2> for Mm2Syntax<'_> {
             Exit::Finish => "s.finish()".into(),
             Exit::FinishForGood => "s.finish_for_good()".into(),
             Exit::Travel { map, cell } => {
-                let cell =
-                    if planted(Fault::CoordinatesSwapped) { cell.rotate_left(4) } else { cell };
                 format!("s.travel({map}, {}, {})", cell & 15, cell >> 4)
             }
             Exit::TravelToRandomCell { map } => format!("s.travel_to_random_cell({map})"),
