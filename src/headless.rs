@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use evrecomp::config::{Config, Kind};
-use evrecomp::games::evd::input::meant_name;
 use evrecomp::input::Loaded;
 use evrecomp_headless::jobs::{Engine, Job, Knowledge, Start, Symbol, Target};
 
@@ -38,12 +37,6 @@ impl GameArgs {
         let loaded = self.options.load_without_census(&self.inputs)?;
         let config = Config::for_game(self.config.as_deref(), &self.inputs, &loaded)?;
         self.patches.check(&config)?;
-        // Such a script never runs, so a movie or a search would pass it over in silence.
-        if loaded.data.sources.iter().any(|source| meant_name(&source.name).is_some()) {
-            let mut warnings = evrecomp::tools::check::warnings(&loaded, &config);
-            warnings.retain(|warning| warning.code == "near-miss-name");
-            crate::terminal::report(&warnings);
-        }
         Ok(Opened { loaded, config })
     }
 }

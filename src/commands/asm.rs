@@ -41,7 +41,7 @@ impl Args {
         };
         let in_source = |warning: &Diagnostic| warning.clone().in_file(self.source.display());
         let mut warnings: Vec<_> = assembled.warnings.iter().map(in_source).collect();
-        warnings.extend(check::assembled(&assembled, &self.source));
+        warnings.extend(check::assembled(&assembled, &self.source, &self.output));
         terminal::report(&warnings);
         if let Some(files) = assembled.dos_files() {
             self.write_pair(files)?;

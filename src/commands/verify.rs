@@ -111,6 +111,7 @@ impl Args {
             !self.skip.iter().any(|skipped| is_called(name, skipped))
                 && names.any(|name| name.to_lowercase().contains(&filter))
         };
+        terminal::report(&evrecomp::tools::check::warnings(&loaded, &config));
         let (bar, began) = (terminal::progress("Planning", data.sources.len()), Instant::now());
         let plan = match &self.repro {
             Some(path) => Repro::read(path)?.plan(data)?,

@@ -110,7 +110,7 @@ fn the_builder_and_the_assembler_give_the_warnings() {
     let built = Build::new(Game::Mm2).input(&path).generate().unwrap().1;
     assert!(matches!(&built[..], [only] if only.code == "no-target"), "{built:?}");
     assert_eq!(
-        evrecomp::tools::check::assembled(&evrecomp::asm::assemble(text).unwrap(), &path),
+        evrecomp::tools::check::assembled(&evrecomp::asm::assemble(text).unwrap(), &path, &path),
         built
     );
 }

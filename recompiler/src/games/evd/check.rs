@@ -1,6 +1,7 @@
 //! Radiata Stories: starts that find no script, names that no start finds, and faults.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::Path;
 
 use evrecomp_runtime::Offset;
 use evrecomp_runtime::evd::{Address, StartMode};
@@ -36,9 +37,17 @@ pub fn warnings(data: &GameData) -> Vec<Diagnostic> {
     on_workers(|| data.sources.par_iter().flat_map_iter(check).collect())
 }
 
-pub fn faults(source: &Source) -> Vec<Diagnostic> {
-    let Ok(file) = File::parse_for_lifting(&source.bytes) else { return Vec::new() };
-    on_workers(|| Walk::of(&file).faults(source, &file))
+/// What the file starts lies in other files, so only its name and its faults are checked.
+pub fn assembled(bytes: &[u8], source: &Path, output: &Path) -> Vec<Diagnostic> {
+    let [output, source] = [output, source].map(|path| Source {
+        name: path.file_stem().unwrap_or_default().to_string_lossy().into(),
+        origin: path.display().to_string(),
+        bytes: bytes.into(),
+    });
+    let is_found = output.name.parse::<Address>().is_ok();
+    let name = near_miss(&output).or(near_miss(&source)).filter(|_| !is_found);
+    let Ok(file) = File::parse_for_lifting(bytes) else { return Vec::from_iter(name) };
+    name.into_iter().chain(on_workers(|| Walk::of(&file).faults(&source, &file))).collect()
 }
 
 fn near_miss(source: &Source) -> Option<Diagnostic> {

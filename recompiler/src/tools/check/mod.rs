@@ -29,13 +29,11 @@ pub fn warnings(loaded: &Loaded, config: &Config) -> Vec<Diagnostic> {
     found
 }
 
-/// The warnings about one file, which was assembled from `source`.
-pub fn assembled(assembled: &Assembled, source: &Path) -> Vec<Diagnostic> {
+/// The warnings about one file, which was assembled from `source` and goes to `output`.
+pub fn assembled(assembled: &Assembled, source: &Path, output: &Path) -> Vec<Diagnostic> {
     let origin = source.display().to_string();
     if assembled.game == Game::Evd {
-        // What it starts lies in other files.
-        let name = source.file_stem().unwrap_or_default().to_string_lossy().into();
-        return evd::faults(&Source { name, origin, bytes: assembled.bytes[..].into() });
+        return evd::assembled(&assembled.bytes, source, output);
     }
     let Ok(records) = amiga::parse(&assembled.bytes) else { return Vec::new() };
     let sources = RecordId::all().zip(records).map(|(id, record)| Source {
@@ -44,7 +42,9 @@ pub fn assembled(assembled: &Assembled, source: &Path) -> Vec<Diagnostic> {
         bytes: record.unwrap_or_default().into(),
     });
     let data = GameData { game: Game::Mm2, sources: sources.collect() };
-    match EventCells::beside(source) {
+    // The DOS pair's output is a folder.
+    let output = if output.is_dir() { &output.join("event") } else { output };
+    match [output, source].iter().find_map(|at| EventCells::beside(at).transpose()).transpose() {
         Ok(cells) => mm2::warnings(&data, cells.as_ref()),
         Err(unusable) => {
             let unusable = Diagnostic { severity: Severity::Warning, ..unusable };
