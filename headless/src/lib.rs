@@ -14,13 +14,13 @@
 //! finds the shortest route from one.
 
 mod error;
-mod evd;
 mod expr;
 mod game;
+#[doc(hidden)]
+pub mod games;
 mod input;
 #[doc(hidden)]
 pub mod jobs;
-mod mm2;
 mod movie;
 mod observe;
 mod replay;

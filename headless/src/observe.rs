@@ -69,7 +69,7 @@ impl Site {
                 (game.name(origin.script).into(), origin.offset)
             }
             (Site::Mm2(origin), _) => {
-                (crate::mm2::script_name(origin.record, origin.script), origin.offset)
+                (crate::games::mm2::script_name(origin.record, origin.script), origin.offset)
             }
             (Site::Evd(_), _) => unreachable!("the other game's command"),
         }

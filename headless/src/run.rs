@@ -5,9 +5,10 @@ use std::ops::RangeInclusive;
 use evrecomp_runtime as runtime;
 
 use crate::expr::{Expr, Names, Scanner};
+use crate::games::{evd, mm2};
 use crate::movie::Statement;
 use crate::observe::Taps;
-use crate::{AnyGame, Error, Input, Refusal, evd, mm2};
+use crate::{AnyGame, Error, Input, Refusal};
 
 #[derive(Clone, Debug)]
 #[expect(clippy::large_enum_variant, reason = "both are large, and a box would cost a search time")]

@@ -10,8 +10,9 @@ use evrecomp_runtime::save::{open, seal};
 use evrecomp_runtime::{self as runtime, ContentHash, SaveError};
 use serde::{Deserialize, Serialize};
 
+use crate::games::{evd, mm2};
 use crate::run::Session;
-use crate::{AnyGame, Error, Run, evd, mm2};
+use crate::{AnyGame, Error, Run};
 
 const KIND: u8 = b'h';
 

@@ -26,8 +26,8 @@ pub struct Names {
 impl Names {
     pub fn new(game: &AnyGame, symbols: &[Symbol]) -> Names {
         let families = match game {
-            AnyGame::Evd(_) => crate::evd::PLACES,
-            AnyGame::Mm2(_) => crate::mm2::PLACES,
+            AnyGame::Evd(_) => crate::games::evd::PLACES,
+            AnyGame::Mm2(_) => crate::games::mm2::PLACES,
         };
         let mut names = Names { families, symbols: Symbols::default(), places_win: false };
         for Symbol { name, target, source } in symbols {

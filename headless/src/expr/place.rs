@@ -3,8 +3,8 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use crate::games::{evd, mm2};
 use crate::run::{Run, Session};
-use crate::{evd, mm2};
 
 /// The indexes in a place's brackets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use super::FIRST_LINE;
 use crate::expr::{BYTE, Scanner, SyntaxError, WORD};
-use crate::mm2::{Gates, MAPS};
+use crate::games::mm2::{Gates, MAPS};
 use crate::{AnyGame, Error, Run, save};
 
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 
 use super::header::game_line;
 use super::{Checkpoint, FIRST_LINE, Statement};
-use crate::mm2::Gates;
+use crate::games::mm2::Gates;
 use crate::observe::Taps;
 use crate::{AnyGame, Input, Run};
 

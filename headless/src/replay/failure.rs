@@ -183,7 +183,7 @@ fn first_waiting(run: &Run) -> Option<(String, Offset)> {
         }
         (_, machine) => {
             let (record, script, position) = machine?.position()?;
-            (crate::mm2::script_name(record, script), position)
+            (crate::games::mm2::script_name(record, script), position)
         }
     };
     let Position::Offset(offset) = position else { return None };

@@ -14,7 +14,7 @@ use player::Player;
 pub(crate) use referee::{Breach, HOME_ERA, Referee};
 
 use crate::expr::{Expr, Names, Place, Symbol};
-use crate::mm2::Gates;
+use crate::games::mm2::Gates;
 use crate::movie::Reader;
 use crate::observe::{Probe, Tracer};
 use crate::{AnyGame, Error, Event, Run};

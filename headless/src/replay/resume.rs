@@ -1,7 +1,7 @@
 //! Finds a save state's place in a movie, and makes sure that the movie leads there.
 
 use super::Referee;
-use crate::evd::Rules;
+use crate::games::evd::Rules;
 use crate::movie::{Reader, Statement};
 use crate::observe::Taps;
 use crate::run::Session;

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::moves::views;
 use crate::Run;
-use crate::evd::Key;
-use crate::mm2::script_name;
+use crate::games::evd::Key;
+use crate::games::mm2::script_name;
 use crate::run::Session;
 
 /// Something that a script may do. `None` stands for whatever the state says.

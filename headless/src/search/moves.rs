@@ -6,8 +6,9 @@ use evrecomp_runtime::mm2::{Facing, Game, RecordId, Request};
 
 use super::Search;
 use crate::expr::Place;
+use crate::games::mm2;
 use crate::run::Session;
-use crate::{Error, Input, Run, Word, mm2};
+use crate::{Error, Input, Run, Word};
 
 /// Every move by number, and which numbers fit which state.
 #[derive(Default)]

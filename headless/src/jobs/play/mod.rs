@@ -14,10 +14,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{Engine, Engines, Knowledge, Start, Stdout, check_way, counted};
 use crate::expr::{Names, Scanner, Target};
+use crate::games::mm2;
 use crate::movie::{Statement, Unreadable, read_line};
 use crate::observe::{Printable, Taps};
 use crate::replay::{Breach, Referee};
-use crate::{AnyGame, Error, Event, Input, mm2};
+use crate::{AnyGame, Error, Event, Input};
 use command::Command;
 use history::History;
 use question::Question;

@@ -1,21 +1,13 @@
 //! An MM2 machine with a stand-in for the engine: walking, the rescan loop and fights.
 
-mod host;
-mod loot;
-mod places;
-mod world;
-
 use std::sync::Arc;
 
 use evrecomp_runtime::ContentHash;
 use evrecomp_runtime::mm2::*;
 
-use host::Headless;
-pub use host::fitting_inputs;
-pub use places::PLACES;
-use world::EVENT;
-pub use world::{Gates, MAPS, World};
-
+use super::host::{self, Headless, fitting_inputs};
+use super::loot;
+use super::world::{EVENT, Gates, World};
 use crate::observe::Taps;
 use crate::run::mix;
 use crate::{Input, Refusal};

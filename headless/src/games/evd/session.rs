@@ -1,21 +1,11 @@
 //! An EVD machine with a stand-in for the engine.
 
-mod choice;
-mod commands;
-mod engine;
-mod host;
-mod places;
-
 use evrecomp_runtime::evd::{
     Character, Flag, Game, Machine, Random, ScriptId, Start, State, Value,
 };
 
-pub use choice::Questions;
-pub use commands::Rules;
-pub use engine::{Engine, Key};
-use host::Headless;
-pub use places::PLACES;
-
+use super::host::Headless;
+use super::{Engine, Key, Questions, Rules, choice};
 use crate::observe::{Printable, Taps};
 use crate::run::mix;
 

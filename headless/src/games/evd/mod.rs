@@ -1,0 +1,24 @@
+//! Radiata Stories.
+
+mod choice;
+mod commands;
+mod engine;
+mod host;
+mod places;
+mod session;
+
+use evrecomp_runtime::LoadError;
+use evrecomp_runtime::evd::Game;
+
+pub(crate) use choice::Questions;
+pub(crate) use commands::Rules;
+pub(crate) use engine::{Engine, Key};
+pub(crate) use places::PLACES;
+pub(crate) use session::{Session, View};
+
+/// The game of these named files, on the interpreter.
+pub fn interpret(sources: &[(String, Vec<u8>)]) -> Result<Game, LoadError> {
+    let mut game = Game::default();
+    sources.iter().try_for_each(|(name, bytes)| game.load(name, bytes).map(drop))?;
+    Ok(game)
+}

@@ -1,0 +1,22 @@
+//! Might and Magic II.
+
+mod host;
+mod loot;
+mod places;
+mod session;
+mod world;
+
+use evrecomp_runtime::LoadError;
+use evrecomp_runtime::mm2::{Game, RecordId};
+
+pub(crate) use host::fitting_inputs;
+pub(crate) use places::PLACES;
+pub(crate) use session::{Session, View, passes, script_name};
+pub(crate) use world::{Gates, MAPS, World};
+
+/// The game of these records, in the order of their ids, on the interpreter.
+pub fn interpret(sources: &[(String, Vec<u8>)]) -> Result<Game, LoadError> {
+    let mut game = Game::default();
+    RecordId::all().zip(sources).try_for_each(|(id, (_, bytes))| game.load(id, bytes))?;
+    Ok(game)
+}
