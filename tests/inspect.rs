@@ -11,6 +11,7 @@ mod inspect {
     mod report;
     mod show;
     mod text;
+    mod warnings;
     mod xref;
 }
 

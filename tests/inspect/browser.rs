@@ -29,21 +29,18 @@ fn forks(count: usize) -> String {
 fn the_real_game_is_searched_and_its_list_is_walked_by_keys_alone() {
     let Some(input) = shared("corpus/mm2/event.dat") else { return };
     let site = Site::new(input, &[]);
-    let (texts, scripts) = (site.data("texts"), site.data("index")["scripts"].take());
-    let texts = texts.as_array().unwrap().iter().map(|entry| entry[0].as_str().unwrap());
-    let longest = texts.max_by_key(|text| text.len()).unwrap();
-    let word = longest.rsplit(|c: char| !c.is_alphabetic()).find(|word| word.len() > 5).unwrap();
+    let (word, scripts) = ("Nordon", site.data("index")["scripts"].take());
     let Some(tab) = Tab::open(site, WIDE) else { return };
 
     tab.press("/");
     tab.has_focus("#search", "");
     tab.type_text(word);
-    tab.see("#rows mark", "");
+    tab.see("#rows mark", word);
     assert_eq!(tab.read("one('#search').value"), word);
     let first = tab.read("one('#rows a').hash");
     tab.press("Enter");
     tab.until(&format!("location.hash === {first}"));
-    tab.see("#assembly .exact", "");
+    tab.see("#assembly .exact", word);
     tab.press("Tab");
     tab.has_focus(".skip", "Skip the list");
 
@@ -75,14 +72,17 @@ fn a_click_in_one_pane_marks_the_others_and_references_lead_on() {
     tab.type_text("ISLAND");
     tab.until("all('#rows a').length === 2");
     tab.click("#rows a", "1_01");
+    tab.scroll_to("#assembly", ".line", "set has_key");
     tab.click("#assembly .line", "set has_key");
     tab.see("#rust .exact", "HAS_KEY");
     tab.click("#graph .picked", "set has_key");
     tab.see("#assembly .picked", "set has_key");
+    tab.scroll_to("#rust", ".line", "The shed is locked");
     tab.click("#rust .line", "The shed is locked");
     tab.see("#assembly .exact", "The shed is locked");
     tab.until("!inView('#assembly .picked', 'set has_key')");
 
+    tab.scroll_to("#assembly", ".line", "set has_key");
     tab.click("#assembly .line", "set has_key");
     tab.click("#outgoing a", "has_key");
     tab.see("h1", "flag 101");

@@ -254,6 +254,23 @@ impl Tab {
         self.mouse(selector, text, &[event("mousePressed"), event("mouseReleased")]);
     }
 
+    /// Turns the wheel over a pane of code until such an element of it is in view.
+    #[track_caller]
+    pub fn scroll_to(&self, pane: &str, selector: &str, text: &str) {
+        let code = format!("{pane} .code");
+        self.see(&code, "");
+        let top = format!("one({code:?}).scrollTop");
+        let mut pixels = -self.read(&top).as_i64().unwrap() as i32;
+        while self.read(&format!("!inView('{pane} {selector}', {text:?})")) == true {
+            if pixels != 0 {
+                let before = self.read(&top);
+                self.wheel(&code, pixels);
+                self.until(&format!("{top} !== {before}"));
+            }
+            pixels = 300;
+        }
+    }
+
     #[track_caller]
     pub fn wheel(&self, selector: &str, pixels: i32) {
         self.mouse(selector, "", &[json!({ "type": "mouseWheel", "deltaX": 0, "deltaY": pixels })]);

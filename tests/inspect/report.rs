@@ -181,6 +181,7 @@ fn the_trace_of_a_replay_is_understood() {
         let trace = trace.to_str().unwrap();
         ask("replay", game, &[&movie, "--engine", "interpreter", "--trace", trace]);
         let index = Site::new(game, &["--coverage", trace]).data("index");
+        assert_eq!(index["coverage"], json!([]), "the trace has the scripts' hashes");
         assert!(index["scripts"][0][4].as_u64().unwrap() > 0, "{index}");
     }
 }
