@@ -31,13 +31,14 @@
 mod build;
 mod diagnostic;
 mod error;
-mod game;
 
 // The stages of the pipeline are public for the command line alone, which is versioned with them.
 #[doc(hidden)]
 pub mod config;
 #[doc(hidden)]
 pub mod emit;
+#[doc(hidden)]
+pub mod game;
 #[doc(hidden)]
 pub mod games;
 #[doc(hidden)]
@@ -51,9 +52,9 @@ pub mod passes;
 #[doc(hidden)]
 pub mod pipeline;
 #[doc(hidden)]
-pub mod script;
-#[doc(hidden)]
 pub mod structure;
+#[doc(hidden)]
+pub mod symbols;
 #[doc(hidden)]
 pub mod tools;
 #[doc(hidden)]

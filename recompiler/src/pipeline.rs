@@ -1,28 +1,30 @@
-//! The whole way from a game's bytes to Rust modules. It touches no file.
+//! The whole way from a game's bytes to Rust modules: parse, lift, optimise, structure, emit.
+//!
+//! Nothing else runs these stages, and they touch no file.
 
-use crate::games::evd::compile as evd;
-use crate::games::mm2::compile as mm2;
 pub mod limits;
 mod patches;
+mod units;
 
-use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
 
-use evrecomp_runtime::ContentHash;
-use evrecomp_runtime::mm2::RecordId;
 use patches::Patches;
 use rayon::prelude::*;
+pub use units::Unit;
 
 use crate::config::Config;
-use crate::emit::{Module, Names, module_name};
-use crate::input::GameData;
-use crate::{Diagnostic, Error, Game};
+use crate::emit::{Module, Names, Printer, Scope, Script};
+pub use crate::game::Instrumentation;
+use crate::game::{Facts, Frontend, GameData, Ready, ScriptRef};
+use crate::ir::Function;
+use crate::structure::structure;
+use crate::{Diagnostic, Error, Game, Tool};
 
-/// The structurer, syn and prettyplease recurse, to a bounded depth, in frames that are large
-/// in an unoptimised build script.
+/// The structurer and the emitter recurse, to a bounded depth, in frames that are large in an
+/// unoptimised build script.
 const STACK_BYTES: usize = 64 << 20;
 
+/// How to compile.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
     /// Make scripts report each command to the host.
@@ -31,70 +33,91 @@ pub struct Options {
     pub shard: Option<(usize, NonZeroUsize)>,
 }
 
-/// The code of one file or record, and of all that are identical to it.
-#[derive(Debug)]
-pub struct Unit {
-    /// A Rust identifier that no other unit has.
-    pub name: String,
-    pub hash: ContentHash,
-    /// Indexes into the game's sources, each with its name.
-    pub sources: Vec<(usize, String)>,
-    pub bytes: usize,
-    pub commands: usize,
-    pub module: Module,
-}
-
-impl Unit {
-    pub fn shard(&self, count: NonZeroUsize) -> usize {
-        shard_of(self.hash, count)
-    }
-}
-
-/// By content alone, so that a script stays where it is when others change.
-fn shard_of(hash: ContentHash, count: NonZeroUsize) -> usize {
-    // The low bits of FNV depend only on the low bits of the bytes.
-    ((hash.0 >> 24) % count.get() as u64) as usize
-}
-
+/// A game as Rust modules.
 #[derive(Debug)]
 pub struct Compilation {
+    /// The game.
     pub game: Game,
+    /// In the order of their first sources.
     pub units: Vec<Unit>,
     /// The modules of constants that the symbols become.
     pub constants: String,
-    pub warnings: Vec<Diagnostic>,
 }
 
-/// What is woven into a script as it is lifted.
-#[derive(Clone, Debug, Default)]
-pub struct Instrumentation {
-    /// Report each command to the host before it runs.
-    pub tracing: bool,
-    /// The Rust path of the function to call before the command at each offset.
-    pub hooks: BTreeMap<evrecomp_runtime::Offset, String>,
+impl Compilation {
+    /// The scripts of the game, counting identical ones each.
+    pub fn scripts(&self) -> usize {
+        self.units.iter().map(|unit| unit.sources.len() * unit.module.scripts).sum()
+    }
 }
 
-/// What each game's part of this module is given.
-pub(crate) struct Job<'a> {
-    pub data: &'a GameData,
-    pub config: &'a Config,
-    pub names: &'a Names,
-    pub patches: &'a Patches<'a>,
-    pub tracing: bool,
+/// What all sources of one compilation share.
+pub struct Job<'a> {
+    data: &'a GameData,
+    config: &'a Config,
+    options: &'a Options,
+    names: Names,
+    patches: Patches<'a>,
 }
 
-pub(crate) struct Translation {
-    pub module: Module,
-    pub commands: usize,
-    pub diagnostics: Vec<Diagnostic>,
+/// Takes one source through the stages.
+fn translate<G: Frontend>(job: &Job<'_>, unit: &mut Unit) -> Result<(), Vec<Diagnostic>> {
+    let (data, source, tracing) = (job.data, unit.sources[0].0, job.options.tracing);
+    let located = |error: Diagnostic| vec![error.in_file(&data.sources[source].origin)];
+    let parsed = G::parse(data, source).map_err(located)?;
+    let (mut scripts, mut errors) = (Vec::new(), Vec::new());
+    for script in G::scripts(data, source, tracing) {
+        let instrumentation = Instrumentation { tracing, hooks: job.patches.hooks(&script) };
+        let mut function = G::lift(&parsed, &script, &instrumentation).map_err(located)?;
+        unit.commands += G::commands(&parsed, &function);
+        errors.extend(job.patches.stray_hooks(&script, &function));
+        G::optimise(&mut function);
+        scripts.push(Script {
+            number: script.number(),
+            structured: structure(&function),
+            function,
+            symbol: job.config.symbols.script_symbol(&script.name),
+            patch: job.patches.replacement(&script),
+        });
+    }
+    let ready = Ready { source, hash: unit.hash, is_patched: job.patches.touches(source), scripts };
+    let (mut scope, mut out) = (Scope::new(&job.names), Printer::default());
+    G::emit(&parsed, &ready, &mut scope, &mut out);
+    unit.module = Module::new(&scope.imports(G::RUNTIME), out, &ready.scripts);
+    if errors.is_empty() { Ok(()) } else { Err(errors) }
+}
+
+/// A script after the first two stages, with a block for each command.
+pub fn lifted<G: Frontend>(data: &GameData, script: &ScriptRef) -> Result<Function<G>, Diagnostic> {
+    G::parse(data, script.source)
+        .and_then(|parsed| G::lift(&parsed, script, &Instrumentation::default()))
+        .map_err(|error| error.in_file(&data.sources[script.source].origin))
+}
+
+/// [`translate`] for a game whose type is no longer known.
+struct Stages(fn(&Job<'_>, &mut Unit) -> Result<(), Vec<Diagnostic>>);
+
+impl Tool for Stages {
+    const NAME: &'static str = "compiler";
+}
+
+impl Facts {
+    /// What a [`Game`] is a handle to.
+    pub const fn of<G: Frontend>() -> Facts {
+        Facts::new::<G>(|tools| {
+            tools.offer(&const { Stages(translate::<G>) });
+            G::tools(tools);
+        })
+    }
 }
 
 /// Runs `work` where it may use all cores and has the stack that compiling needs.
 pub fn on_workers<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    match rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build() {
-        Ok(pool) => pool.install(work),
-        Err(_) => work(),
-    }
+    static WORKERS: std::sync::LazyLock<rayon::ThreadPool> = std::sync::LazyLock::new(|| {
+        let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
+        pool.expect("cannot start a thread for each core; set RAYON_NUM_THREADS=1 to need less")
+    });
+    WORKERS.install(work)
 }
 
 /// Translates the game. `progress` is called once for each source.
@@ -115,77 +138,21 @@ pub fn compile_sources(
     sources: impl IntoIterator<Item = usize>,
     progress: &(dyn Fn() + Sync),
 ) -> Result<Compilation, Error> {
-    let patches = Patches::resolve(data, config)?;
-    let names = Names::new(data.game, &config.symbols);
-    let mut units = distinct_units(data, config, &patches, sources)?;
+    let (patches, names) = (Patches::resolve(data, config)?, data.game.names(&config.symbols));
+    let job = Job { data, config, options, names, patches };
+    let mut units =
+        units::distinct(data, &config.symbols, |source| job.patches.touches(source), sources)?;
     units.retain(|unit| options.shard.is_none_or(|(index, count)| unit.shard(count) == index));
 
-    let job = Job { data, config, names: &names, patches: &patches, tracing: options.tracing };
-    let translate = |unit: &mut Unit| {
-        let (source, hash) = (unit.sources[0].0, unit.hash);
-        let translation = match data.game {
-            Game::Evd => evd::translate(&job, source, hash)?,
-            Game::Mm2 => mm2::translate(&job, source, hash)?,
-        };
-        (unit.module, unit.commands) = (translation.module, translation.commands);
-        unit.module.text.shrink_to_fit();
+    let Stages(translate) = data.game.tool()?;
+    let errors = units.par_iter_mut().flat_map_iter(|unit| {
+        let errors = translate(&job, unit).err();
         unit.sources.iter().for_each(|_| progress());
-        Ok(translation.diagnostics)
-    };
-    let errors: Vec<_> = on_workers(|| {
-        units
-            .par_iter_mut()
-            .flat_map_iter(|unit| translate(unit).unwrap_or_else(|error| vec![error]))
-            .collect()
+        errors.into_iter().flatten()
     });
+    let errors: Vec<_> = on_workers(|| errors.collect());
     if !errors.is_empty() {
         return Err(Error::Input(errors));
     }
-    Ok(Compilation { game: data.game, units, constants: names.definitions(), warnings: Vec::new() })
-}
-
-/// A unit, as yet without code, for each set of sources that can share it.
-fn distinct_units(
-    data: &GameData,
-    config: &Config,
-    patches: &Patches<'_>,
-    sources: impl IntoIterator<Item = usize>,
-) -> Result<Vec<Unit>, Error> {
-    let (mut units, mut by_content, mut taken) =
-        (Vec::<Unit>::new(), BTreeMap::<_, usize>::new(), BTreeSet::new());
-    for index in sources {
-        let source = &data.sources[index];
-        let (hash, member) = (ContentHash::of(&source.bytes), (index, source.name.clone()));
-        let is_overlay = data.game == Game::Mm2 && RecordId(index as u8).is_overlay();
-        match by_content.entry((hash, is_overlay, patches.touches(index).then_some(index))) {
-            Entry::Vacant(entry) => _ = entry.insert(units.len()),
-            Entry::Occupied(entry) => {
-                let twin = &mut units[*entry.get()];
-                if data.sources[twin.sources[0].0].bytes != source.bytes {
-                    let cause =
-                        format!("it differs from {}, but has the same hash", twin.sources[0].1);
-                    let error = Diagnostic::error("hash-collision", cause).in_file(&source.origin);
-                    return Err(error.help("append a zero word to one of them").into());
-                }
-                twin.sources.push(member);
-                continue;
-            }
-        }
-        let base = module_name(
-            data.game,
-            config.symbols.script_symbol(&source.name).unwrap_or(&source.name),
-        );
-        let name =
-            if taken.insert(base.clone()) { base } else { format!("{base}_x{hash}_{index}") };
-        let (bytes, module) = (source.bytes.len(), Module::default());
-        units.push(Unit { name, hash, sources: vec![member], bytes, commands: 0, module });
-    }
-    Ok(units)
-}
-
-impl Compilation {
-    /// The scripts of the game, counting identical ones each.
-    pub fn scripts(&self) -> usize {
-        self.units.iter().map(|unit| unit.sources.len() * unit.module.scripts).sum()
-    }
+    Ok(Compilation { game: data.game, units, constants: job.names.definitions() })
 }

@@ -7,7 +7,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use evrecomp_runtime::{ContentHash, evd, mm2};
+use evrecomp_runtime::ContentHash;
 use watch::Watch;
 
 use crate::config::Config;
@@ -136,12 +136,7 @@ impl Build {
     /// Cargo compares only times, so it misses a file that is overwritten by an older one. Call
     /// this from a test, with `generated::game().hash()`.
     pub fn check(&self, compiled: ContentHash) -> Result<(), Error> {
-        let sources = self.load()?.data.sources;
-        let hashes = sources.iter().map(|source| ContentHash::of(&source.bytes));
-        let now = match self.game {
-            Game::Evd => evd::Game::hash_of(sources.iter().map(|s| s.name.as_str()).zip(hashes)),
-            Game::Mm2 => mm2::Game::hash_of(hashes.map(Some)),
-        };
+        let now = (self.game.facts().hash)(&self.load()?.data);
         if now == compiled {
             return Ok(());
         }

@@ -4,13 +4,12 @@ mod advice;
 mod agree;
 mod locate;
 mod parse;
-mod symbols;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+pub use crate::symbols::{Kind, NumberName, ScriptName, Symbols};
 use evrecomp_runtime::{ContentHash, Offset};
-pub use symbols::{Kind, NumberName, ScriptName, Symbols};
 
 use crate::input::Loaded;
 use crate::{Diagnostic, Error, Game, Place};

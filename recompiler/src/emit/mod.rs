@@ -1,13 +1,17 @@
-//! From structured IR to Rust text. Only this folder knows Rust's syntax.
-//!
-//! Control flow goes through quote, syn and prettyplease. Each command is written as text and put
-//! in its place afterwards: that keeps it on one line with its comment, at a third of the cost.
+//! From structured IR to Rust text: code as a value, its one printer, and the control flow and
+//! names that all games share.
 
-pub(crate) mod function;
-pub(crate) mod names;
-mod notes;
+mod expr;
+mod function;
+mod names;
+mod print;
 
-pub use names::{Names, module_name};
+pub use expr::{Expr, Item, Layout};
+pub use function::{Script, Syntax};
+pub use names::{Constant, Names, Scope, absolute, module_name};
+pub use print::{Excerpt, Printer};
+
+use crate::ir::Dialect;
 
 /// For a whole crate: the lints that judge a script's logic or a user's names, not the translation.
 #[cfg(feature = "tools")]
@@ -25,17 +29,26 @@ pub const ALLOWED_LINTS: &str = "\
 )]
 ";
 
-/// A Rust module with the code of one EVD file or MM2 record.
+/// A Rust module with the code of one source.
 #[derive(Clone, Debug, Default)]
 pub struct Module {
     /// Its items, without the `mod` around them.
     pub text: String,
+    /// Where each script lies in `text`.
+    pub excerpts: Vec<Excerpt>,
+    /// How many scripts it has.
     pub scripts: usize,
     /// The scripts that need no dispatch beyond the one on their resume point.
     pub direct_scripts: usize,
 }
 
-/// The items with commas between them.
-pub(crate) fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+impl Module {
+    pub(crate) fn new<D: Dialect>(imports: &str, body: Printer, scripts: &[Script<'_, D>]) -> Self {
+        let (text, mut excerpts) = (body.text, body.excerpts);
+        for Excerpt { bytes, .. } in &mut excerpts {
+            *bytes = bytes.start + imports.len()..bytes.end + imports.len();
+        }
+        let direct_scripts = scripts.iter().filter(|script| script.structured.is_direct()).count();
+        Module { text: [imports, &text].concat(), excerpts, scripts: scripts.len(), direct_scripts }
+    }
 }

@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use crate::config::{Kind, NumberName, ScriptName, Symbols};
-use crate::script::mm2_address;
+use crate::symbols::{Kind, NumberName, ScriptName, Symbols};
 use crate::text::printable;
-use crate::{Diagnostic, Game, Place};
+use crate::{Diagnostic, Place};
 
 /// ASCII letters and digits, with one `_` for each run of other ASCII, and `u00e9` for the rest.
 fn words(name: &str) -> String {
@@ -18,14 +17,11 @@ fn words(name: &str) -> String {
     spelled.collect::<String>().split_whitespace().collect::<Vec<_>>().join("_")
 }
 
-/// A name for a module and its file. The prefix keeps clear of keywords and device names.
-pub fn module_name(game: Game, name: &str) -> String {
+/// A name for a module and its file.
+pub fn module_name(prefix: &str, name: &str) -> String {
     let mut words = words(name).to_lowercase();
     words.truncate(80);
-    match game {
-        Game::Evd => format!("script_{words}").trim_end_matches('_').into(),
-        Game::Mm2 => words,
-    }
+    format!("{prefix}{words}").trim_end_matches('_').into()
 }
 
 /// The path of a user's function, such that no name in generated code can shadow its crate.
@@ -44,10 +40,10 @@ fn constant_name(symbol: &str) -> String {
 }
 
 /// The first in the file keeps a name. Later ones get a number that no symbol spells by itself.
-fn number_collisions(module: &str, constants: &mut [Constant]) -> Vec<Diagnostic> {
+fn number_collisions(module: &str, constants: &mut [Named]) -> Vec<Diagnostic> {
     let spelled: BTreeSet<_> = constants.iter().map(|constant| constant.name.clone()).collect();
     let (mut uses, mut warnings) = (BTreeMap::new(), Vec::new());
-    for Constant { name, symbol, place, .. } in constants {
+    for Named { name, symbol, place, .. } in constants {
         let (base, number) = (name.clone(), uses.entry(name.clone()).or_insert(0));
         if *number == 0 {
             *number = 1;
@@ -63,30 +59,51 @@ fn number_collisions(module: &str, constants: &mut [Constant]) -> Vec<Diagnostic
     warnings
 }
 
-struct Constant {
+/// What a symbol stands for in Rust.
+pub struct Constant {
+    /// The public module that holds it, such as `flags`.
+    pub module: &'static str,
+    /// Its type.
+    pub kind: String,
+    /// Its value.
+    pub value: String,
+}
+
+impl Constant {
+    /// The number `id` in the tuple struct at the path `kind`.
+    pub fn newtype(module: &'static str, kind: String, id: u32) -> Constant {
+        Constant { module, value: format!("{kind}({id})"), kind }
+    }
+}
+
+struct Named {
     name: String,
     /// As the user wrote it.
     symbol: String,
     place: Place,
     doc: String,
-    kind: String,
-    value: String,
+    constant: Constant,
 }
 
 /// The constants that symbols become, by module.
 #[derive(Default)]
 pub struct Names {
-    modules: BTreeMap<&'static str, Vec<Constant>>,
+    modules: BTreeMap<&'static str, Vec<Named>>,
     /// The module and index of the constant that generated code uses for a number.
     shown: BTreeMap<(Kind, u32), (&'static str, usize)>,
     pub warnings: Vec<Diagnostic>,
 }
 
 impl Names {
-    pub fn new(game: Game, symbols: &Symbols) -> Names {
+    pub fn new(
+        game: &str,
+        symbols: &Symbols,
+        number: fn(Kind, u32) -> Option<Constant>,
+        script_constant: fn(&str) -> Constant,
+    ) -> Names {
         let mut names = Names::default();
         for NumberName { symbol, kind, id, place } in symbols.declared().iter().cloned() {
-            let Some((module, type_name, value)) = definition(game, kind, id) else {
+            let Some(constant) = number(kind, id) else {
                 let cause =
                     format!("{game} has no {} {id}, so `{symbol}` is left out", kind.word());
                 let warning = Diagnostic::warning("symbol", cause).at(place);
@@ -94,21 +111,14 @@ impl Names {
                 continue;
             };
             let (name, doc) = (constant_name(&symbol), format!("The {} {id}.", kind.word()));
-            let constants = names.modules.entry(module).or_default();
-            names.shown.entry((kind, id)).or_insert((module, constants.len()));
-            constants.push(Constant { name, symbol, place, doc, kind: type_name, value });
+            let constants = names.modules.entry(constant.module).or_default();
+            names.shown.entry((kind, id)).or_insert((constant.module, constants.len()));
+            constants.push(Named { name, symbol, place, doc, constant });
         }
         for ScriptName { symbol, script, place } in symbols.scripts().iter().cloned() {
-            let (kind, value) = match mm2_address(&script).filter(|_| game == Game::Mm2) {
-                Some((record, number)) => {
-                    let id = "evrecomp_runtime::mm2::RecordId";
-                    (format!("({id}, u8)"), format!("({id}({}), {number})", record.0))
-                }
-                None => ("&str".into(), format!("{script:?}")),
-            };
             let (name, doc) = (constant_name(&symbol), "A script, as the game knows it.".into());
-            let constant = Constant { name, symbol, place, doc, kind, value };
-            names.modules.entry("scripts").or_default().push(constant);
+            let named = Named { name, symbol, place, doc, constant: script_constant(&script) };
+            names.modules.entry(named.constant.module).or_default().push(named);
         }
         for (module, constants) in &mut names.modules {
             names.warnings.extend(number_collisions(module, constants));
@@ -124,10 +134,11 @@ impl Names {
                 out,
                 "\n/// The {module} that the configuration names.\npub mod {module} {{"
             );
-            if constants.iter().any(|constant| constant.kind.contains("evrecomp_runtime")) {
+            if constants.iter().any(|named| named.constant.kind.contains("evrecomp_runtime")) {
                 out.push_str("    use super::evrecomp_runtime;\n\n");
             }
-            for Constant { name, symbol, doc, kind, value, .. } in constants {
+            for Named { name, symbol, doc, constant: Constant { kind, value, .. }, .. } in constants
+            {
                 let respelled = !name.eq_ignore_ascii_case(symbol);
                 let original =
                     if respelled { format!(" // {}", printable(symbol)) } else { String::new() };
@@ -142,26 +153,6 @@ impl Names {
     }
 }
 
-/// The module, type and value of a constant, if the game has such a thing.
-fn definition(game: Game, kind: Kind, id: u32) -> Option<(&'static str, String, String)> {
-    let typed = |module, name: &str, constructor: &str| {
-        let path = format!("evrecomp_runtime::{}::{name}", game.id());
-        Some((module, path.clone(), format!("{path}{constructor}({id})")))
-    };
-    match (game, kind) {
-        (Game::Evd, Kind::Flag) => typed("flags", "Flag", ""),
-        (Game::Evd, Kind::Value) if id >= 1000 => {
-            Some(("locals", "usize".into(), (id - 1000).to_string()))
-        }
-        (Game::Evd, Kind::Value) => typed("values", "Value", ""),
-        (Game::Evd, Kind::Character) => typed("characters", "Character", "::new"),
-        (Game::Evd, Kind::Item) => Some(("items", "u16".into(), id.to_string())),
-        (Game::Mm2, Kind::Variable) => typed("variables", "Variable", ""),
-        (Game::Mm2, Kind::Item) if id <= 0xFF => typed("items", "Item", ""),
-        _ => None,
-    }
-}
-
 /// The names that one module uses.
 pub struct Scope<'a> {
     names: &'a Names,
@@ -173,6 +164,7 @@ impl<'a> Scope<'a> {
         Scope { names, used: BTreeSet::new() }
     }
 
+    /// The path of the constant for a number, if it has a name.
     pub fn constant(&mut self, kind: Kind, id: impl Into<u32>) -> Option<String> {
         let &(module, index) = self.names.shown.get(&(kind, id.into()))?;
         self.used.insert(module);
@@ -180,9 +172,9 @@ impl<'a> Scope<'a> {
     }
 
     /// The `use` lines of a module that lies two levels below the constants.
-    pub fn imports(&self, game: Game) -> String {
+    pub fn imports(&self, runtime: &str) -> String {
         let names: String =
             self.used.iter().map(|module| format!("use super::super::{module};\n")).collect();
-        format!("use evrecomp_runtime::{}::compiled::*;\n{names}", game.id())
+        format!("use {runtime}::compiled::*;\n{names}")
     }
 }

@@ -82,5 +82,12 @@ fn block<D: Dialect>(
     terminator: Terminator<D>,
 ) -> Block<D> {
     let statements = ops.into_iter().map(|op| Statement { offset, op }).collect();
-    Block { offset, starts_command, statements, last_offset: offset, terminator }
+    Block {
+        offset,
+        starts_command,
+        statements,
+        last_offset: offset,
+        joined: Vec::new(),
+        terminator,
+    }
 }

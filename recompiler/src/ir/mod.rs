@@ -128,6 +128,8 @@ pub struct Block<D: Dialect> {
     pub statements: Vec<Statement<D>>,
     /// The command that the terminator comes from.
     pub last_offset: Offset,
+    /// The further commands whose tests were joined into its condition.
+    pub joined: Vec<Offset>,
     pub terminator: Terminator<D>,
 }
 

@@ -35,10 +35,10 @@ pub fn single_file(compilation: &Compilation) -> String {
     let mut text = format!(
         "// {GENERATED}\n\nevrecomp_runtime::generated! {{\n\n{}\n\
          /// The compiled scripts, for joining with other shards in `Game::new`.\n\
-         pub static SCRIPTS: &evrecomp_runtime::{}::Scripts = &evrecomp_code::SCRIPTS;\n{}\n\
+         pub static SCRIPTS: &{}::Scripts = &evrecomp_code::SCRIPTS;\n{}\n\
          mod evrecomp_code {{\n{IMPORT}\n{}",
         game_function(game, "SCRIPTS"),
-        game.id(),
+        game.facts().runtime,
         compilation.constants,
         scripts_table(game, compilation.units.iter()),
     );
@@ -50,7 +50,7 @@ pub fn single_file(compilation: &Compilation) -> String {
 }
 
 fn game_function(game: Game, shards: &str) -> String {
-    let path = format!("evrecomp_runtime::{}::Game", game.id());
+    let path = format!("{}::Game", game.facts().runtime);
     format!(
         "/// The recompiled game. Make it once: cloning it is cheap.\n#[must_use]\n\
          pub fn game() -> {path} {{\n    {path}::new(&[{shards}])\n}}\n"
@@ -62,13 +62,10 @@ fn scripts_table<'a>(game: Game, units: impl Iterator<Item = &'a Unit>) -> Strin
         .flat_map(|unit| unit.sources.iter().map(move |source| (source, &unit.name)))
         .collect();
     rows.sort();
-    let path = format!("evrecomp_runtime::{}::Scripts", game.id());
+    let path = format!("{}::Scripts", game.facts().runtime);
     let mut text = format!("/// The compiled scripts.\npub static SCRIPTS: {path} = {path}(&[\n");
     for ((index, name), module) in rows {
-        _ = match game {
-            Game::Evd => writeln!(text, "    ({name:?}, &{module}::SCRIPT),"),
-            Game::Mm2 => writeln!(text, "    ({index}, &{module}::RECORD),"),
-        };
+        _ = writeln!(text, "    {},", (game.facts().table_row)(*index, name, module));
     }
     text + "]);\n"
 }

@@ -10,6 +10,9 @@ pub fn short_circuit<D: Dialect>(function: &mut Function<D>) {
     // Later blocks first, so that `a && (b || c)` finds its inner part joined.
     for id in function.block_ids().rev() {
         while let Some((inner, shared, joined)) = join(function, id, &uses) {
+            let mut absorbed = std::mem::take(&mut function[inner].joined);
+            absorbed.push(function[inner].last_offset);
+            function[id].joined.append(&mut absorbed);
             function[id].terminator = joined;
             function[inner].terminator = Terminator::Goto(inner);
             uses[shared.index()] -= 1;

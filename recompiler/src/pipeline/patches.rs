@@ -4,18 +4,19 @@ use std::collections::BTreeMap;
 
 use evrecomp_runtime::{ContentHash, Offset};
 
-use super::Instrumentation;
-use super::Job;
 use crate::config::{Config, Patch, Symbols};
-use crate::input::GameData;
-use crate::ir::{Dialect, Function};
+use crate::game::{Frontend, GameData, ScriptRef};
+use crate::ir::Function;
 use crate::{Diagnostic, Error};
 
 /// Each unknown name is compared with every script's, so a configuration for another game stops here.
 const MAX_ERRORS: usize = 20;
 
-/// By source, script number and, for a hook, offset.
-pub struct Patches<'a>(BTreeMap<(usize, u8, Option<Offset>), &'a Patch>);
+pub struct Patches<'a> {
+    config: &'a Config,
+    /// By source, script number and, for a hook, offset.
+    all: BTreeMap<(usize, u16, Option<Offset>), &'a Patch>,
+}
 
 impl<'a> Patches<'a> {
     pub fn resolve(data: &GameData, config: &'a Config) -> Result<Self, Error> {
@@ -54,52 +55,48 @@ impl<'a> Patches<'a> {
             });
             errors.extend(added.err());
         }
-        if errors.is_empty() { Ok(Patches(patches)) } else { Err(Error::Input(errors)) }
+        if errors.is_empty() {
+            Ok(Patches { config, all: patches })
+        } else {
+            Err(Error::Input(errors))
+        }
     }
 
     pub fn touches(&self, source: usize) -> bool {
-        self.0.range((source, 0, None)..(source + 1, 0, None)).next().is_some()
+        self.all.range((source, 0, None)..(source + 1, 0, None)).next().is_some()
     }
 
     /// The path of the function that replaces a script.
-    pub fn replacement(&self, source: usize, number: u8) -> Option<&'a str> {
-        self.0.get(&(source, number, None)).map(|patch| patch.function.as_str())
+    pub fn replacement(&self, script: &ScriptRef) -> Option<&'a str> {
+        self.all.get(&(script.source, script.number(), None)).map(|patch| patch.function.as_str())
     }
 
-    fn hooks(&self, source: usize, number: u8) -> impl Iterator<Item = (Offset, &'a Patch)> + '_ {
-        let all = self.0.range((source, number, None)..=(source, number, Some(Offset(i32::MAX))));
+    /// The path of the function that is called at each offset.
+    pub fn hooks(&self, script: &ScriptRef) -> BTreeMap<Offset, String> {
+        self.hooks_in(script).map(|(offset, hook)| (offset, hook.function.clone())).collect()
+    }
+
+    fn hooks_in(&self, script: &ScriptRef) -> impl Iterator<Item = (Offset, &'a Patch)> {
+        let key = |offset| (script.source, script.number(), offset);
+        let all = self.all.range(key(None)..=key(Some(Offset(i32::MAX))));
         all.filter_map(|(key, &patch)| Some((key.2?, patch)))
-    }
-}
-
-impl Job<'_> {
-    pub fn instrumentation(&self, source: usize, number: u8) -> Instrumentation {
-        let hooks = self
-            .patches
-            .hooks(source, number)
-            .map(|(offset, hook)| (offset, hook.function.clone()));
-        Instrumentation { tracing: self.tracing, hooks: hooks.collect() }
     }
 
     /// An error for each hook that lifting has not woven into `function`.
-    pub fn stray_hooks<D: Dialect>(
+    pub fn stray_hooks<G: Frontend>(
         &self,
-        source: usize,
-        number: u8,
-        function: &Function<D>,
-        is_hook: impl Fn(&D::Test) -> bool,
+        script: &ScriptRef,
+        function: &Function<G>,
     ) -> Vec<Diagnostic> {
         let woven = |offset| {
             let blocks = function.blocks.iter().filter(|block| block.offset == offset);
-            blocks.flat_map(|block| block.terminator.tests()).any(&is_hook)
+            blocks.flat_map(|block| block.terminator.tests()).any(G::is_hook)
         };
-        let stray = self.patches.hooks(source, number).filter(|&(offset, _)| !woven(offset));
         let error = |(offset, hook): (Offset, &Patch)| {
             let cause = format!("{} has no command at {offset} that can run", hook.script);
-            self.config
-                .error("patch", hook.place, cause)
-                .help("`evrecomp show --as asm` gives the offsets")
+            let help = "`evrecomp show --as asm` gives the offsets";
+            self.config.error("patch", hook.place, cause).help(help)
         };
-        stray.map(error).collect()
+        self.hooks_in(script).filter(|&(offset, _)| !woven(offset)).map(error).collect()
     }
 }

@@ -10,10 +10,18 @@ fn run(s: &mut Script<'_>, at: u32) -> Exit {
     match at {
         0 => {
             s.event_file = 1; // 0x000c
-            if !s.start(0x0014, Launch(StartMode::MAP, 0, None), Inherit::NOTHING) { return Exit::End } // 0x0014
-            if !s.start(0x001c, Launch(StartMode::ACT, 1, Some(characters::KEEPER.word())), Inherit::NOTHING) { return Exit::End } // 0x001c
-            if !s.is_running(0x0028, 2, Some(StartMode::EVENT), None) { // 0x0028
-                if !s.start(0x0028, Launch(StartMode::EVENT, 2, None), Inherit::CHARACTER.and(Inherit::LOCALS)) { return Exit::End } // 0x0028
+            if !s.start(0x0014, Launch(StartMode::MAP, 0, None), Inherit::NOTHING) { return Exit::End }
+            if !s.start( // 0x001c
+                0x001c,
+                Launch(StartMode::ACT, 1, Some(characters::KEEPER.word())),
+                Inherit::NOTHING,
+            ) { return Exit::End }
+            if !s.is_running(0x0028, 2, Some(StartMode::EVENT), None) {
+                if !s.start( // 0x0028
+                    0x0028,
+                    Launch(StartMode::EVENT, 2, None),
+                    Inherit::CHARACTER.and(Inherit::LOCALS),
+                ) { return Exit::End }
             }
             Exit::Yield(1) // 0x0038
         }
@@ -23,30 +31,52 @@ fn run(s: &mut Script<'_>, at: u32) -> Exit {
                     0 => {
                         if !s.flag(flags::HAS_KEY) { // 0x00e8
                             s.present(0x00f8, &[
-                                0x128f, 0x20656854, 0x6867696c, 0x73692074, 0x74756f20, 0x6e61202c, 0x68742064, // 0x00f8 text_print "The light is out, and the boats are due. Take my key and fetch the oil."
+                                // 0x00f8 text_print "The light is out, and the boats are due. Take my key and fetch
+                                // the oil."
+                                0x128f, 0x20656854, 0x6867696c, 0x73692074, 0x74756f20, 0x6e61202c, 0x68742064,
                                 0x6f622065, 0x20737461, 0x20657261, 0x2e657564, 0x6b615420, 0x796d2065, 0x79656b20,
                                 0x646e6120, 0x74656620, 0x74206863, 0x6f206568, 0x2e6c69,
                                 0x10289, 0x109, 0x1, // 0x0144 dialogue character=265 message=1
                             ]);
-                            s.wait(0x0150, Trigger::DIALOGUE, 0x0, 0, &[]); // 0x0150
+                            s.wait(0x0150, Trigger::DIALOGUE, 0x0, 0, &[]);
                             return Exit::Yield(2); // 0x0150
                         }
-                        if !s.start(0x0170, Launch(StartMode::TALK, 0, Some(characters::KEEPER.word())), Inherit::NOTHING) { return Exit::End } // 0x0170
+                        if !s.start( // 0x0170
+                            0x0170,
+                            Launch(StartMode::TALK, 0, Some(characters::KEEPER.word())),
+                            Inherit::NOTHING,
+                        ) { return Exit::End }
                         if s.runs_away(0x017c) { return Exit::End }
                         return Exit::Yield(1); // 0x0038
                     }
                     1 => {
                         if !s.flag(flags::HAS_KEY) { // 0x0188
-                            s.present(0x01f4, &[0x58f, 0x20656854, 0x64656873, 0x20736920, 0x6b636f6c, 0x2e6465]); // 0x01f4 text_print "The shed is locked."
+                            s.present(0x01f4, &[
+                            // 0x01f4 text_print "The shed is locked."
+                                0x58f, 0x20656854, 0x64656873, 0x20736920, 0x6b636f6c, 0x2e6465,
+                            ]);
                             if s.runs_away(0x020c) { return Exit::End }
-                            return s.idle(1, &[Watch::Flags(flags::HAS_KEY, 1), Watch::Flags(Flag(891), 1), Watch::Value(values::PLACE), Watch::Buttons(0x2000), Watch::Command(Opcode::TEXT_PRINT)]); // 0x0038
+                            return s.idle(1, &[ // 0x0038
+                                Watch::Flags(flags::HAS_KEY, 1),
+                                Watch::Flags(Flag(891), 1),
+                                Watch::Value(values::PLACE),
+                                Watch::Buttons(0x2000),
+                                Watch::Command(Opcode::TEXT_PRINT),
+                            ]);
                         }
                         if s.flag(flags::HAS_OIL) { // 0x0198
                             if s.runs_away(0x0198) { return Exit::End }
-                            return s.idle(1, &[Watch::Flags(flags::HAS_KEY, 1), Watch::Flags(flags::HAS_OIL, 1), Watch::Flags(Flag(891), 1), Watch::Value(values::PLACE), Watch::Buttons(0x2000)]); // 0x0038
+                            return s.idle(1, &[ // 0x0038
+                                Watch::Flags(flags::HAS_KEY, 1),
+                                Watch::Flags(flags::HAS_OIL, 1),
+                                Watch::Flags(Flag(891), 1),
+                                Watch::Value(values::PLACE),
+                                Watch::Buttons(0x2000),
+                            ]);
                         }
                         s.engine(0x01a8, &[
-                            0xc8f, 0x69686542, 0x7420646e, 0x6e206568, 0x20737465, 0x6e617473, 0x61207364, // 0x01a8 text_print "Behind the nets stands a full can of lamp oil."
+                            // 0x01a8 text_print "Behind the nets stands a full can of lamp oil."
+                            0xc8f, 0x69686542, 0x7420646e, 0x6e206568, 0x20737465, 0x6e617473, 0x61207364,
                             0x6c756620, 0x6163206c, 0x666f206e, 0x6d616c20, 0x696f2070, 0x2e6c,
                             0x119, 0x10029, // 0x01dc inventory action=0 character=default item_and_count=(41, 1)
                         ]);
@@ -56,11 +86,20 @@ fn run(s: &mut Script<'_>, at: u32) -> Exit {
                     }
                     2 => {
                         if s.flags(flags::HAS_KEY, 2) == 3 { // 0x0218
-                            return s.chain(0x0218, Launch(StartMode::EVENT, 3, None)); // 0x0218
+                            return s.chain(0x0218, Launch(StartMode::EVENT, 3, None));
                         }
-                        s.present(0x0228, &[0x68f, 0x20656854, 0x61657267, 0x616c2074, 0x6920706d, 0x72642073, 0x2e79]); // 0x0228 text_print "The great lamp is dry."
+                        s.present(0x0228, &[
+                        // 0x0228 text_print "The great lamp is dry."
+                            0x68f, 0x20656854, 0x61657267, 0x616c2074, 0x6920706d, 0x72642073, 0x2e79,
+                        ]);
                         if s.runs_away(0x0244) { return Exit::End }
-                        return s.idle(1, &[Watch::Flags(flags::HAS_KEY, 2), Watch::Flags(Flag(891), 1), Watch::Value(values::PLACE), Watch::Buttons(0x2000), Watch::Command(Opcode::TEXT_PRINT)]); // 0x0038
+                        return s.idle(1, &[ // 0x0038
+                            Watch::Flags(flags::HAS_KEY, 2),
+                            Watch::Flags(Flag(891), 1),
+                            Watch::Value(values::PLACE),
+                            Watch::Buttons(0x2000),
+                            Watch::Command(Opcode::TEXT_PRINT),
+                        ]);
                     }
                     _ => {
                         s.set_value(values::PLACE, 0); // 0x00cc
@@ -76,22 +115,30 @@ fn run(s: &mut Script<'_>, at: u32) -> Exit {
                 }
                 if s.value(values::PLACE) == 0 { // 0x006c
                     if s.runs_away(0x006c) { return Exit::End }
-                    return s.idle(1, &[Watch::Flags(Flag(891), 1), Watch::Value(values::PLACE), Watch::Buttons(0x20a0)]); // 0x0038
+                    return s.idle(1, &[ // 0x0038
+                        Watch::Flags(Flag(891), 1),
+                        Watch::Value(values::PLACE),
+                        Watch::Buttons(0x20a0),
+                    ]);
                 }
                 s.set_value(values::PLACE, s.value(values::PLACE).wrapping_sub(1)); // 0x007c
             } else {
                 if s.value(values::PLACE) >= 2 { // 0x0094
                     if s.runs_away(0x0094) { return Exit::End }
-                    return s.idle(1, &[Watch::Flags(Flag(891), 1), Watch::Value(values::PLACE), Watch::Buttons(0x2020)]); // 0x0038
+                    return s.idle(1, &[ // 0x0038
+                        Watch::Flags(Flag(891), 1),
+                        Watch::Value(values::PLACE),
+                        Watch::Buttons(0x2020),
+                    ]);
                 }
                 s.set_value(values::PLACE, s.value(values::PLACE).wrapping_add(1)); // 0x00a4
             }
-            s.present(0x00b4, &[0x150, 0x1]); // 0x00b4 camera_pick camera=1 target=0
+            s.present(0x00b4, &[0x150, 0x1]); // camera_pick camera=1 target=0
             if s.runs_away(0x00bc) { return Exit::End }
             Exit::Yield(1) // 0x0038
         }
         _ => { // at is 2
-            s.engine(0x0158, &[0x119, 0x10028]); // 0x0158 inventory action=0 character=default item_and_count=(40, 1)
+            s.engine(0x0158, &[0x119, 0x10028]); // inventory action=0 character=default item_and_count=(40, 1)
             s.set_flag(flags::HAS_KEY, true); // 0x0160
             if s.runs_away(0x0168) { return Exit::End }
             Exit::Yield(1) // 0x0038

@@ -9,13 +9,13 @@ fn run(s: &mut Script<'_>, _: u32) -> Exit {
         0x10122, 0x109, // 0x0018 actor_show character=265
     ]);
     if s.time(0b1000) <= 0 { // 0x0020
-        s.present(0x0030, &[0x45]); // 0x0030 map_anim_play
+        s.present(0x0030, &[0x45]); // map_anim_play
     }
     if let 21600..=86399 = s.second_of_day() { // 0x0034 seek
-        s.present(0x006c, &[0x24d, 0x0, 0x40200000]); // 0x006c map_tint control=0 duration=1075838976
+        s.present(0x006c, &[0x24d, 0x0, 0x40200000]); // map_tint control=0 duration=1075838976
         Exit::End // 0x0078
     } else {
-        s.present(0x003c, &[0x24d, 0x0, 0x3f000000]); // 0x003c map_tint control=0 duration=1056964608
+        s.present(0x003c, &[0x24d, 0x0, 0x3f000000]); // map_tint control=0 duration=1056964608
         Exit::End // 0x0048
     }
 }

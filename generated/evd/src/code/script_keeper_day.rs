@@ -7,20 +7,20 @@ use super::super::flags;
 fn run(s: &mut Script<'_>, at: u32) -> Exit {
     match at {
         0 => {
-            if !s.start(0x000c, Launch(StartMode::ACT, 1, None), Inherit::NOTHING) { return Exit::End } // 0x000c
+            if !s.start(0x000c, Launch(StartMode::ACT, 1, None), Inherit::NOTHING) { return Exit::End }
             Exit::Yield(1) // 0x000c
         }
         1..=2 => {
             if !s.flag(flags::QUEST_DONE) { // 0x0018
-                if !s.start(0x0028, Launch(StartMode::ACT, 1, None), Inherit::NOTHING) { return Exit::End } // 0x0028
+                if !s.start(0x0028, Launch(StartMode::ACT, 1, None), Inherit::NOTHING) { return Exit::End }
                 return Exit::Yield(3); // 0x0028
             }
-            s.engine(0x0034, &[0x201c1, 0x1]); // 0x0034 npc_change_map character=default map=1 map_is_value=false
+            s.engine(0x0034, &[0x201c1, 0x1]); // npc_change_map character=default map=1 map_is_value=false
             Exit::Yield(4) // 0x0034
         }
         3 => Exit::End, // 0x0030
         4 => Exit::End, // 0x0040
-        _ => Exit::End, // 0x0040; at is 5
+        _ => Exit::End, // 0x0040 at is 5
     }
 }
 

@@ -5,48 +5,48 @@ use evrecomp_runtime::evd::compiled::*;
 use super::super::flags;
 
 fn run(s: &mut Script<'_>, at: u32) -> Exit {
+    'to_006c: {
+        if at == 4 {
+            if s.flag(flags::HAS_KEY) { // 0x0058
+                s.engine(0x0068, &[0x202710f0]); // progress 100.00%
+                break 'to_006c;
+            }
+            if s.runs_away(0x0058) { return Exit::End }
+        }
+        if at == 0 || at == 4 {
+            s.engine(0x000c, &[0x200000f0]); // progress 0.00%
+        }
+        match at {
+            0..=1 | 4 => {
+                s.present(0x0010, &[0x223, 0x0, 0x1]); // actor_animate character=default request=0 animation=1
+                s.sleep(0x001c, 90);
+                return Exit::Yield(2); // 0x001c
+            }
+            6 => {
+                if s.runs_away(0x0078) { return Exit::End }
+            }
+            _ => {}
+        }
+    }
+    if at == 2 {
+        s.engine(0x0028, &[0x201388f0]); // progress 50.00%
+    }
     match at {
         0..=1 | 4..=6 => {
-            'to_006c: {
-                match at {
-                    0..=1 | 4 => {
-                        if at == 0 || at == 4 {
-                            if at == 4 {
-                                if s.flag(flags::HAS_KEY) { // 0x0058
-                                    s.engine(0x0068, &[0x202710f0]); // 0x0068 progress 100.00%
-                                    break 'to_006c;
-                                }
-                                if s.runs_away(0x0058) { return Exit::End }
-                            }
-                            s.engine(0x000c, &[0x200000f0]); // 0x000c progress 0.00%
-                        }
-                        s.present(0x0010, &[0x223, 0x0, 0x1]); // 0x0010 actor_animate character=default request=0 animation=1
-                        s.sleep(0x001c, 90); // 0x001c
-                        return Exit::Yield(2); // 0x001c
-                    }
-                    6 => {
-                        if s.runs_away(0x0078) { return Exit::End }
-                    }
-                    _ => {}
-                }
-            }
-            s.sleep(0x006c, 600); // 0x006c
+            s.sleep(0x006c, 600);
             Exit::Yield(6) // 0x006c
         }
         2..=3 => {
-            if at == 2 {
-                s.engine(0x0028, &[0x201388f0]); // 0x0028 progress 50.00%
+            if s.test(0x002c, 0x06, 0xac000000, 0xc80026) { // near
+                s.present(0x003c, &[0x133, 0x1]); // actor_eyes character=default control=1
             }
-            if s.test(0x002c, 0x06, 0xac000000, 0xc80026) { // 0x002c near
-                s.present(0x003c, &[0x133, 0x1]); // 0x003c actor_eyes character=default control=1
-            }
-            s.present(0x0044, &[0x12d, 0x0]); // 0x0044 actor_turn character=default control=0
-            s.sleep(0x004c, 90); // 0x004c
+            s.present(0x0044, &[0x12d, 0x0]); // actor_turn character=default control=0
+            s.sleep(0x004c, 90);
             Exit::Yield(4) // 0x004c
         }
         _ => { // at is 7
             s.pass_stop_marker(); // 0x0080
-            s.present(0x0084, &[0x223, 0x0, 0x2]); // 0x0084 actor_animate character=default request=0 animation=2
+            s.present(0x0084, &[0x223, 0x0, 0x2]); // actor_animate character=default request=0 animation=2
             Exit::End // 0x0090
         }
     }

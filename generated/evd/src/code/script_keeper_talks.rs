@@ -7,29 +7,31 @@ use super::super::flags;
 fn run(s: &mut Script<'_>, at: u32) -> Exit {
     match at {
         0 => {
-            if s.is_in_party(0x000c, CharacterWord::DEFAULT) { // 0x000c
+            if s.is_in_party(0x000c, CharacterWord::DEFAULT) {
                 return Exit::End; // 0x000c
             }
             if !s.flag(flags::HAS_OIL) { // 0x0018
                 s.present(0x0028, &[
-                    0x98f, 0x20656854, 0x64656873, 0x20736920, 0x7473756a, 0x6f6c6120, 0x7420676e, // 0x0028 text_print "The shed is just along the path."
+                    // 0x0028 text_print "The shed is just along the path."
+                    0x98f, 0x20656854, 0x64656873, 0x20736920, 0x7473756a, 0x6f6c6120, 0x7420676e,
                     0x70206568, 0x2e687461, 0x0,
                 ]);
             } else {
                 s.present(0x0058, &[
-                    0x88f, 0x74207055, 0x74206568, 0x7265776f, 0x74697720, 0x6f792068, 0x71202c75, // 0x0058 text_print "Up the tower with you, quickly!"
+                    // 0x0058 text_print "Up the tower with you, quickly!"
+                    0x88f, 0x74207055, 0x74206568, 0x7265776f, 0x74697720, 0x6f792068, 0x71202c75,
                     0x6b636975, 0x21796c,
                 ]);
             }
-            s.present(0x007c, &[0x189, 0x2]); // 0x007c dialogue character=default message=2
-            s.wait(0x0084, Trigger::DIALOGUE, 0x0, 0, &[]); // 0x0084
+            s.present(0x007c, &[0x189, 0x2]); // dialogue character=default message=2
+            s.wait(0x0084, Trigger::DIALOGUE, 0x0, 0, &[]);
             Exit::Yield(1) // 0x0084
         }
         _ => { // at is 1
             if s.duplicate_refused() == 0 { // 0x008c
                 return Exit::End; // 0x008c
             }
-            s.present(0x0098, &[0x8b]); // 0x0098 portrait character=default
+            s.present(0x0098, &[0x8b]); // portrait character=default
             Exit::End // 0x009c
         }
     }

@@ -6,13 +6,13 @@ use evrecomp_runtime::evd::compiled::*;
 fn run(s: &mut Script<'_>, at: u32) -> Exit {
     match at {
         0 => {
-            s.present(0x0010, &[0x375, 0x0, 0x14, 0x3c]); // 0x0010 sound_play placement=0 control=0 sound=20 volume=60
+            s.present(0x0010, &[0x375, 0x0, 0x14, 0x3c]); // sound_play placement=0 control=0 sound=20 volume=60
             Exit::Yield(1) // 0x0020
         }
         1 => {
-            s.present(0x0028, &[0x375, 0x0, 0x15, 0x3c]); // 0x0028 sound_play placement=0 control=0 sound=21 volume=60
-            if s.number(0x0038, 0x0b, 0x0, 0x2) == 2 { // 0x0038 ground
-                s.present(0x0048, &[0x137, 0x7]); // 0x0048 actor_effect
+            s.present(0x0028, &[0x375, 0x0, 0x15, 0x3c]); // sound_play placement=0 control=0 sound=21 volume=60
+            if s.number(0x0038, 0x0b, 0x0, 0x2) == 2 { // ground
+                s.present(0x0048, &[0x137, 0x7]); // actor_effect
             }
             Exit::Yield(2) // 0x0050
         }

@@ -11,7 +11,7 @@ fn run(s: &mut Script<'_>, at: u32) -> Exit {
             match at {
                 0 => {
                     s.set_flag(flags::STORM, true); // 0x000c
-                    s.present(0x0014, &[0x71]); // 0x0014 music_play
+                    s.present(0x0014, &[0x71]); // music_play
                 }
                 1 => {
                     let result = s.random(0x0024);
@@ -19,13 +19,14 @@ fn run(s: &mut Script<'_>, at: u32) -> Exit {
                     s.set_value(values::WIND, remainder(s.value(values::WIND), 100)); // 0x0034
                     match s.value(values::WIND) { // 0x0044 seek
                         60..=89 => {
-                            s.present(0x005c, &[0x375, 0x0, 0xc, 0x50]); // 0x005c sound_play placement=0 control=0 sound=12 volume=80
+                            // sound_play placement=0 control=0 sound=12 volume=80
+                            s.present(0x005c, &[0x375, 0x0, 0xc, 0x50]);
                             if s.runs_away(0x006c) { return Exit::End }
                         }
                         90.. => {
-                            s.present(0x0078, &[0x167, 0x10004]); // 0x0078 fade duration=4 control=1
-                            s.wait(0x0080, Trigger::FADE, 0x0, 0, &[]); // 0x0080
-                            s.sleep(0x0088, 4); // 0x0088
+                            s.present(0x0078, &[0x167, 0x10004]); // fade duration=4 control=1
+                            s.wait(0x0080, Trigger::FADE, 0x0, 0, &[]);
+                            s.sleep(0x0088, 4);
                             return Exit::Yield(2); // 0x0088
                         }
                         _ => {
@@ -37,22 +38,22 @@ fn run(s: &mut Script<'_>, at: u32) -> Exit {
                     if s.any_held(0x40) { // 0x0094
                         if s.runs_away(0x0094) { return Exit::End }
                     } else {
-                        s.present(0x00a4, &[0x183, 0xa00c8]); // 0x00a4 rumble strength=200 motor=0 duration=10
+                        s.present(0x00a4, &[0x183, 0xa00c8]); // rumble strength=200 motor=0 duration=10
                         if s.runs_away(0x00ac) { return Exit::End }
                     }
                 }
             }
-            s.sleep(0x0018, 40); // 0x0018
+            s.sleep(0x0018, 40);
             Exit::Yield(1) // 0x0018
         }
         3 => {
             s.pass_stop_marker(); // 0x00b4
             s.set_flag(flags::STORM, false); // 0x00b8
             s.set_value(values::WIND, 0); // 0x00c0
-            s.present(0x00d0, &[0x172, 0x1e]); // 0x00d0 music_stop time=30 pause=false
+            s.present(0x00d0, &[0x172, 0x1e]); // music_stop time=30 pause=false
             Exit::Yield(4) // 0x00d0
         }
-        _ => Exit::End, // 0x00d8; at is 4
+        _ => Exit::End, // 0x00d8 at is 4
     }
 }
 

@@ -45,8 +45,8 @@ fn script_02(s: &mut Script<'_>, at: u32) -> Outcome {
             Ok(Exit::End) // 0x0050
         }
         _ => { // at is 2
-            s.write_byte(0x0037, Who::Selected, 124, 0xfe, 0x01)?; // 0x0037 quest flags
-            s.cond = s.add(0x003c, Who::Selected, Field::GOLD, 4, 50)?; // 0x003c
+            s.write_byte(0x0037, Who::Selected, 124, 0xfe, 0x01)?; // quest flags
+            s.cond = s.add(0x003c, Who::Selected, Field::GOLD, 4, 50)?;
             s.cond = s.give_item(items::TINDERBOX, 3, 0x0); // 0x0043
             s.set_variable(variables::HAS_QUEST, 1); // 0x0048
             s.text(TextStyle::TallPanel, ::core::concat!( // 0x004b
@@ -138,10 +138,10 @@ fn script_06(s: &mut Script<'_>, at: u32) -> Outcome {
                 }
             }
             s.cond = s.give_item(items::CHARM, 0, 0x0); // 0x009f
-            s.cond = s.add(0x00a4, Who::Everyone, Field::EXPERIENCE, 4, 10)?; // 0x00a4
+            s.cond = s.add(0x00a4, Who::Everyone, Field::EXPERIENCE, 4, 10)?;
             s.finish() // 0x00ab
         }
-        _ => s.finish(), // 0x009e; at is 2
+        _ => s.finish(), // 0x009e at is 2
     }
 }
 
@@ -168,11 +168,11 @@ fn script_07(s: &mut Script<'_>, at: u32) -> Outcome {
             if s.cond == 0 { // 0x00c2
                 return s.finish_for_good(); // 0x00ca
             }
-            s.teach(0x00c4, [3, 1], 0, 0x04)?; // 0x00c4 cleric or paladin
+            s.teach(0x00c4, [3, 1], 0, 0x04)?; // cleric or paladin
             s.text(TextStyle::Line, "Your cleric learns a prayer of warmth."); // 0x00c7
             s.wait(Request::Key { animate: true }, 1) // 0x00c9
         }
-        _ => s.finish_for_good(), // 0x00ca; at is 1
+        _ => s.finish_for_good(), // 0x00ca at is 1
     }
 }
 
@@ -191,11 +191,11 @@ fn script_08(s: &mut Script<'_>, at: u32) -> Outcome {
             s.cond = s.roll(6) as u8; // 0x00cf
             s.clear_cond_below(4); // 0x00d1
             if s.cond != 0 { // 0x00d3
-                s.cond = s.add(0x00de, Who::Selected, Field::GOLD, 4, s.cond_or(0))?; // 0x00de
+                s.cond = s.add(0x00de, Who::Selected, Field::GOLD, 4, s.cond_or(0))?;
                 s.text(TextStyle::Line, "Coins glint in the bucket."); // 0x00e5
                 return s.wait(Request::Delay { ticks: 36 }, 3); // 0x00e7
             }
-            s.hurt(0x00d5, Who::Selected, 2)?; // 0x00d5
+            s.hurt(0x00d5, Who::Selected, 2)?;
             if !s.anyone_able() { // 0x00d5
                 return Ok(Exit::End); // 0x00d5
             }
@@ -203,7 +203,7 @@ fn script_08(s: &mut Script<'_>, at: u32) -> Outcome {
             s.wait(Request::Pause { periods: 3 }, 2) // 0x00db
         }
         2 => s.finish(), // 0x00dd
-        _ => s.finish(), // 0x00e9; at is 3
+        _ => s.finish(), // 0x00e9 at is 3
     }
 }
 
@@ -215,7 +215,7 @@ fn script_09(s: &mut Script<'_>, _: u32) -> Outcome {
         s.text(TextStyle::View, "The stone is worn smooth."); // 0x00fc
         return s.finish(); // 0x00fe
     }
-    s.cond = s.day(0x00ef)? & 1; // 0x00ef
+    s.cond = s.day(0x00ef)? & 1;
     if s.cond == 0 { // 0x00f2
         s.text(TextStyle::View, "The stone hums. A year slips by."); // 0x00f4
         s.add_years(1); // 0x00f6
@@ -241,9 +241,8 @@ fn script_10(s: &mut Script<'_>, _: u32) -> Outcome {
 
 // x, y, facings, script
 static TRIGGERS: Triggers = Triggers::new(&[
-    (8, 8, "NESW", 1), (8, 9, "NESW", 2), (8, 10, "NESW", 3), (7, 8, "W", 4),
-    (6, 8, "NESW", 5), (9, 8, "NESW", 6), (9, 9, "NESW", 7), (7, 9, "NESW", 8),
-    (8, 7, "ES", 9), (8, 6, "NESW", 10),
+    (8, 8, "NESW", 1), (8, 9, "NESW", 2), (8, 10, "NESW", 3), (7, 8, "W", 4), (6, 8, "NESW", 5), (9, 8, "NESW", 6),
+    (9, 9, "NESW", 7), (7, 9, "NESW", 8), (8, 7, "ES", 9), (8, 6, "NESW", 10),
 ]);
 
 pub static RECORD: Record = Record {

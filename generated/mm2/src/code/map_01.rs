@@ -44,7 +44,7 @@ fn script_04(s: &mut Script<'_>, _: u32) -> Outcome {
         return Ok(Exit::End); // 0x0024
     }
     s.text(TextStyle::Line, "The floor gives way!"); // 0x0024
-    s.cond = s.subtract(0x0026, Who::Everyone, Field::GOLD, 4, 5)?; // 0x0026
+    s.cond = s.subtract(0x0026, Who::Everyone, Field::GOLD, 4, 5)?;
     s.travel_to_random_cell(0) // 0x002d
 }
 

@@ -4,8 +4,7 @@
 use evrecomp_runtime::mm2::compiled::*;
 
 // x, y, facings, script
-static TRIGGERS: Triggers = Triggers::new(&[
-]);
+static TRIGGERS: Triggers = Triggers::new(&[]);
 
 pub static RECORD: Record = Record {
     hash: ContentHash(0xbde7e2fa1ae45611),

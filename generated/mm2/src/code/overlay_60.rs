@@ -13,9 +13,9 @@ fn script_01(s: &mut Script<'_>, at: u32) -> Outcome {
                 return Ok(Exit::End); // 0x0003
             }
             s.cond = s.take_item(items::TINDERBOX); // 0x0003
-            s.cond = s.read_byte(0x0006, Who::Everyone, 124)? & 0x01; // 0x0006 quest flags
+            s.cond = s.read_byte(0x0006, Who::Everyone, 124)? & 0x01; // quest flags
             if s.cond != 0 { // 0x000a
-                s.cond = s.add(0x000c, Who::Everyone, Field::EXPERIENCE, 4, 500)?; // 0x000c
+                s.cond = s.add(0x000c, Who::Everyone, Field::EXPERIENCE, 4, 500)?;
             }
             s.set_variable(variables::QUEST_DONE, 1); // 0x0013
             s.text(TextStyle::TallPanel, ::core::concat!( // 0x0016
@@ -25,7 +25,7 @@ fn script_01(s: &mut Script<'_>, at: u32) -> Outcome {
             ));
             s.wait(Request::Key { animate: false }, 1) // 0x0018
         }
-        _ => s.travel(0, 8, 8), // 0x0019; at is 1
+        _ => s.travel(0, 8, 8), // 0x0019 at is 1
     }
 }
 

@@ -1,56 +1,38 @@
-//! The three kinds of choice: on a condition, on a seek's key, and on the resume point.
+//! The three kinds of choice: on a condition, on a switch's key, and on the resume point.
 
 use std::ops::RangeInclusive;
 
-use proc_macro2::{Literal, TokenStream};
-use quote::quote;
-
-use super::{Syntax, Writer, pattern, ranges};
+use super::{Syntax, Writer};
+use crate::code;
+use crate::emit::{Expr, Item};
 use crate::ir::{Arm, BlockId, Condition, Dialect, Terminator};
 use crate::structure::Node;
 
-/// A longer condition gets a line for each of its parts.
-const LONGEST_CONDITION: usize = 80;
-
 impl<D: Dialect, S: Syntax<D>> Writer<'_, D, S> {
     /// The condition of a block's branch.
-    pub fn head(&mut self, block: BlockId, negated: bool) -> TokenStream {
+    pub fn head(&mut self, block: BlockId, negated: bool) -> Expr {
         let block = &self.function[block];
         let Terminator::Branch { condition, .. } = &block.terminator else {
             unreachable!("an `if` is a branch")
         };
-        let remarks = condition.tests().into_iter().filter_map(|test| self.syntax.remark(test));
-        let comment =
-            remarks.fold(block.last_offset.to_string(), |comment, remark| comment + " " + remark);
-        let code = self.condition(condition, negated);
-        let code = self.using(code);
-        self.notes.expression(code, comment)
+        let code = self.condition(condition, negated).at(block.last_offset);
+        block.joined.iter().copied().fold(code, Expr::mapped)
     }
 
-    fn condition(&mut self, condition: &Condition<D::Test>, negated: bool) -> String {
+    fn condition(&mut self, condition: &Condition<D::Test>, negated: bool) -> Expr {
         let (parts, is_all) = match condition {
-            Condition::Constant(holds) => return (*holds != negated).to_string(),
+            Condition::Constant(holds) => return (*holds != negated).into(),
             Condition::Test { test, expected } => {
                 return self.syntax.test(test, *expected != negated);
             }
             Condition::All(parts) => (parts, !negated),
             Condition::Any(parts) => (parts, negated),
         };
-        let operand = |part: &Condition<D::Test>| {
-            let code = self.condition(part, negated);
-            if matches!(part, Condition::All(_) | Condition::Any(_)) {
-                format!("({code})")
-            } else {
-                code
-            }
+        let operand = |part: &Condition<D::Test>| match (part, self.condition(part, negated)) {
+            (Condition::All(_) | Condition::Any(_), code) => code!["(", code, ")"],
+            (_, code) => code,
         };
-        let parts: Vec<_> = parts.iter().map(operand).collect();
-        let gap = if parts.iter().map(String::len).sum::<usize>() > LONGEST_CONDITION {
-            "\n    "
-        } else {
-            " "
-        };
-        parts.join(&format!("{gap}{} ", if is_all { "&&" } else { "||" }))
+        Expr::chain(if is_all { "&&" } else { "||" }, parts.iter().map(operand))
     }
 
     pub fn branch(
@@ -59,30 +41,32 @@ impl<D: Dialect, S: Syntax<D>> Writer<'_, D, S> {
         negated: bool,
         then: &[Node],
         otherwise: &[Node],
-    ) -> TokenStream {
+    ) -> Item {
         let condition = self.head(block, negated);
         if then.is_empty() && otherwise.is_empty() {
             // The answer makes no difference, but the host must be asked.
-            return quote!(_ = #condition;);
+            return code!["_ = ", condition, ";"].into();
         }
-        let (first, second) = (self.nodes(then, false), self.nodes(otherwise, false));
-        match otherwise {
-            [] => quote!(if #condition { #first }),
-            [Node::If { then, .. }] if !then.is_empty() => {
-                quote!(if #condition { #first } else #second)
+        let mut blocks = vec![(code!["if ", condition], self.nodes(then, false))];
+        let mut second = self.nodes(otherwise, false);
+        match (otherwise, &mut second[..]) {
+            ([], _) => {}
+            ([Node::If { then, .. }], [Item::Blocks(more)]) if !then.is_empty() => {
+                let (head, body) = more.remove(0);
+                blocks.push((code!["else ", head], body));
+                blocks.append(more);
             }
-            _ => quote!(if #condition { #first } else { #second }),
+            _ => blocks.push(("else".into(), second)),
         }
+        Item::Blocks(blocks)
     }
 
-    pub fn switch(&mut self, block: BlockId, bodies: &[Vec<Node>], is_tail: bool) -> TokenStream {
+    pub fn switch(&mut self, block: BlockId, bodies: &[Vec<Node>], is_tail: bool) -> Item {
         let block = &self.function[block];
         let Terminator::Switch { key, cases, .. } = &block.terminator else {
             unreachable!("a `match` is a switch")
         };
-        let key = self.syntax.key(key, block.last_offset);
-        let key = self.using(key);
-        let key = self.notes.expression(key, format!("{} seek", block.last_offset));
+        let key = self.syntax.key(key, block.last_offset).at(block.last_offset);
         // A case that does nothing is left to a default that does nothing.
         let default = &bodies[cases.len()];
         let kept: Vec<_> = cases
@@ -90,88 +74,91 @@ impl<D: Dialect, S: Syntax<D>> Writer<'_, D, S> {
             .zip(bodies)
             .filter(|(_, body)| !default.is_empty() || !body.is_empty())
             .collect();
+        let numbers = |keys| pattern(keys, |key| key.to_string());
         match kept[..] {
-            [] if default.is_empty() => quote!(_ = #key;),
-            [(case, body)] if body.is_empty() && is_single(&case.keys) => {
-                let (keys, body) = (pattern(&case.keys), self.nodes(default, false));
-                quote!(if #key != #keys { #body })
-            }
+            [] if default.is_empty() => code!["_ = ", key, ";"].into(),
+            [(case, body)] if body.is_empty() && is_single(&case.keys) => Item::block(
+                code!["if ", key, " != ", numbers(&case.keys)],
+                self.nodes(default, false),
+            ),
             [(case, body)] if !body.is_empty() && case.keys.len() == 1 => {
-                let (keys, body) = (pattern(&case.keys), self.nodes(body, is_tail));
-                let test = if is_single(&case.keys) {
-                    quote!(#key == #keys)
-                } else {
-                    quote!(let #keys = #key)
+                let test = match numbers(&case.keys) {
+                    keys if is_single(&case.keys) => code!["if ", key, " == ", keys],
+                    keys => code!["if let ", keys, " = ", key],
                 };
-                let otherwise = (!default.is_empty())
-                    .then(|| self.nodes(default, is_tail))
-                    .map(|body| quote!(else { #body }));
-                quote!(if #test { #body } #otherwise)
+                let mut blocks = vec![(test, self.nodes(body, is_tail))];
+                if !default.is_empty() {
+                    blocks.push(("else".into(), self.nodes(default, is_tail)));
+                }
+                Item::Blocks(blocks)
             }
             _ => {
-                let mut arms: TokenStream = kept
-                    .iter()
-                    .map(|(case, body)| self.arm(pattern(&case.keys), body, is_tail, None))
-                    .collect();
-                arms.extend(self.arm(quote!(_), default, is_tail, None));
-                quote!(match #key { #arms })
+                let arms = kept.iter().map(|&(case, body)| (numbers(&case.keys), body));
+                let arms = arms.chain([("_".into(), default)]);
+                let arms = arms.map(|(pattern, body)| self.arm(pattern, body, is_tail));
+                Item::block(code!["match ", key], arms.collect())
             }
         }
     }
 
-    pub fn dispatch(&mut self, cases: &[(Vec<Arm>, Vec<Node>)], is_tail: bool) -> TokenStream {
-        self.uses.at = true;
-        let which = |arms: &[Arm]| {
-            format!(
-                "at is {}",
-                arms.iter().map(|arm| arm.0.to_string()).collect::<Vec<_>>().join(" or ")
-            )
-        };
+    pub fn dispatch(&mut self, cases: &[(Vec<Arm>, Vec<Node>)], is_tail: bool) -> Item {
+        self.uses_at = true;
         if let ([(arms, first), (others, second)], false) = (cases, is_tail) {
-            let (first, numbers) =
-                (self.nodes(first, false), arms.iter().map(|arm| Literal::u32_unsuffixed(arm.0)));
-            let keys = pattern(&ranges(arms));
-            let test =
-                if arms.len() <= 3 { quote!(#(at == #numbers)||*) } else { quote!(let #keys = at) };
-            if second.is_empty() {
-                return quote!(if #test { #first });
+            let test = if arms.len() <= 3 {
+                Expr::chain("||", arms.iter().map(|&arm| code!["at == ", self.arm_name(arm)]))
+            } else {
+                code!["let ", self.arms_pattern(arms), " = at"]
+            };
+            let mut blocks = vec![(code!["if ", test], self.nodes(first, false))];
+            if !second.is_empty() {
+                blocks.push((self.the_rest("else", others), self.nodes(second, false)));
             }
-            let (note, second) =
-                (self.notes.on_previous_line(which(others)), self.nodes(second, false));
-            return quote!(if #test { #first } else { #note #second });
+            return Item::Blocks(blocks);
         }
-        let arms =
-            cases.iter().enumerate().map(|(index, (arms, body))| match index + 1 < cases.len() {
-                true => self.arm(pattern(&ranges(arms)), body, is_tail, None),
-                false => self.arm(quote!(_), body, is_tail, Some(which(arms))),
-            });
-        let arms: TokenStream = arms.collect();
-        quote!(match at { #arms })
+        let arms = cases.iter().enumerate().map(|(index, (arms, body))| {
+            let pattern = match index + 1 < cases.len() {
+                true => self.arms_pattern(arms),
+                false if body.is_empty() => "_".into(),
+                false => self.the_rest("_", arms),
+            };
+            self.arm(pattern, body, is_tail)
+        });
+        Item::block("match at", arms.collect())
+    }
+
+    /// `word`, with a comment on which arms it stands for.
+    fn the_rest(&mut self, word: &str, arms: &[Arm]) -> Expr {
+        let names: Vec<_> = arms.iter().map(|&arm| self.arm_name(arm)).collect();
+        Expr::from(word).remark(Some(format!("at is {}", names.join(" or "))))
+    }
+
+    pub fn arms_pattern(&mut self, arms: &[Arm]) -> Expr {
+        let mut arms = arms.to_vec();
+        arms.sort();
+        let runs = arms.chunk_by(|a, b| a.0 + 1 == b.0);
+        let runs: Vec<_> = runs.map(|run| run[0].0 as i32..=run[run.len() - 1].0 as i32).collect();
+        pattern(&runs, |number| self.arm_name(Arm(number as u32)))
     }
 
     /// An arm of a `match`, on one line if it only leaves.
-    fn arm(
-        &mut self,
-        pattern: TokenStream,
-        body: &[Node],
-        is_tail: bool,
-        remark: Option<String>,
-    ) -> TokenStream {
+    fn arm(&mut self, pattern: Expr, body: &[Node], is_tail: bool) -> Item {
         if let [only] = body
-            && let Some((result, comment)) = self.result(only)
+            && let Some(result) = self.result(only)
         {
-            let result = if is_tail { result } else { format!("return {result}") };
-            let result = self.notes.expression(
-                result,
-                remark.into_iter().fold(comment, |comment, remark| comment + "; " + &remark),
-            );
-            return quote!(#pattern => #result,);
+            return code![pattern, if is_tail { " => " } else { " => return " }, result, ","]
+                .into();
         }
-        let note =
-            remark.filter(|_| !body.is_empty()).map(|remark| self.notes.on_previous_line(remark));
-        let body = self.nodes(body, is_tail);
-        quote!(#pattern => { #note #body })
+        Item::block(code![pattern, " =>"], self.nodes(body, is_tail))
     }
+}
+
+fn pattern(ranges: &[RangeInclusive<i32>], mut spell: impl FnMut(i32) -> String) -> Expr {
+    let alternatives = ranges.iter().map(|range| match (spell(*range.start()), *range.end()) {
+        (first, end) if end == *range.start() => first.into(),
+        (first, i32::MAX) => code![first, ".."],
+        (first, last) => code![first, "..=", spell(last)],
+    });
+    Expr::chain("|", alternatives)
 }
 
 fn is_single(ranges: &[RangeInclusive<i32>]) -> bool {

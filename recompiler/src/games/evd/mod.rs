@@ -4,13 +4,13 @@ pub mod asm;
 mod batch;
 pub mod check;
 mod command;
-pub mod compile;
 mod condition;
 mod decode;
 pub mod dialect;
 pub mod emit;
 mod file;
 mod fold;
+pub mod frontend;
 pub mod input;
 mod lift;
 #[cfg(feature = "tools")]

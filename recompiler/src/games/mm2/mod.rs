@@ -2,9 +2,9 @@
 
 pub mod asm;
 pub mod check;
-pub mod compile;
 pub mod dialect;
 pub mod emit;
+pub mod frontend;
 pub mod input;
 mod instruction;
 mod lift;

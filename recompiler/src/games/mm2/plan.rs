@@ -9,10 +9,10 @@ use evrecomp_runtime::mm2::{Field, Member, RecordId};
 use super::dialect::*;
 use super::lift;
 use crate::Diagnostic;
+use crate::game::ScriptRef;
 use crate::input::GameData;
 use crate::ir::{Block, Condition, Function, Terminator};
 use crate::pipeline::{Instrumentation, limits};
-use crate::script::ScriptRef;
 use crate::tools::verify::Options;
 use crate::tools::verify::edges::{Ends, edges};
 
@@ -44,7 +44,7 @@ pub fn check_size(data: &GameData, source: usize) -> Result<(), Diagnostic> {
 
 pub fn plan(data: &GameData, script: &ScriptRef, options: &Options) -> Option<Script<Setting>> {
     let ((number, start), mut rng) = (script.pooled?, options.rng(&script.name));
-    let function = lift(&data.record(script.source)?, start, &Instrumentation::default());
+    let (number, function) = (number as u8, crate::pipeline::lifted::<Mm2>(data, script).ok()?);
     let open = open_edges(&function);
     let entries = function
         .resume_points

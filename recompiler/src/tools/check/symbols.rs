@@ -1,13 +1,12 @@
 //! Entries of the configuration that have no effect, or not the one that they seem to have.
 
 use crate::config::Config;
-use crate::emit::Names;
 use crate::input::GameData;
 use crate::{Diagnostic, Severity};
 
 pub fn warnings(data: &GameData, config: &Config) -> Vec<Diagnostic> {
     let is_absent = |script: &str| data.find_script(script).is_none();
-    let mut found = Names::new(data.game, &config.symbols).warnings;
+    let mut found = data.game.names(&config.symbols).warnings;
     for entry in config.symbols.scripts() {
         let (symbol, script) = (&entry.symbol, &entry.script);
         // In a whole game, compiling refuses this.

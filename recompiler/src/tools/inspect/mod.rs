@@ -24,8 +24,8 @@ use std::collections::BTreeMap;
 use evrecomp_runtime::evd::Address;
 
 use crate::config::Symbols;
+use crate::game::ScriptRef;
 use crate::input::GameData;
-use crate::script::ScriptRef;
 use crate::{Diagnostic, Game};
 
 /// A position in [`Catalogue::scripts`].
@@ -91,7 +91,7 @@ impl<'a> Catalogue<'a> {
 
     /// The script with this number in an MM2 record, unless it is empty.
     pub(crate) fn pooled(&self, source: usize, number: u8) -> Option<ScriptIndex> {
-        self.scripts_of(source).find(|script| self.scripts[script.0].number() == number)
+        self.scripts_of(source).find(|script| self.scripts[script.0].number() == u16::from(number))
     }
 
     pub(crate) fn scripts_of(&self, source: usize) -> impl Iterator<Item = ScriptIndex> + use<> {

@@ -18,7 +18,7 @@ pub fn rust(game: &Catalogue<'_>, config: &Config, script: ScriptIndex) -> Resul
     let compiled =
         compile_sources(game.data, config, &Options::default(), [script.source], &|| ())?;
     let mut excerpts = excerpts(game.data.game, &compiled.units[0].module.text);
-    Ok(excerpts.remove(&script.number()).unwrap_or_default())
+    Ok(excerpts.remove(&(script.number() as u8)).unwrap_or_default())
 }
 
 /// By a script's number: an EVD module without its preamble, or its functions in an MM2 module.

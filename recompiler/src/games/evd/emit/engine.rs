@@ -4,51 +4,44 @@ use std::fmt::{self, Write};
 
 use evrecomp_runtime::evd::{Command, CommandView, Opcode};
 
+use crate::emit::{Expr, Layout};
 use crate::games::evd::dialect::EngineCommand;
+use crate::s;
 
-const WORDS_IN_A_ROW: usize = 7;
-
-/// Appends one call with the words of a run. Each command begins a line, which its comment ends.
-pub fn write_run(commands: &[EngineCommand], out: &mut String) -> fmt::Result {
-    let is_presentation = |command: &EngineCommand| command.opcode().is_presentation();
-    let method = if commands.iter().all(is_presentation) { "present" } else { "engine" };
-    write!(out, "s.{method}({}, &[", commands[0].offset)?;
-    if let [only] = commands
-        && only.words.len() <= WORDS_IN_A_ROW
-    {
-        write_words(&only.words, out)?;
-        out.push_str("]);");
-        write_comment(only, out)?;
-        return writeln!(out);
-    }
+/// One call with the words of a run. Each command begins a line, which its comment ends.
+pub fn run(commands: &[EngineCommand]) -> Expr {
+    const WORDS_IN_A_ROW: usize = 7;
+    let mut rows = Vec::new();
     for command in commands {
         for (index, row) in command.words.chunks(WORDS_IN_A_ROW).enumerate() {
-            out.push_str("\n    ");
-            write_words(row, out)?;
-            out.push(',');
-            if index == 0 {
-                write_comment(command, out)?;
-            }
+            let row = Expr::from(
+                row.iter().map(|word| format!("{word:#x}")).collect::<Vec<_>>().join(", "),
+            );
+            let mut comment = String::new();
+            rows.push(match index {
+                0 => row
+                    .at(command.offset)
+                    .remark(write_comment(command, &mut comment).ok().map(|()| comment)),
+                _ => row.mapped(command.offset),
+            });
         }
     }
-    writeln!(out, "\n]);")
-}
-
-fn write_words(words: &[u32], out: &mut String) -> fmt::Result {
-    for (index, word) in words.iter().enumerate() {
-        out.push_str(if index == 0 { "0x" } else { ", 0x" });
-        write!(out, "{word:x}")?;
-    }
-    Ok(())
+    let is_presentation = commands.iter().all(|command| command.opcode().is_presentation());
+    let layout = if rows.len() == 1 { Layout::Fit } else { Layout::Rows };
+    s!(
+        if is_presentation { "present" } else { "engine" },
+        commands[0].offset,
+        Expr::slice(layout, rows)
+    )
 }
 
 fn write_comment(command: &EngineCommand, out: &mut String) -> fmt::Result {
-    let (at, opcode, header) = (command.offset, command.opcode(), command.words[0]);
+    let (opcode, header) = (command.opcode(), command.words[0]);
     if opcode == Opcode::MARKER {
         let hundredths = header >> 8 & 0xF_FFFF;
-        return write!(out, " // {at} progress {}.{:02}%", hundredths / 100, hundredths % 100);
+        return write!(out, "progress {}.{:02}%", hundredths / 100, hundredths % 100);
     }
-    write!(out, " // {at} {opcode}")?;
+    write!(out, "{opcode}")?;
     match Command::new(opcode, (header >> 16) as u8, &command.words[1..]).view() {
         CommandView::TextPrint { text, .. } => {
             let bytes: Vec<_> = text

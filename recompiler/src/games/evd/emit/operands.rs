@@ -1,16 +1,16 @@
 //! EVD operands and assignments as Rust, by their symbols where they have any.
 
-use std::fmt::Display;
-
 use evrecomp_runtime::Offset;
 use evrecomp_runtime::evd::{CharacterWord, Flag, Inherit, Launch, StartMode, Trigger, Value};
 
 use super::syntax::EvdSyntax;
 use crate::config::Kind;
+use crate::emit::Expr;
 use crate::games::evd::Operator;
 use crate::games::evd::dialect::{Destination, Expression, Source, Store};
+use crate::{call, code, s};
 
-impl EvdSyntax<'_> {
+impl EvdSyntax<'_, '_> {
     pub fn flag(&mut self, Flag(id): Flag) -> String {
         self.scope.constant(Kind::Flag, id).unwrap_or_else(|| format!("Flag({id})"))
     }
@@ -19,13 +19,9 @@ impl EvdSyntax<'_> {
         self.scope.constant(Kind::Value, id).unwrap_or_else(|| format!("Value({id})"))
     }
 
-    fn local(&mut self, index: u8) -> String {
-        format!(
-            "s.locals[{}]",
-            self.scope
-                .constant(Kind::Value, 1000 + u32::from(index))
-                .unwrap_or_else(|| index.to_string())
-        )
+    fn local(&mut self, index: u8) -> Expr {
+        let name = self.scope.constant(Kind::Value, 1000 + u32::from(index));
+        Expr::member(format!("locals[{}]", name.unwrap_or_else(|| index.to_string())))
     }
 
     pub fn character(&mut self, word: CharacterWord) -> String {
@@ -38,43 +34,38 @@ impl EvdSyntax<'_> {
         }
     }
 
-    pub fn launch(&mut self, Launch(mode, number, character): Launch) -> String {
-        format!(
-            "Launch({}, {number}, {})",
-            start_mode(mode),
-            optional(character.map(|word| self.character(word)))
-        )
+    pub fn launch(&mut self, Launch(mode, number, character): Launch) -> Expr {
+        call!("Launch", start_mode(mode), number, character.map(|word| self.character(word)))
     }
 
-    pub fn source(&mut self, source: Source, at: Offset) -> String {
+    pub fn source(&mut self, source: Source, at: Offset) -> Expr {
         match source {
-            Source::Literal(number) => number.to_string(),
-            Source::Store(Store::Flags(first, count)) => {
-                format!("s.flags({}, {count})", self.flag(first))
-            }
-            Source::Store(Store::Global(value)) => format!("s.value({})", self.value(value)),
+            Source::Literal(number) => number.into(),
+            Source::Store(Store::Flags(first, count)) => s!("flags", self.flag(first), count),
+            Source::Store(Store::Global(value)) => s!("value", self.value(value)),
             Source::Store(Store::Local(index)) => self.local(index),
             Source::Store(Store::Property(domain, word)) => {
-                format!("s.read({at}, Domain::{domain:?}, {word:#x})")
+                s!("read", at, format!("Domain::{domain:?}"), Expr::hex(word))
             }
-            Source::Random => format!("s.random({at})"),
-            Source::Waiting => "s.is_waiting()".into(),
-            Source::LastTest => "s.last_test()".into(),
-            Source::Refused => "s.duplicate_refused()".into(),
-            Source::Time(fields) => format!("s.time({fields:#06b})"),
-            Source::SecondOfDay => "s.second_of_day()".into(),
+            Source::Random => s!("random", at),
+            Source::Waiting => s!("is_waiting"),
+            Source::LastTest => s!("last_test"),
+            Source::Refused => s!("duplicate_refused"),
+            Source::Time(fields) => s!("time", format!("{fields:#06b}")),
+            Source::SecondOfDay => s!("second_of_day"),
             Source::Engine { base, payload: [w0, w1] } => {
-                format!("s.number({at}, {base:#04x}, {w0:#x}, {w1:#x})")
+                s!("number", at, format!("{base:#04x}"), Expr::hex(w0), Expr::hex(w1))
             }
         }
     }
 
+    /// One statement, or two.
     pub fn assignment(
         &mut self,
         destination: Destination,
         expression: Expression,
         at: Offset,
-    ) -> String {
+    ) -> Vec<Expr> {
         let (result, is_pure) = match expression {
             Expression::Read(source) => (self.source(source, at), source.is_pure()),
             Expression::Binary(left, operator, right) => (
@@ -82,60 +73,54 @@ impl EvdSyntax<'_> {
                 left.is_pure() && right.is_pure(),
             ),
         };
-        let call = match (destination, expression) {
+        // A read that calls the host borrows the script, so it cannot be an argument of the write.
+        let argument = if is_pure { result.clone() } else { "result".into() };
+        let write = match (destination, expression) {
             (
                 Destination::Store(Store::Local(index)),
                 Expression::Binary(_, operator @ (Operator::And | Operator::Or), right),
             ) => {
-                let operator = if operator == Operator::And { "&=" } else { "|=" };
-                return format!("{} {operator} {};", self.local(index), self.source(right, at));
+                let operator = if operator == Operator::And { " &= " } else { " |= " };
+                return vec![code![self.local(index), operator, self.source(right, at), ";"]];
             }
             (Destination::Store(Store::Local(index)), _) => {
-                return format!("{} = {result};", self.local(index));
+                return vec![code![self.local(index), " = ", result, ";"]];
             }
             (
                 Destination::Store(Store::Flags(flag, 1)),
                 Expression::Read(Source::Literal(bits)),
             ) => {
-                return format!("s.set_flag({}, {});", self.flag(flag), bits & 1 != 0);
+                s!("set_flag", self.flag(flag), bits & 1 != 0)
             }
             (Destination::Store(Store::Flags(first, count)), _) => {
-                format!("set_flags({}, {count}", self.flag(first))
+                s!("set_flags", self.flag(first), count, argument)
             }
             (Destination::Store(Store::Global(value)), _) => {
-                format!("set_value({}", self.value(value))
+                s!("set_value", self.value(value), argument)
             }
             (Destination::Store(Store::Property(domain, word)), _) => {
-                format!("write({at}, Domain::{domain:?}, {word:#x}")
+                s!("write", at, format!("Domain::{domain:?}"), Expr::hex(word), argument)
             }
             (Destination::Component(vector, component), _) => {
-                format!("set_component(Vector::{vector:?}, {component}")
+                s!("set_component", format!("Vector::{vector:?}"), component, argument)
             }
         };
-        // A read that calls the host borrows the script, so it cannot be an argument of the write.
-        if is_pure {
-            format!("s.{call}, {result});")
-        } else {
-            format!("let result = {result};\ns.{call}, result);")
-        }
+        let first = (!is_pure).then(|| code!["let result = ", result]);
+        first.into_iter().chain([write]).map(Expr::statement).collect()
     }
 }
 
-fn binary(left: String, operator: Operator, right: String) -> String {
+fn binary(left: Expr, operator: Operator, right: Expr) -> Expr {
     match operator {
         Operator::Copy => right,
-        Operator::Add => format!("{left}.wrapping_add({right})"),
-        Operator::Subtract => format!("{left}.wrapping_sub({right})"),
-        Operator::Multiply => format!("{left}.wrapping_mul({right})"),
-        Operator::Divide => format!("divide({left}, {right})"),
-        Operator::Remainder => format!("remainder({left}, {right})"),
-        Operator::And => format!("{left} & {right}"),
-        Operator::Or => format!("{left} | {right}"),
+        Operator::Add => call!(code![left, ".wrapping_add"], right),
+        Operator::Subtract => call!(code![left, ".wrapping_sub"], right),
+        Operator::Multiply => call!(code![left, ".wrapping_mul"], right),
+        Operator::Divide => call!("divide", left, right),
+        Operator::Remainder => call!("remainder", left, right),
+        Operator::And => Expr::chain("&", [left, right]),
+        Operator::Or => Expr::chain("|", [left, right]),
     }
-}
-
-pub fn optional(code: Option<impl Display>) -> String {
-    code.map_or_else(|| "None".into(), |code| format!("Some({code})"))
 }
 
 pub fn start_mode(mode: StartMode) -> String {

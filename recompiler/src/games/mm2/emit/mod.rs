@@ -2,102 +2,65 @@
 
 mod syntax;
 
-use std::fmt::Write;
-
-use evrecomp_runtime::ContentHash;
-use evrecomp_runtime::mm2::Facing;
+use evrecomp_runtime::mm2::{Facing, RecordId};
 use syntax::Mm2Syntax;
 
-use super::{Entrance, Mm2, Record, RecordKind};
-use crate::Game;
-use crate::emit::names::absolute;
-use crate::emit::{Module, Names, function};
-use crate::ir::Function;
-use crate::structure::structure;
-use crate::text::printable;
+use super::{Entrance, Mm2, Record};
+use crate::emit::{Expr, Layout, Printer, Scope};
+use crate::game::Ready;
+use crate::{call, code};
 
-/// A script of the pool.
-pub struct Script<'a> {
-    /// `None` if it is empty, and so needs no code.
-    pub function: Option<Function<Mm2>>,
-    pub symbol: Option<&'a str>,
-    /// The path of the function that replaces it.
-    pub patch: Option<&'a str>,
-}
-
-/// `record` is `None` if it ends before its pool begins. `scripts` are by number.
+/// `record` is `None` if it ends before its pool begins.
 pub fn module(
     record: Option<&Record<'_>>,
-    kind: RecordKind,
-    hash: ContentHash,
-    scripts: &[Script<'_>],
-    names: &Names,
-    is_patched: bool,
-) -> Module {
-    let (mut module, mut syntax) = (Module::default(), Mm2Syntax::new(names));
-    let rows = record.map(trigger_rows).unwrap_or_default();
-    let (mut code, mut table) = (String::new(), String::new());
-    for (number, script) in scripts.iter().enumerate() {
-        let Some(function) = &script.function else {
-            table.push_str("        (empty, &[0]),\n");
-            continue;
-        };
-        let (mut name, structured) = (format!("script_{number:02}"), structure(function));
-        module.scripts += 1;
-        module.direct_scripts += usize::from(structured.is_direct());
-        code.push('\n');
-        if let Some(symbol) = script.symbol {
-            _ = writeln!(code, "// {}", printable(symbol));
-        }
-        code.push_str(&places(&rows, number));
-        function::write(&mut code, &name, function, &structured, &mut syntax);
-        if let Some(path) = script.patch.map(absolute) {
-            _ = write!(
-                code,
-                "\nfn {name}_patched(s: &mut Script<'_>, at: u32) -> Outcome {{\n    \
-                 const PATCH: Patch = {path};\n    \
-                 PATCH(s, Resume::from_cursor(at), Original({name}))\n}}\n"
-            );
-            name.push_str("_patched");
-        }
-        let points: Vec<_> =
-            function.resume_points.iter().map(|point| point.0.to_string()).collect();
-        _ = writeln!(table, "        ({name}, &[{}]),", points.join(", "));
+    unit: &Ready<'_, Mm2>,
+    scope: &mut Scope<'_>,
+    out: &mut Printer,
+) {
+    let (mut syntax, rows) = (Mm2Syntax { scope }, record.map(trigger_rows).unwrap_or_default());
+    let mut table =
+        vec![code!["(empty, &[0])"]; record.map_or(0, |record| record.scripts().count())];
+    for script in &unit.scripts {
+        out.gap();
+        let name = out.excerpt(script.number, |out| {
+            script.symbol.iter().for_each(|symbol| out.comment(symbol));
+            out.comment(&places(&rows, script.number));
+            script.write(out, &format!("script_{:02}", script.number), &mut syntax)
+        });
+        let points = script.function.resume_points.iter().map(|point| point.0);
+        table[usize::from(script.number)] = call!("", name, Expr::slice(Layout::Fill, points));
     }
 
-    let mut text = syntax.scope.imports(Game::Mm2) + &code;
-    let has_triggers = record.is_some() && kind == RecordKind::Map;
+    let is_overlay = RecordId(unit.source as u8).is_overlay();
+    let has_triggers = record.is_some() && !is_overlay;
     if has_triggers {
-        text.push_str("\n// x, y, facings, script\nstatic TRIGGERS: Triggers = Triggers::new(&[\n");
-        for line in rows.chunks(4) {
-            let line: Vec<_> = line
-                .iter()
-                .map(|row| format!("({}, {}, {:?}, {}),", row.x, row.y, row.facings, row.script))
-                .collect();
-            _ = writeln!(text, "    {}", line.join(" "));
-        }
-        text.push_str("]);\n");
+        let row =
+            |row: &TriggerRow| call!("", row.x, row.y, Expr::string(&row.facings), row.script);
+        let rows = Expr::slice(Layout::Fill, rows.iter().map(row));
+        out.gap();
+        out.comment("x, y, facings, script");
+        out.item(code!["static TRIGGERS: Triggers = ", call!("Triggers::new", rows), ";"]);
     }
-    let replaced: Vec<_> =
-        (0..scripts.len()).filter(|&number| scripts[number].patch.is_some()).collect();
-    let entrances = || {
-        (0..=u8::MAX).map(|number| {
-            (number, record.map_or(Entrance::PastEnd, |record| record.entrance(number)))
-        })
-    };
-    let finishing: Vec<_> =
-        entrances().filter(|entry| entry.1 == Entrance::Finish).map(|entry| entry.0).collect();
-    _ = write!(
-        text,
-        "\npub static RECORD: Record = Record {{\n    hash: ContentHash(0x{hash}),\n    overlay: {},\n    \
-         patched: {is_patched},\n    replaced: &{replaced:?},\n    triggers: {},\n    \
-         scripts: &[\n{table}    ],\n    \
-         finishing: &{finishing:?},\n    past_end: {},\n}};\n",
-        kind == RecordKind::Overlay,
-        if has_triggers { "Some(&TRIGGERS)" } else { "None" },
-        entrances().take_while(|entry| entry.1 != Entrance::PastEnd).count(),
-    );
-    Module { text, ..module }
+    let replaced = unit.scripts.iter().filter(|script| script.patch.is_some());
+    let entrance = |number| record.map_or(Entrance::PastEnd, |record| record.entrance(number));
+    let finishing = (0..=u8::MAX).filter(|&number| entrance(number) == Entrance::Finish);
+    let past_end = (0..=u8::MAX).take_while(|&number| entrance(number) != Entrance::PastEnd);
+    let fields = [
+        ("hash", call!("ContentHash", format!("0x{}", unit.hash))),
+        ("overlay", is_overlay.into()),
+        ("patched", unit.is_patched.into()),
+        ("replaced", Expr::slice(Layout::Fill, replaced.map(|script| script.number))),
+        ("triggers", has_triggers.then_some("&TRIGGERS").into()),
+        ("scripts", Expr::slice(Layout::Rows, table)),
+        ("finishing", Expr::slice(Layout::Fill, finishing)),
+        ("past_end", past_end.count().into()),
+    ];
+    out.gap();
+    out.item(code![
+        "pub static RECORD: Record = ",
+        Expr::record("Record", Layout::Rows, fields),
+        ";"
+    ]);
 }
 
 /// A trigger with only the facings for which it is the first on its cell.
@@ -128,11 +91,11 @@ pub fn trigger_rows(record: &Record<'_>) -> Vec<TriggerRow> {
 }
 
 /// A comment on where a script fires, if anywhere.
-fn places(rows: &[TriggerRow], script: usize) -> String {
+fn places(rows: &[TriggerRow], script: u16) -> String {
     const SHOWN: usize = 6;
     let firing: Vec<_> = rows
         .iter()
-        .filter(|row| usize::from(row.script) == script && !row.facings.is_empty())
+        .filter(|row| u16::from(row.script) == script && !row.facings.is_empty())
         .collect();
     let place = |row: &&TriggerRow| match &row.facings[..] {
         "NESW" => format!("{},{}", row.x, row.y),
@@ -141,7 +104,7 @@ fn places(rows: &[TriggerRow], script: usize) -> String {
     let shown = firing.iter().take(SHOWN).map(place).collect::<Vec<_>>().join("; ");
     match firing.len() {
         0 => String::new(),
-        1..=SHOWN => format!("// At {shown}.\n"),
-        count => format!("// At {shown}; and {} more.\n", count - SHOWN),
+        1..=SHOWN => format!("At {shown}."),
+        count => format!("At {shown}; and {} more.", count - SHOWN),
     }
 }

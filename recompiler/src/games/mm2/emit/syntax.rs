@@ -1,30 +1,23 @@
 //! MM2 statements, tests and exits as Rust.
 
-use std::fmt::{self, Write};
-
 use evrecomp_runtime::Offset;
-use evrecomp_runtime::mm2::compiled::Trait;
-use evrecomp_runtime::mm2::{Field, Item, Request, TextStyle, Variable};
+use evrecomp_runtime::mm2::compiled::{Trait, Who};
+use evrecomp_runtime::mm2::{Field, Item, Request, Variable};
 
 use crate::config::Kind;
-use crate::emit::function::Syntax;
-use crate::emit::names::{Scope, absolute};
-use crate::emit::{Names, list};
+use crate::emit::{Expr, Layout, Scope, Syntax, absolute};
 use crate::games::mm2::dialect::*;
-use crate::ir::{Arm, Statement};
+use crate::ir::Statement;
+use crate::{call, code, s};
 
 const CLASSES: [&str; 8] =
     ["knight", "paladin", "archer", "cleric", "sorcerer", "robber", "ninja", "barbarian"];
 
-pub struct Mm2Syntax<'a> {
-    pub scope: Scope<'a>,
+pub struct Mm2Syntax<'a, 'n> {
+    pub scope: &'a mut Scope<'n>,
 }
 
-impl<'a> Mm2Syntax<'a> {
-    pub fn new(names: &'a Names) -> Self {
-        Mm2Syntax { scope: Scope::new(names) }
-    }
-
+impl Mm2Syntax<'_, '_> {
     fn item(&mut self, Item(id): Item) -> String {
         self.scope.constant(Kind::Item, id).unwrap_or_else(|| format!("Item({id})"))
     }
@@ -40,160 +33,154 @@ impl<'a> Mm2Syntax<'a> {
         self.scope.constant(Kind::Variable, variable.0).unwrap_or_else(plain)
     }
 
-    fn expression(&mut self, expression: &Expression, at: Offset) -> String {
+    fn expression(&mut self, expression: &Expression, at: Offset) -> Expr {
         match *expression {
-            Expression::Zero => "0".into(),
-            Expression::Variable(variable) => format!("s.variable({})", self.variable(variable)),
-            Expression::Roll(high) => format!("s.roll({high}) as u8"),
-            Expression::ReadByte { who, byte, mask } => {
+            Expression::Zero => 0.into(),
+            Expression::Variable(variable) => s!("variable", self.variable(variable)),
+            Expression::Roll(high) => code![s!("roll", high), " as u8"],
+            Expression::ReadByte { who: member, byte, mask } => {
                 let read = match byte {
-                    MemberByte::Record(byte) => format!("s.read_byte({at}, Who::{who:?}, {byte})?"),
-                    MemberByte::Roster => format!("s.read_roster({at}, Who::{who:?})?"),
-                    MemberByte::Hireling => format!("s.read_hireling({at}, Who::{who:?})?"),
+                    MemberByte::Record(byte) => s!("read_byte", at, who(member), byte),
+                    MemberByte::Roster => s!("read_roster", at, who(member)),
+                    MemberByte::Hireling => s!("read_hireling", at, who(member)),
                 };
-                if mask == 0xFF { read } else { format!("{read} & {mask:#04x}") }
+                if mask == 0xFF { code![read, "?"] } else { code![read, "? & ", bits(mask)] }
             }
-            Expression::WriteByte { who, byte, keep, bits } => {
-                let bits = if let Given::Literal(bits) = bits {
-                    format!("{bits:#04x}")
-                } else {
-                    "s.cond".into()
-                };
-                format!("s.write_byte({at}, Who::{who:?}, {byte}, {keep:#04x}, {bits})?")
+            Expression::WriteByte { who: member, byte, keep, bits: given } => {
+                let given = if let Given::Literal(given) = given { bits(given) } else { cond() };
+                code![s!("write_byte", at, who(member), byte, bits(keep), given), "?"]
             }
-            Expression::Adjust { subtract, who, field: changed, count, amount, or_cond } => {
-                let amount =
-                    if or_cond { format!("s.cond_or({amount})") } else { amount.to_string() };
-                format!(
-                    "s.{}({at}, Who::{who:?}, {}, {count}, {amount})?",
-                    if subtract { "subtract" } else { "add" },
-                    field(changed)
-                )
+            Expression::Adjust {
+                subtract,
+                who: member,
+                field: changed,
+                count,
+                amount,
+                or_cond,
+            } => {
+                let amount = if or_cond { s!("cond_or", amount) } else { amount.into() };
+                let method = if subtract { "subtract" } else { "add" };
+                code![s!(method, at, who(member), field(changed), count, amount), "?"]
             }
-            Expression::AdjustRoster(who) => format!("s.adjust_roster({at}, Who::{who:?})?"),
-            Expression::CountItem(item) => format!("s.count_item({})", self.item(item)),
+            Expression::AdjustRoster(member) => code![s!("adjust_roster", at, who(member)), "?"],
+            Expression::CountItem(item) => s!("count_item", self.item(item)),
             Expression::GiveItem { item, charge, flag } => {
-                let item = if let Given::Literal(item) = item {
-                    self.item(item)
-                } else {
-                    "Item(s.cond)".into()
+                let item = match item {
+                    Given::Literal(item) => self.item(item).into(),
+                    Given::Cond => call!("Item", cond()),
                 };
-                format!("s.give_item({item}, {charge}, {flag:#x})")
+                s!("give_item", item, charge, Expr::hex(flag))
             }
-            Expression::TakeItem(item) => format!("s.take_item({})", self.item(item)),
-            Expression::PayGold(amount) => format!("s.pay_gold({amount})"),
-            Expression::PayGems(amount) => format!("s.pay_gems({amount})"),
-            Expression::EraBetween(first, last) => format!("s.era_between({first}, {last})"),
-            Expression::DayBetween(first, last) => format!("s.day_between({at}, {first}, {last})?"),
-            Expression::DayIsOdd(odd) => format!("{}s.day({at})? & 1", if odd { "" } else { "!" }),
+            Expression::TakeItem(item) => s!("take_item", self.item(item)),
+            Expression::PayGold(amount) => s!("pay_gold", amount),
+            Expression::PayGems(amount) => s!("pay_gems", amount),
+            Expression::EraBetween(first, last) => s!("era_between", first, last),
+            Expression::DayBetween(first, last) => code![s!("day_between", at, first, last), "?"],
+            Expression::DayIsOdd(odd) => code![if odd { "" } else { "!" }, s!("day", at), "? & 1"],
             Expression::Party { every, which, ref values } => {
-                format!(
-                    "s.{}_member(Trait::{which:?}, &{values:?})",
-                    if every { "every" } else { "any" }
-                )
+                let method = if every { "every_member" } else { "any_member" };
+                s!(method, format!("Trait::{which:?}"), format!("&{values:?}"))
             }
-            Expression::TypedIs(line) => format!("s.typed_is(b\"{}\")", line.escape_ascii()),
-            Expression::CountSkill(skill) => format!("s.count_skill({skill})"),
+            Expression::TypedIs(line) => s!("typed_is", Expr::bytes(&line)),
+            Expression::CountSkill(skill) => s!("count_skill", skill),
         }
     }
 }
 
-impl Syntax<Mm2> for Mm2Syntax<'_> {
+impl Syntax<Mm2> for Mm2Syntax<'_, '_> {
     const RESULT: &'static str = "Outcome";
 
-    fn statement(
-        &mut self,
-        &Statement { offset: at, ref op }: &Statement<Mm2>,
-        out: &mut String,
-    ) -> fmt::Result {
+    fn statement(&mut self, &Statement { offset: at, ref op }: &Statement<Mm2>) -> Vec<Expr> {
         let code = match *op {
-            Op::Trace => return writeln!(out, "s.trace({at});"),
-            Op::Text(style, ref text) => return write_text(style, text, at, out),
-            Op::Picture { id, place } => format!("s.picture({id}, {place})"),
-            Op::Sound(sound) => format!("s.sound({sound})"),
+            Op::Trace => s!("trace", at),
+            Op::Text(style, ref text) => s!("text", format!("TextStyle::{style:?}"), lines(text)),
+            Op::Picture { id, place } => s!("picture", id, place),
+            Op::Sound(sound) => s!("sound", sound),
             // It clears `cond` itself.
             Op::Cond(ref write @ Expression::WriteByte { .. }) => self.expression(write, at),
-            Op::Cond(ref expression) => format!("s.cond = {}", self.expression(expression, at)),
-            Op::Threshold(least) => format!("s.clear_cond_below({least})"),
-            Op::SetVariable(variable, value) => {
-                format!("s.set_variable({}, {value})", self.variable(variable))
-            }
+            Op::Cond(ref expression) => code![cond(), " = ", self.expression(expression, at)],
+            Op::Threshold(least) => s!("clear_cond_below", least),
+            Op::SetVariable(variable, value) => s!("set_variable", self.variable(variable), value),
             Op::SetCell { cell, wall, flags } => {
-                format!("s.set_cell({}, {}, {wall:#04x}, {flags:#04x})", cell & 15, cell >> 4)
+                s!("set_cell", cell & 15, cell >> 4, bits(wall), bits(flags))
             }
             Op::Loot { gold, gems, items } => {
-                let items = items.map(|[item, charge, flag]| {
-                    format!("({}, {charge}, {flag:#x})", self.item(Item(item)))
-                });
-                format!("s.leave_loot({gold}, {gems}, [{}])", list(items))
+                let item = |[item, charge, flag]: [u8; 3]| {
+                    call!("", self.item(Item(item)), charge, Expr::hex(flag))
+                };
+                s!("leave_loot", gold, gems, Expr::array(Layout::Fit, items.map(item)))
             }
-            Op::AddYears(years) => format!("s.add_years({years})"),
-            Op::Teach { classes, index, bits } => {
-                format!("s.teach({at}, {classes:?}, {index}, {bits:#04x})?")
+            Op::AddYears(years) => s!("add_years", years),
+            Op::Teach { classes, index, bits: spells } => {
+                code![s!("teach", at, Expr::array(Layout::Fit, classes), index, bits(spells)), "?"]
             }
-            Op::Hurt(who, Given::Literal(damage)) => {
-                format!("s.hurt({at}, Who::{who:?}, {damage})?")
+            Op::Hurt(member, Given::Literal(damage)) => {
+                code![s!("hurt", at, who(member), damage), "?"]
             }
-            Op::Hurt(who, Given::Cond) => format!("s.hurt({at}, Who::{who:?}, s.cond.into())?"),
+            Op::Hurt(member, Given::Cond) => {
+                code![s!("hurt", at, who(member), code![cond(), ".into()"]), "?"]
+            }
         };
-        writeln!(
-            out,
-            "{code}; // {at}{}",
-            remark(op).map(|remark| format!(" {remark}")).unwrap_or_default()
-        )
+        vec![code.statement().remark(remark(op))]
     }
 
-    fn test(&mut self, test: &Test, expected: bool) -> String {
+    fn test(&mut self, test: &Test, expected: bool) -> Expr {
         let (differs, not) =
-            (if expected { "!=" } else { "==" }, |negate| if negate { "!" } else { "" });
+            (if expected { " != " } else { " == " }, |negate| if negate { "!" } else { "" });
         match test {
-            Test::Cond => format!("s.cond {differs} 0"),
-            Test::Won => format!("s.won {differs} 0"),
-            Test::WrongEra => format!("s.era {differs} s.gate"),
-            Test::NobodyAble => format!("{}s.anyone_able()", not(expected)),
-            Test::Hook(path) => format!("{}s.hook({})", not(!expected), absolute(path)),
+            Test::Cond => code![cond(), differs, 0],
+            Test::Won => code![Expr::member("won"), differs, 0],
+            Test::WrongEra => code![Expr::member("era"), differs, Expr::member("gate")],
+            Test::NobodyAble => code![not(expected), s!("anyone_able")],
+            Test::Hook(path) => code![not(!expected), s!("hook", absolute(path))],
         }
     }
 
-    fn key(&mut self, key: &std::convert::Infallible, _: Offset) -> String {
+    fn key(&mut self, key: &std::convert::Infallible, _: Offset) -> Expr {
         match *key {}
     }
 
-    fn pause(&mut self, request: &Request, resume: Arm) -> String {
-        format!("s.wait(Request::{request:?}, {})", resume.0)
+    fn pause(&mut self, request: &Request, _: Offset, resume: Expr) -> Expr {
+        s!("wait", format!("Request::{request:?}"), resume)
     }
 
-    fn exit(&mut self, exit: &Exit, at: Offset) -> (String, Option<String>) {
-        let result = match *exit {
+    fn exit(&mut self, exit: &Exit, at: Offset) -> Expr {
+        match *exit {
             Exit::End => "Ok(Exit::End)".into(),
-            Exit::Finish => "s.finish()".into(),
-            Exit::FinishForGood => "s.finish_for_good()".into(),
-            Exit::Travel { map, cell } => {
-                format!("s.travel({map}, {}, {})", cell & 15, cell >> 4)
+            Exit::Finish => s!("finish"),
+            Exit::FinishForGood => s!("finish_for_good"),
+            Exit::Travel { map, cell } => s!("travel", map, cell & 15, cell >> 4),
+            Exit::TravelToRandomCell { map } => s!("travel_to_random_cell", map),
+            Exit::TravelToRandomMap => s!("travel_to_random_map"),
+            Exit::Fight { mode, monsters } => {
+                s!("fight", Expr::hex(mode), Expr::array(Layout::Fill, monsters))
             }
-            Exit::TravelToRandomCell { map } => format!("s.travel_to_random_cell({map})"),
-            Exit::TravelToRandomMap => "s.travel_to_random_map()".into(),
-            Exit::Fight { mode, monsters } => format!("s.fight({mode:#x}, {monsters:?})"),
             Exit::Service(selector) => {
-                return (
-                    format!("s.service({selector:#04x})"),
-                    Request::service_name(selector).map(Into::into),
-                );
+                s!("service", bits(selector)).remark(Request::service_name(selector))
             }
             Exit::Overlay(record, script) => {
-                return (
-                    format!("Ok(Exit::Overlay({record:?}, {script}))"),
-                    Some(format!("{record}_{script:02}")),
-                );
+                let exit = call!("Exit::Overlay", format!("{record:?}"), script);
+                call!("Ok", exit).remark(Some(format!("{record}_{script:02}")))
             }
-            Exit::Fault(kind) => format!("Err(s.fault({at}, FaultKind::{kind:?}))"),
-        };
-        (result, None)
+            Exit::Fault(kind) => call!("Err", s!("fault", at, format!("FaultKind::{kind:?}"))),
+        }
     }
 
-    fn jump(&mut self, arm: Arm) -> String {
-        format!("Ok(Exit::Jump({}))", arm.0)
+    fn jump(&mut self, arm: Expr) -> Expr {
+        call!("Ok", call!("Exit::Jump", arm))
     }
+}
+
+fn cond() -> Expr {
+    Expr::member("cond")
+}
+
+fn who(who: Who) -> Expr {
+    format!("Who::{who:?}").into()
+}
+
+fn bits(bits: u8) -> Expr {
+    format!("{bits:#04x}").into()
 }
 
 fn field(field: Field) -> String {
@@ -243,13 +230,10 @@ fn remark(op: &Op) -> Option<String> {
     Some(meaning.into())
 }
 
-/// Appends a call that shows a text, with a line of source for each line of a longer one.
-fn write_text(style: TextStyle, text: &str, at: Offset, out: &mut String) -> fmt::Result {
-    let quoted = proc_macro2::Literal::string;
+/// A text, with a line of source for each line of a longer one.
+fn lines(text: &str) -> Expr {
     if !text.trim_end().contains('\n') || text.len() < 40 {
-        return writeln!(out, "s.text(TextStyle::{style:?}, {}); // {at}", quoted(text));
+        return Expr::string(text);
     }
-    writeln!(out, "s.text(TextStyle::{style:?}, ::core::concat!( // {at}")?;
-    text.split_inclusive('\n').try_for_each(|line| writeln!(out, "    {},", quoted(line)))?;
-    writeln!(out, "));")
+    Expr::from("::core::concat!").call_in_rows(text.split_inclusive('\n').map(Expr::string))
 }

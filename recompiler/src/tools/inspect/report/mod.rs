@@ -114,7 +114,7 @@ fn pages(
         let compiled = units.into_par_iter().map(|unit| {
             let excerpts = rust::excerpts(game.data.game, &unit.module.text);
             let scripts = unit.sources.iter().flat_map(|source| game.scripts_of(source.0));
-            let rust = |script: ScriptIndex| &excerpts[&game.scripts[script.0].number()];
+            let rust = |script: ScriptIndex| &excerpts[&(game.scripts[script.0].number() as u8)];
             scripts.map(|script| page(script, rust(script))).inspect(|_| progress()).collect()
         });
         let others = tangled.into_par_iter().map(|source| {

@@ -150,9 +150,10 @@ impl Catalogue<'_> {
     pub fn cells(&self, script: ScriptIndex) -> Vec<Finding> {
         let found = &self.scripts[script.0];
         let record = found.pooled.and_then(|_| self.data.record(found.source));
-        let record = record.filter(|r| r.triggers.iter().any(|t| t.script == found.number()));
+        let record = record.filter(|r| r.triggers.iter().any(|t| t.script == found.number() as u8));
         let rows = record.iter().flat_map(trigger_rows);
-        let firing = rows.filter(|row| row.script == found.number() && !row.facings.is_empty());
+        let firing =
+            rows.filter(|row| row.script == found.number() as u8 && !row.facings.is_empty());
         let finding = |crate::games::mm2::emit::TriggerRow { x, y, facings, .. }| Finding {
             statement: format!("at {x}, {y} facing {facings}"),
             reference: Reference {

@@ -1,74 +1,45 @@
 //! Finding a script by the name that a user types.
 
 use evrecomp_runtime::Offset;
-use evrecomp_runtime::mm2::RecordId;
 
-use crate::config::Symbols;
-use crate::games::mm2::Record;
-use crate::input::GameData;
+use super::GameData;
+use crate::Diagnostic;
+use crate::symbols::Symbols;
 use crate::text::did_you_mean;
-use crate::{Diagnostic, Game};
 
 /// A script of a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ScriptRef {
-    /// An EVD script's name, or one like `map_07_12`.
+    /// Its source's name or, in a pool, one like `map_07_12`.
     pub name: String,
-    /// The index of its file or record in [`GameData::sources`].
+    /// The index of its source in [`GameData::sources`].
     pub source: usize,
-    /// MM2: its number in the record, and its first offset.
-    pub pooled: Option<(u8, Offset)>,
+    /// If the source has a pool of scripts: its number there, and its first offset.
+    pub pooled: Option<(u16, Offset)>,
 }
 
 impl ScriptRef {
-    /// The number in its record; 0 for an EVD script.
-    pub fn number(&self) -> u8 {
+    /// The number in its pool, or 0.
+    pub fn number(&self) -> u16 {
         self.pooled.map_or(0, |(number, _)| number)
     }
 }
 
-/// The record and number in a name like `map_07_12`.
-pub fn mm2_address(name: &str) -> Option<(RecordId, u8)> {
-    let (record, number) = name.rsplit_once('_')?;
-    Some((RecordId::all().find(|id| id.to_string() == record)?, number.parse().ok()?))
-}
-
 impl GameData {
-    /// An MM2 record, unless it ends before its pool begins.
-    pub fn record(&self, source: usize) -> Option<Record<'_>> {
-        Record::parse(&self.sources[source].bytes, RecordId(source as u8).into())
-    }
-
-    /// The scripts of one file or record. Empty MM2 scripts are left out.
+    /// The scripts of one source. Empty ones are left out.
     pub fn scripts_of(&self, source: usize) -> Vec<ScriptRef> {
-        let name = &self.sources[source].name;
-        if self.game == Game::Evd {
-            return vec![ScriptRef { name: name.clone(), source, pooled: None }];
-        }
-        let Some(record) = self.record(source) else { return Vec::new() };
-        let filled = record.scripts().filter(|&(_, start)| !record.is_empty_script(start));
-        filled
-            .map(|pooled| ScriptRef {
-                name: format!("{name}_{:02}", pooled.0),
-                source,
-                pooled: Some(pooled),
-            })
-            .collect()
+        (self.game.facts().scripts)(self, source, false)
     }
 
+    /// The scripts of all sources, in order.
     pub fn scripts(&self) -> Vec<ScriptRef> {
         (0..self.sources.len()).flat_map(|source| self.scripts_of(source)).collect()
     }
 
     /// The script with exactly this name.
     pub fn find_script(&self, name: &str) -> Option<ScriptRef> {
-        let source = match self.game {
-            Game::Evd => {
-                self.sources.binary_search_by(|source| source.name.as_str().cmp(name)).ok()
-            }
-            Game::Mm2 => mm2_address(name).map(|(record, _)| record.0.into()),
-        };
-        self.scripts_of(source?).into_iter().find(|script| script.name == name)
+        let source = (self.game.facts().source_of)(self, name)?;
+        self.scripts_of(source).into_iter().find(|script| script.name == name)
     }
 
     /// The script with this name or symbol. The error suggests others.
@@ -98,14 +69,14 @@ impl GameData {
                 }
                 _ => did_you_mean(wanted, names.chain(symbols)),
             };
-            let listed = match self.game {
-                Game::Evd => "`evrecomp list` shows the names",
-                Game::Mm2 => {
-                    "a name is a record from `evrecomp list` and a number, as in `map_07_12`"
+            let listed = match scripts.iter().find(|script| script.pooled.is_some()) {
+                Some(ScriptRef { name, .. }) => {
+                    format!("a name is one from `evrecomp list` and a number, as in `{name}`")
                 }
+                None => "`evrecomp list` shows the names".into(),
             };
             Diagnostic::error("no-script", format!("there is no script `{wanted}`"))
-                .help(help.unwrap_or_else(|| listed.into()))
+                .help(help.unwrap_or(listed))
         })
     }
 }

@@ -1,10 +1,55 @@
 //! The games that can be recompiled.
 
+mod frontend;
+mod script;
+
 use std::any::Any;
 use std::fmt;
 use std::str::FromStr;
 
+use evrecomp_runtime::ContentHash;
+pub use frontend::{Frontend, Instrumentation, Ready};
+pub use script::ScriptRef;
+
 use crate::Diagnostic;
+use crate::emit::{Constant, Names};
+pub use crate::input::GameData;
+use crate::symbols::{Kind, Symbols};
+
+/// A [`Frontend`] without its types.
+pub struct Facts {
+    id: &'static str,
+    title: &'static str,
+    pub(crate) runtime: &'static str,
+    pub(crate) module_prefix: &'static str,
+    pub(crate) variant: fn(usize) -> usize,
+    pub(crate) table_row: fn(usize, &str, &str) -> String,
+    pub(crate) hash: fn(&GameData) -> ContentHash,
+    scripts: fn(&GameData, usize, bool) -> Vec<ScriptRef>,
+    source_of: fn(&GameData, &str) -> Option<usize>,
+    constant: fn(Kind, u32) -> Option<Constant>,
+    script_constant: fn(&str) -> Constant,
+    tools: fn(&mut Tools<'_>),
+}
+
+impl Facts {
+    pub(crate) const fn new<G: Frontend>(tools: fn(&mut Tools<'_>)) -> Facts {
+        Facts {
+            id: G::ID,
+            title: G::TITLE,
+            runtime: G::RUNTIME,
+            module_prefix: G::MODULE_PREFIX,
+            variant: G::variant,
+            table_row: G::table_row,
+            hash: G::hash,
+            scripts: G::scripts,
+            source_of: G::source_of,
+            constant: G::constant,
+            script_constant: G::script_constant,
+            tools,
+        }
+    }
+}
 
 /// A script format, named after its game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,24 +64,29 @@ pub enum Game {
 impl Game {
     /// The short name used in options, assembly and JSON: `evd` or `mm2`.
     pub fn id(self) -> &'static str {
+        self.facts().id
+    }
+
+    pub(crate) fn facts(self) -> &'static Facts {
         match self {
-            Game::Evd => "evd",
-            Game::Mm2 => "mm2",
+            Game::Evd => &const { Facts::of::<crate::games::evd::Evd>() },
+            Game::Mm2 => &const { Facts::of::<crate::games::mm2::Mm2>() },
         }
     }
-}
 
-impl Game {
+    /// The constants that these symbols become.
+    pub(crate) fn names(self, symbols: &Symbols) -> Names {
+        let facts = self.facts();
+        Names::new(facts.title, symbols, facts.constant, facts.script_constant)
+    }
+
     /// The built-in games.
     pub const ALL: &'static [Game] = &[Game::Evd, Game::Mm2];
 
     /// The game's part in a tool, or the error that says that it has none.
     pub fn tool<T: Tool + ?Sized>(self) -> Result<&'static T, Diagnostic> {
         let mut found: Option<&'static T> = None;
-        match self {
-            Game::Evd => crate::games::evd::tools(&mut Tools(&mut found)),
-            Game::Mm2 => crate::games::mm2::tools(&mut Tools(&mut found)),
-        }
+        (self.facts().tools)(&mut Tools(&mut found));
         found.ok_or_else(|| {
             Diagnostic::error("no-tool", format!("{self} has no {}", T::NAME))
                 .help("use another command for this game")
@@ -64,10 +114,7 @@ impl Tools<'_> {
 
 impl fmt::Display for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Game::Evd => "Radiata Stories (EVD)",
-            Game::Mm2 => "Might and Magic II",
-        })
+        f.write_str(self.facts().title)
     }
 }
 
