@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use evrecomp::config::{Config, Kind};
+use evrecomp::games::mm2::input::Installation;
 use evrecomp::input::Loaded;
 use evrecomp_headless::jobs::{Engine, Job, Knowledge, Start, Symbol, Target};
 
@@ -68,7 +69,7 @@ impl Opened {
         });
         Knowledge {
             symbols: scripts.chain(numbers).collect(),
-            gates: self.loaded.gates.map(Vec::from),
+            gates: Installation::of(&self.loaded.data).gates.map(Vec::from),
         }
     }
 

@@ -2,18 +2,30 @@
 
 use std::path::PathBuf;
 
-use evrecomp::games::evd::input::Census;
-use evrecomp::input::{LoadOptions, Loaded};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use evrecomp::input::{LoadOptions, Loaded, Loader};
 use evrecomp::{Error, Game};
-use evrecomp_headless::notify;
+use evrecomp_common::notify;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::terminal;
 
+/// The games that this program knows.
+pub fn games() -> &'static [Game] {
+    Game::ALL
+}
+
+/// Reads the value of `--game`.
+pub fn game_parser() -> impl TypedValueParser<Value = Game> {
+    PossibleValuesParser::new(games().iter().map(|game| game.id())).map(|id| {
+        *games().iter().find(|game| game.id().eq_ignore_ascii_case(&id)).expect("it is possible")
+    })
+}
+
 #[derive(clap::Args)]
 pub struct InputArgs {
-    /// The game to look for, if the input holds both: evd or mm2
-    #[arg(long)]
+    /// The game to look for, if the input holds several
+    #[arg(long, value_parser = game_parser(), ignore_case = true)]
     pub game: Option<Game>,
     /// Stop at the first bad file instead of going on with the rest
     #[arg(long)]
@@ -24,17 +36,17 @@ impl InputArgs {
     /// Reads the game and reports what was wrong. Exit with 1 in the end if it `has_errors`.
     pub fn load(&self, inputs: &[PathBuf]) -> anyhow::Result<Loaded> {
         let loaded = self.load_without_census(inputs)?;
-        if let Some(census) = &loaded.census {
-            notify!("{}", census_table(census).trim_end());
+        if let Some(summary) = loaded.data.game.tool::<dyn Loader>()?.summary(&loaded.data) {
+            notify!("{}", summary.trim_end());
         }
         Ok(loaded)
     }
 
-    /// For a command that shows a disc's counts itself.
+    /// The same without the game's summary, for a command that is not about the whole game.
     pub fn load_without_census(&self, inputs: &[PathBuf]) -> anyhow::Result<Loaded> {
         let style = ProgressStyle::with_template("Reading {wide_bar} {bytes}/{total_bytes}")?;
         let bar = ProgressBar::no_length().with_style(style);
-        let options = LoadOptions { game: self.game, strict: self.strict };
+        let options = LoadOptions { games: games(), game: self.game, strict: self.strict };
         let result = evrecomp::input::load(inputs, &options, &|done, total| {
             bar.set_length(total);
             bar.set_position(done);
@@ -43,8 +55,8 @@ impl InputArgs {
         match result {
             Ok(loaded) => {
                 terminal::report(&loaded.diagnostics);
-                if loaded.dos {
-                    notify!("note: DOS data runs with the Amiga engine's behaviour");
+                if let Some(note) = loaded.data.game.tool::<dyn Loader>()?.note(&loaded.data) {
+                    notify!("note: {note}");
                 }
                 Ok(loaded)
             }
@@ -65,19 +77,4 @@ pub fn take_last(inputs: &mut Vec<PathBuf>, name: &str) -> PathBuf {
         clap::Error::raw(clap::error::ErrorKind::MissingRequiredArgument, cause).exit();
     }
     inputs.remove(inputs.len() - 1)
-}
-
-/// A disc's scripts by kind of container, beside the published counts.
-pub fn census_table(census: &Census) -> String {
-    let row = |kind: &str, entries: &str, found: &str, published: &str| {
-        format!("{kind:<10}  {entries:<20}  {found:>6}  {published:>9}\n")
-    };
-    let mut table = row("container", "entries", "found", "published");
-    for (kind, found) in census {
-        let published = kind.published().map_or("-".into(), |count| count.to_string());
-        table += &row(kind.id(), kind.entries(), &found.to_string(), &published);
-    }
-    let found: usize = census.values().sum();
-    let published: usize = census.keys().filter_map(|kind| kind.published()).sum();
-    table + &row("total", "", &found.to_string(), &published.to_string())
 }

@@ -3,7 +3,7 @@
 //! `@@@@` separates the files. Each begins with its entry number, in two bytes.
 #![no_main]
 
-use evrecomp::games::evd::input::{load_entries, unpack};
+use evrecomp::input::{LoadOptions, load};
 
 const SEPARATOR: &[u8] = b"@@@@";
 const DISC_ENTRIES: u16 = 4608;
@@ -18,10 +18,18 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     }
     // Each file has its own allowance of work.
     entries.truncate(4);
-    match entries[..] {
-        [(_, file)] => _ = unpack(file, None),
-        [(_, header), (_, payload)] => _ = unpack(payload, Some(header)),
-        _ => {}
-    }
-    _ = load_entries(&entries);
+    let mut files = match entries[..] {
+        [(_, file)] => vec![("a.kods".into(), file)],
+        [(_, header), (_, payload)] => vec![("a.header".into(), header), ("a.bin".into(), payload)],
+        _ => Vec::new(),
+    };
+    files.extend(entries.iter().map(|&(number, file)| (format!("{number:04}.bin"), file)));
+    let folder = tempfile::tempdir().unwrap();
+    let write = |(name, bytes): (String, &[u8])| {
+        let path = folder.path().join(name);
+        std::fs::write(&path, bytes).unwrap();
+        path
+    };
+    let paths: Vec<_> = files.into_iter().map(write).collect();
+    _ = load(&paths, &LoadOptions::default(), &|_, _| {});
 });

@@ -4,17 +4,17 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{bail, ensure};
-use evrecomp::input::Source;
+use anyhow::{Context, bail};
+use evrecomp::input::{Loader, Source, has_extension};
 use evrecomp::text::printable;
-use evrecomp::{Diagnostic, Error, Game};
+use evrecomp::{Diagnostic, Error};
 use evrecomp_common::output::Output;
 use evrecomp_common::write::Stdout;
 
 use crate::input::InputArgs;
 use crate::terminal;
 
-/// Write each EVD script of a game as NAME.evd
+/// Write each script of a game as a file of its own
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  evrecomp extract radiata.iso -o scripts")]
 pub struct Args {
@@ -32,34 +32,30 @@ impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let loaded = self.input.load(&self.inputs)?;
         let (game, sources) = (loaded.data.game, &loaded.data.sources);
-        ensure!(
-            game == Game::Evd,
-            "{game} has no script files to extract\n  help: the other commands read its files as they are"
-        );
-        let files: Vec<_> = sources.iter().map(|source| (self.path(source), source)).collect();
+        let extension = game.tool::<dyn Loader>()?.script_extension().with_context(|| {
+            let help = "the other commands read its files as they are";
+            format!("{game} has no script files to extract\n  help: {help}")
+        })?;
+        let path = |source: &Source| self.output.join(format!("{}.{extension}", source.name));
+        let files: Vec<_> = sources.iter().map(|source| (path(source), source)).collect();
         let new = unwritten(&files)?;
         fs::create_dir_all(&self.output).map_err(Error::io(&self.output))?;
         for (path, source) in &new {
             Output::new(path, false).write(&source.bytes).map_err(Error::io(path))?;
         }
-        self.warn_of_strangers(&files).map_err(Error::io(&self.output))?;
+        self.warn_of_strangers(&files, extension).map_err(Error::io(&self.output))?;
         let (count, folder) = (new.len(), printable(&self.output.to_string_lossy()));
         let kept = files.len() - count;
         writeln!(Stdout, "Scripts in {folder}: {count} written, {kept} already there")?;
         Ok(ExitCode::from(u8::from(loaded.has_errors())))
     }
 
-    fn path(&self, source: &Source) -> PathBuf {
-        self.output.join(format!("{}.evd", source.name))
-    }
-
     /// Scripts that were in the folder before would become part of the game when it is read back.
-    fn warn_of_strangers(&self, files: &[(PathBuf, &Source)]) -> io::Result<()> {
+    fn warn_of_strangers(&self, files: &[(PathBuf, &Source)], extension: &str) -> io::Result<()> {
         let ours: HashSet<_> = files.iter().map(|(path, _)| path).collect();
         let entries = fs::read_dir(&self.output)?.map(|entry| Ok(entry?.path()));
         let mut paths = entries.collect::<io::Result<Vec<_>>>()?;
-        paths
-            .retain(|path| path.extension().is_some_and(|found| found.eq_ignore_ascii_case("evd")));
+        paths.retain(|path| has_extension(path, &[extension]));
         paths.sort();
         let warnings = paths.iter().filter(|path| !ours.contains(path)).map(|path| {
             Diagnostic::warning("other-script", "this script is not from the input")

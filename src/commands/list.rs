@@ -1,17 +1,13 @@
-use std::collections::HashMap;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use evrecomp::Game;
-use evrecomp::games::mm2::Record;
-use evrecomp::input::{Loaded, Source};
+use evrecomp::input::{Contents, Fact, Facts, Loader, Source};
 use evrecomp::text::printable;
-use evrecomp_headless::jobs::Stdout;
-use evrecomp_runtime::mm2::RecordId;
+use evrecomp_common::write::Stdout;
 use serde_json::{Value, json};
 
-use crate::input::{InputArgs, census_table};
+use crate::input::InputArgs;
 
 /// Show the scripts in a game's files
 #[derive(clap::Args)]
@@ -30,104 +26,70 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let loaded = self.input.load_without_census(&self.inputs)?;
-        let mut out = BufWriter::new(Stdout);
-        match (loaded.data.game, self.json) {
-            (Game::Mm2, true) => write_records_json(&mut out, &loaded)?,
-            (Game::Mm2, false) => write_records(&mut out, &loaded)?,
-            (_, true) => write_scripts_json(&mut out, &loaded)?,
-            (_, false) => write_scripts(&mut out, &loaded)?,
+        let (data, mut out) = (&loaded.data, BufWriter::new(Stdout));
+        let loader = data.game.tool::<dyn Loader>()?;
+        let contents = loader.contents(data);
+        if self.json {
+            write!(out, "{{\n  \"game\": {}", json!(data.game.id()))?;
+            write_json(&mut out, &contents)?;
+            writeln!(out, "\n}}")?;
+        } else {
+            write_table(&mut out, &contents)?;
+            loader.summary(data).map_or(Ok(()), |summary| write!(out, "\n{summary}"))?;
+            writeln!(out, "\n{}: {}", data.game, totals(&contents))?;
         }
         out.flush()?;
         Ok(ExitCode::from(u8::from(loaded.has_errors())))
     }
 }
 
-/// Each script once, with its aliases.
-fn scripts(loaded: &Loaded) -> Vec<(&Source, Vec<&str>)> {
-    let mut aliases: HashMap<_, Vec<_>> = HashMap::new();
-    for (alias, name) in &loaded.aliases {
-        aliases.entry(name).or_default().push(alias.as_str());
-    }
-    let scripts = loaded.data.sources.iter().filter(|s| !loaded.aliases.contains_key(&s.name));
-    scripts.map(|source| (source, aliases.remove(&source.name).unwrap_or_default())).collect()
-}
-
-fn write_scripts(out: &mut impl Write, loaded: &Loaded) -> io::Result<()> {
-    let scripts = scripts(loaded);
-    let widths = scripts.iter().map(|(source, _)| printable(&source.name).chars().count());
-    let width = widths.fold("script".len(), usize::max);
-    writeln!(out, "{:width$}  {:>7}  origin", "script", "bytes")?;
-    for (Source { name, origin, bytes }, aliases) in &scripts {
-        write!(out, "{:width$}  {:>7}  {}", printable(name), bytes.len(), printable(origin))?;
-        if !aliases.is_empty() {
-            write!(out, "  (also {})", aliases.join(", "))?;
-        }
-        writeln!(out)?;
-    }
-    if let Some(census) = &loaded.census {
-        write!(out, "\n{}", census_table(census))?;
-    }
-    let plural = if scripts.len() == 1 { "" } else { "s" };
-    writeln!(out, "\n{}: {} script{plural}", loaded.data.game, scripts.len())
-}
-
-fn write_scripts_json(out: &mut impl Write, loaded: &Loaded) -> io::Result<()> {
-    let places: HashMap<_, _> =
-        loaded.contained.iter().map(|place| (place.name(), place)).collect();
-    let scripts = scripts(loaded).into_iter().map(|(source, aliases)| {
-        let place = places.get(source.name.as_str());
-        json!({
-            "name": source.name,
-            "size": source.bytes.len(),
-            "origin": source.origin,
-            "path": place.map(|place| &place.path),
-            "path_name": place.map(|place| &place.path_name),
-            "start_name": place.and_then(|place| place.start_name.as_ref()),
-            "aliases": aliases,
-        })
-    });
-    let counts = loaded.census.iter().flatten().map(|(kind, found)| {
-        json!({ "container": kind.id(), "found": found, "published": kind.published() })
-    });
-    write!(out, "{{\n  \"game\": {}", json!(loaded.data.game.id()))?;
-    write_array(out, "scripts", scripts)?;
-    write_array(out, "counts", counts)?;
-    writeln!(out, "\n}}")
-}
-
-/// Each record, with how many triggers and non-empty scripts it has.
-fn records(loaded: &Loaded) -> impl Iterator<Item = (&Source, usize, usize)> {
-    RecordId::all().zip(&loaded.data.sources).map(|(id, source)| {
-        let Some(record) = Record::parse(&source.bytes, id.into()) else { return (source, 0, 0) };
-        let scripts = record.scripts().filter(|(_, start)| record.bytes[start.0 as usize] != 0xFF);
-        (source, record.triggers.len(), scripts.count())
+fn columns<'a>(facts: &'a Facts<'_>) -> impl Iterator<Item = (&'static str, usize)> + 'a {
+    facts.iter().filter_map(|(key, fact)| match fact {
+        Fact::Count(count) => Some((*key, count.unwrap_or(0))),
+        _ => None,
     })
 }
 
-fn write_records(out: &mut impl Write, loaded: &Loaded) -> io::Result<()> {
-    writeln!(out, "record      bytes  triggers  scripts  origin")?;
-    let mut total = 0;
-    for (Source { name, origin, bytes }, triggers, scripts) in records(loaded) {
-        let (size, origin) = (bytes.len(), printable(origin));
-        writeln!(out, "{name:10}  {size:>5}  {triggers:>8}  {scripts:>7}  {origin}")?;
-        total += scripts;
+fn write_table(out: &mut impl Write, Contents { noun, rows, .. }: &Contents<'_>) -> io::Result<()> {
+    let widths = rows.iter().map(|(source, _)| printable(&source.name).chars().count());
+    let width = widths.fold(noun.len(), usize::max);
+    let keys = rows.iter().take(1).flat_map(|(_, facts)| columns(facts));
+    let keys = String::from_iter(keys.map(|(key, _)| format!("  {key}")));
+    writeln!(out, "{noun:width$}  {:>7}{keys}  origin", "bytes")?;
+    for (Source { name, origin, bytes }, facts) in rows {
+        write!(out, "{:width$}  {:>7}", printable(name), bytes.len())?;
+        columns(facts).try_for_each(|(key, count)| write!(out, "  {count:>0$}", key.len()))?;
+        write!(out, "  {}", printable(origin))?;
+        for (_, fact) in facts {
+            if let Fact::Aliases(names) = fact
+                && !names.is_empty()
+            {
+                write!(out, "  (also {})", printable(&names.join(", ")))?;
+            }
+        }
+        writeln!(out)?;
     }
-    writeln!(out, "\n{}: {} records, {total} scripts", loaded.data.game, loaded.data.sources.len())
+    Ok(())
 }
 
-fn write_records_json(out: &mut impl Write, loaded: &Loaded) -> io::Result<()> {
-    let records = records(loaded).map(|(source, triggers, scripts)| {
-        json!({
-            "name": source.name,
-            "size": source.bytes.len(),
-            "origin": source.origin,
-            "triggers": triggers,
-            "scripts": scripts,
-        })
+fn totals(Contents { noun, rows, .. }: &Contents<'_>) -> String {
+    let all = rows.iter().flat_map(|(_, facts)| columns(facts));
+    let scripts = all.filter(|&(key, _)| key == "scripts").map(|(_, n)| n).reduce(|a, b| a + b);
+    let scripts = scripts.map(|total| format!(", {total} scripts")).unwrap_or_default();
+    format!("{} {noun}{}{scripts}", rows.len(), if rows.len() == 1 { "" } else { "s" })
+}
+
+fn write_json(out: &mut impl Write, contents: &Contents<'_>) -> io::Result<()> {
+    let object = |facts: &Facts<'_>| Value::from_iter(facts.iter().map(|(k, v)| (*k, json!(v))));
+    let rows = contents.rows.iter().map(|(source, facts)| {
+        let mut row = object(facts);
+        row["name"] = json!(source.name);
+        row["size"] = json!(source.bytes.len());
+        row["origin"] = json!(source.origin);
+        row
     });
-    write!(out, "{{\n  \"game\": {}", json!(loaded.data.game.id()))?;
-    write_array(out, "records", records)?;
-    writeln!(out, "\n}}")
+    write_array(out, &format!("{}s", contents.noun), rows)?;
+    contents.counts.iter().try_for_each(|all| write_array(out, "counts", all.iter().map(object)))
 }
 
 /// A further member of an object, an element a line. A whole disc as one `Value` would take 65 MB.

@@ -36,7 +36,7 @@ fn a_failure_names_its_cause_and_loses_nothing() {
     let cases: [(&[u8], _, _, _); 4] = [
         (b"evasm 1 evd\n  ned", "asm", &output, "a.evasm, line 2, column 3"),
         (b"# Gr\xFCn", "asm", &output, "UTF-8"),
-        (b"evasm 1 evd\nend", "asm", &source, "this is the input"),
+        (b"evasm 1 evd\nend", "asm", &source, "being read"),
         (b"notes", "disasm", &output, "--game"),
     ];
     for (content, command, target, cause) in cases {

@@ -81,7 +81,7 @@ fn a_record_s_lines_have_offsets_and_names() {
     let source = Source { name: "map_03".into(), origin: String::new(), bytes: record.into() };
     let mut symbols = Symbols::default();
     symbols.add(Kind::Variable, "quest_done".into(), 0x32);
-    let lines = listing(Game::Mm2, &source, None, &symbols);
+    let lines = listing(Game::Mm2, &source, &symbols);
     let lines: Vec<_> = lines.iter().map(|line| (line.offset, line.text.trim())).collect();
     let expected = [
         (None, "map 3"),

@@ -1,50 +1,58 @@
 //! What the fixtures leave out of Kods and SLZ, and the limits.
 
-use evrecomp::games::evd::input::unpack;
 use evrecomp::{Place, Severity};
 
 use crate::pack::{block, detached, kods, script, slz, table};
-use crate::{codes, folder, load, names, refusal};
+use crate::{codes, contents, folder, load, names, refusal};
 
-/// Each leaf as `path=text`, and the codes of the diagnostics.
-fn check(bytes: &[u8], leaves: &[&str], problems: &[&str]) {
-    let (found, diagnostics) = unpack(bytes, None);
-    let found: Vec<_> =
-        found.iter().map(|l| format!("{}={}", l.path, l.bytes.escape_ascii())).collect();
-    assert_eq!(found, leaves);
-    assert_eq!(codes(&diagnostics), problems);
+/// The scripts in a container, and the codes of the diagnostics.
+#[track_caller]
+fn check(bytes: &[u8], scripts: &[(&str, &[u8])], problems: &[&str]) {
+    let loaded = load(folder(&[("a.kods", bytes), ("z.evd", &script(0))]));
+    assert_eq!(contents(&loaded).split_last().unwrap().1, scripts);
+    assert_eq!(codes(&loaded.diagnostics), problems);
 }
+
+const SIZE: u32 = 24;
 
 #[test]
 fn a_slot_ends_at_the_smallest_larger_start() {
-    check(&[&table(0, &[4, 2, 0])[..], b"aabbcc"].concat(), &["0=cc", "1=bb", "2=aa"], &[]);
-    check(&[&table(0, &[0, 2, 0])[..], b"aabb"].concat(), &["0=aa", "1=bb", "2=aa"], &[]);
+    let [a, b, c] = [1, 2, 3].map(script);
+    let falling = [&table(0, &[2 * SIZE, SIZE, 0])[..], &a, &b, &c].concat();
+    check(&falling, &[("a_k0", &c), ("a_k1", &b), ("a_k2", &a)], &[]);
+    let repeated = [&table(0, &[0, SIZE, 0])[..], &a, &b].concat();
+    check(&repeated, &[("a_k0", &a), ("a_k1", &b), ("a_k2", &a)], &[]);
 }
 
 #[test]
 fn slots_of_zeros_or_past_the_end_are_empty() {
-    check(&[&table(0, &[0, 2, 4])[..], b"\0\0bb"].concat(), &["1=bb"], &[]);
-    check(&[&table(0, &[0, 9])[..], b"aa"].concat(), &["0=aa"], &["cut-archive"]);
+    let a = script(1);
+    check(&[&table(0, &[0, 2, 2 + SIZE])[..], b"\0\0", &a].concat(), &[("a_k1", &a)], &[]);
+    check(&[table(0, &[0, 99]), script(1)].concat(), &[("a_k0", &a)], &["cut-archive"]);
 }
 
 #[test]
 fn unlinked_blocks_may_follow_each_other_directly() {
-    check(&[slz(b"one"), slz(b"two")].concat(), &["z0=one", "z1=two"], &[]);
+    let [a, b] = [1, 2].map(script);
+    check(&[slz(&a), slz(&b)].concat(), &[("a_z0", &a), ("a_z1", &b)], &[]);
 }
 
 #[test]
 fn a_copy_from_before_the_start_reads_zeros() {
-    check(&block(1, &[0b01, b'a', 0x03, 0x10], 5, 0), &[r"z0=a\x00\x00a\x00"], &[]);
+    let body = [&[0b1111][..], b"EVD\x01", &[99, 0x50], &[14, 0x10]].concat();
+    let expected = [&b"EVD\x01"[..], &[0; 10], b"EV"].concat();
+    check(&block(1, &body, 16, 0), &[("a", &expected)], &[]);
 }
 
 #[test]
 fn damaged_containers_name_their_cause() {
+    let (a, size) = (script(1), SIZE as usize);
     check(&block(1, &[0b01, b'a', 0, 0], 5, 0), &[], &["slz"]);
     check(&block(4, b"a", 1, 0), &[], &["slz"]);
-    check(&[block(0, b"a", 1, 17), vec![7; 16]].concat(), &["z0=a"], &["slz"]);
-    check(&block(0, b"a", 1, 900), &["z0=a"], &["truncated"]);
+    check(&[block(0, &a, size, 16 + SIZE), vec![7; 16]].concat(), &[("a_z0", &a)], &["slz"]);
+    check(&block(0, &a, size, 900), &[("a_z0", &a)], &["truncated"]);
     check(&slz(b"some text")[..20], &[], &["truncated"]);
-    check(&block(0, b"ab", 1, 0)[..17], &["z0=a"], &["cut-block"]);
+    check(&block(0, &a.repeat(2), size, 0)[..16 + size], &[("a", &a)], &["cut-block"]);
     check(&table(0, &[0, 0])[..12], &[], &["truncated"]);
     check(&table(2 << 20, &[0]), &[], &["kods"]);
 }

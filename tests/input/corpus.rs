@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use evrecomp::games::evd::input::{start_name, unpack};
+use evrecomp::games::evd::input::Places;
+use evrecomp::games::mm2::input::Installation;
 use serde_json::Value;
 
 use crate::support::{evrecomp, shared, succeed};
@@ -27,31 +28,38 @@ fn padded_payload(root: &Path, leaf: &Value) -> Vec<u8> {
     bytes
 }
 
+/// Only scripts are unpacked, so this puts 32 literal bytes of one in front of the block's tokens.
+fn assert_unpacks_to(block: &[u8], data: &[u8]) {
+    let (mode, head) = (block[3], pack::script_with(1, &[0, 0]));
+    let unit = if mode == 3 { 2 } else { 1 };
+    let literals = head.chunks(8 * unit * unit).flat_map(|run| [&vec![0xFF; unit], run].concat());
+    let body: Vec<_> = literals.chain(block[16..].iter().copied()).collect();
+    let loaded = load(folder(&[("a.slz", &pack::block(mode, &body, 32 + data.len(), 0))]));
+    assert_eq!(contents(&loaded), [("a", &[&head, data].concat()[..])]);
+}
+
 #[test]
 fn every_container_unpacks_as_the_manifest_says() {
     let Some(root) = shared("corpus/radiata-disc") else { return };
     for container in rows(&json(&root.join("manifest.json")), "containers") {
         let name = container["file"].as_str().unwrap();
-        let header = container.get("header").map(|header| file(&root, header));
-        let (leaves, diagnostics) = unpack(&file(&root, &container["file"]), header.as_deref());
-        assert_eq!(diagnostics, [], "{name}");
-        let found: Vec<_> =
-            leaves.iter().map(|l| (&*l.path, l.is_script, l.bytes.clone())).collect();
-        let expected: Vec<_> = rows(container, "leaves")
-            .iter()
-            .map(|l| (l["path"].as_str().unwrap(), l["kind"] == "evd", padded_payload(&root, l)))
-            .collect();
-        assert_eq!(found, expected, "{name}");
-
-        let scripts: Vec<_> = expected.iter().filter(|l| l.1).map(|l| (l.0, &l.2[..])).collect();
+        let leaves = rows(container, "leaves").iter().filter(|leaf| leaf["kind"] == "evd");
+        let scripts: Vec<_> =
+            leaves.map(|l| (l["path"].as_str().unwrap(), padded_payload(&root, l))).collect();
         if scripts.is_empty() {
             assert_eq!(codes(&crate::refusal(root.join(name))), ["no-scripts"]);
+            let data = padded_payload(&root, &container["leaves"][0]);
+            assert_unpacks_to(&file(&root, &container["file"]), &data);
             continue;
         }
         let loaded = load(root.join(name));
+        assert_eq!(loaded.diagnostics, [], "{name}");
         let by_name: std::collections::HashMap<_, _> = contents(&loaded).into_iter().collect();
-        let found: Vec<_> =
-            loaded.contained.iter().map(|s| (&*s.path, by_name[s.name()])).collect();
+        let found: Vec<_> = Places::of(&loaded.data)
+            .contained
+            .iter()
+            .map(|s| (&*s.path, by_name[s.name()].to_vec()))
+            .collect();
         assert_eq!(found, scripts, "{name}");
     }
 }
@@ -72,8 +80,8 @@ fn the_image_and_the_folder_give_the_listed_scripts() {
     for input in [&image, &disc.join("extracted")] {
         let loaded = load(input);
         assert_eq!(codes(&loaded.diagnostics), ["no-address"; 11]);
-        assert_eq!((loaded.contained.len(), loaded.data.sources.len()), (43, 43));
-        for (found, expected) in loaded.contained.iter().zip(listed) {
+        assert_eq!((Places::of(&loaded.data).contained.len(), loaded.data.sources.len()), (43, 43));
+        for (found, expected) in Places::of(&loaded.data).contained.iter().zip(listed) {
             assert_eq!(expected["path"], found.path);
             assert_eq!(expected["name"], found.path_name);
             assert_eq!(expected["start_name"].as_str(), found.start_name.as_deref());
@@ -88,7 +96,19 @@ fn paths_of_a_real_disc_get_their_start_names() {
     let Some(manifest) = shared("corpus/radiata-disc/manifest.json") else { return };
     for row in rows(&json(&manifest), "start_names") {
         let path = row["path"].as_str().unwrap();
-        assert_eq!(start_name(path).as_deref(), row["start_name"].as_str(), "{path}");
+        let (entry, steps) = path.split_once('/').unwrap();
+        let wrap = |inner: Vec<u8>, step: &str| match step.strip_prefix('z') {
+            Some(block) => {
+                [pack::slz(b"other").repeat(block.parse().unwrap()), pack::slz(&inner)].concat()
+            }
+            None => pack::kods(&[(step.parse().unwrap(), &inner)]),
+        };
+        let bytes = steps.rsplit('/').fold(pack::script(1), wrap);
+        let loaded =
+            crate::disc::load_entries(&[(5, &pack::kods(&[])), (entry.parse().unwrap(), &bytes)]);
+        let found = &Places::of(&loaded.data).contained[0];
+        assert_eq!(found.path, path);
+        assert_eq!(found.start_name.as_deref(), row["start_name"].as_str(), "{path}");
     }
 }
 
@@ -96,7 +116,8 @@ fn paths_of_a_real_disc_get_their_start_names() {
 fn the_dos_pair_holds_the_amiga_records() {
     let Some(root) = shared("corpus/mm2") else { return };
     let (amiga, dos) = (load(root.join("event.dat")), load(root.join("dos")));
-    assert!(!amiga.dos && dos.dos && !amiga.has_errors() && !dos.has_errors());
+    assert!(!Installation::of(&amiga.data).dos && Installation::of(&dos.data).dos);
+    assert!(!amiga.has_errors() && !dos.has_errors());
     assert_eq!(contents(&amiga).len(), 71);
     assert!(contents(&amiga) == contents(&dos));
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::sync::Mutex;
 
-use evrecomp::games::evd::input::{Kind, load_entries};
+use evrecomp::games::evd::input::{Kind, Places};
 use evrecomp::input::{LoadOptions, Loaded};
 use evrecomp_runtime::evd::{Character, Command, Context, Game, Host, Machine, Start, StartMode};
 use tempfile::TempDir;
@@ -130,9 +130,10 @@ fn scripts_start_each_other_in_every_mode() {
 #[test]
 fn aliases_are_addresses_but_are_not_counted() {
     let loaded = load(image());
-    let aliases: Vec<_> = loaded.aliases.iter().map(|(alias, name)| (&**alias, &**name)).collect();
+    let aliases: Vec<_> =
+        Places::of(&loaded.data).aliases.iter().map(|(alias, name)| (&**alias, &**name)).collect();
     assert_eq!(aliases, [("516_04", "516_05"), ("sched3_00", "sched3_01")]);
-    let census = loaded.census.unwrap();
+    let census = Places::of(&loaded.data).census.as_ref().unwrap();
     assert_eq!(census.values().copied().collect::<Vec<_>>(), [2, 1, 1, 4, 1, 1, 1, 0]);
     assert_eq!(census.keys().copied().filter_map(Kind::published).sum::<usize>(), 32_751);
 }
@@ -212,8 +213,16 @@ fn images_that_need_converting_say_how() {
     assert_eq!(refusal(files.path().join("a.chd")), found[..1]);
 }
 
+/// The game on a disc with these entries.
+pub fn load_entries(entries: &[(u16, &[u8])]) -> Loaded {
+    let entries: Vec<_> = entries.iter().map(|&(id, bytes)| (id, bytes.to_vec())).collect();
+    let (files, (size, pieces)) = (folder(&[]), pack::image(&entries));
+    pack::sparse(&files.path().join("disc.iso"), size, &pieces);
+    load(files)
+}
+
 fn pack_with(headers: &[(usize, &[u8])], pack: &[u8]) -> Loaded {
-    load_entries(&[(5, &kods(&[(2, &slz(&kods(headers)))])), (1206, pack)]).unwrap()
+    load_entries(&[(5, &kods(&[(2, &slz(&kods(headers)))])), (1206, pack)])
 }
 
 #[test]
@@ -238,7 +247,7 @@ fn a_header_without_slots_or_magic_is_none() {
 fn an_archive_with_ids_warns_once() {
     let size = script(1).len() as u32;
     let archive = [table(1 << 29, &[0, size]), pack::words(&[8, 9]), script(1), script(2)].concat();
-    let loaded = load_entries(&[(184, &archive)]).unwrap();
+    let loaded = load_entries(&[(184, &archive)]);
     assert_eq!(names(&loaded), ["sel_00", "sel_01"]);
     assert_eq!(codes(&loaded.diagnostics), ["id-table"]);
 }

@@ -78,7 +78,7 @@ fn an_oversized_script_is_refused_unread() {
 fn two_games_need_a_choice() {
     let files = folder(&[("a.evd", &script(1)), ("event.dat", &amiga(&records()))]);
     assert_eq!(codes(&refusal(&files)), ["two-games"]);
-    let only = |game| LoadOptions { game: Some(game), strict: true };
+    let only = |game| LoadOptions { game: Some(game), strict: true, ..LoadOptions::default() };
     for game in [Game::Evd, Game::Mm2] {
         assert_eq!(try_load(&[files.path().into()], only(game)).unwrap().data.game, game);
     }
@@ -102,7 +102,7 @@ fn assembly_text_loads_as_a_game() {
     let (evd, mm2) = (load(checkout("samples/evd")), load(checkout("samples/mm2")));
     assert!(names(&evd).contains(&"1_01") && evd.data.game == Game::Evd && !evd.has_errors());
     assert!(names(&mm2).len() == 71 && mm2.data.game == Game::Mm2 && !mm2.has_errors());
-    let errors = refusal(folder(&[("a.EVASM", b"nonsense"), ("b.evasm", b"\xFF\xFEe\0")]));
+    let errors = refusal(folder(&[("a.EVASM", b"nonsense"), ("b.evasm", b"# Gr\xFCn")]));
     assert!(errors[0].to_string().contains("a.EVASM, line 1"), "{}", errors[0]);
     assert_eq!(errors[1].code, "encoding");
 }

@@ -1,6 +1,6 @@
 //! The limits on whole files and whole games. Those inside a container are in `containers`.
 
-use evrecomp::input::limits;
+use evrecomp::games::evd::input::limits;
 use evrecomp::{Diagnostic, asm};
 
 use crate::pack::{amiga, block, dos, kods, records, script, sparse, table};

@@ -11,6 +11,7 @@ mod disc;
 mod event_files;
 mod folders;
 mod limits;
+mod loose;
 mod map_tables;
 mod pack;
 

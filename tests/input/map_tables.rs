@@ -1,5 +1,6 @@
 //! The `attrib.dat` and `map.dat` that lie beside an event file.
 
+use evrecomp::games::mm2::input::Installation;
 use evrecomp::input::Loaded;
 use evrecomp_runtime::mm2::RecordId;
 use tempfile::TempDir;
@@ -35,7 +36,7 @@ fn game_with(files: &[(&str, &[u8])]) -> TempDir {
 }
 
 fn event_cells(loaded: &Loaded) -> Vec<(u8, u8)> {
-    let cells = loaded.event_cells.as_ref().unwrap();
+    let cells = Installation::of(&loaded.data).event_cells.as_ref().unwrap();
     let all = RecordId::all().flat_map(|map| (0..=255).map(move |cell| (map.0, cell)));
     all.filter(|&(map, cell)| cells.has(RecordId(map), cell)).collect()
 }
@@ -46,7 +47,7 @@ fn both_tables_are_read_plain_or_packed_in_any_letter_case() {
         let files = game_with(&[("Attrib.DAT", attributes), ("MAP.dat", maps)]);
         for loaded in [load(&files), load(files.path().join("event.dat"))] {
             assert_eq!(loaded.diagnostics, []);
-            assert_eq!(loaded.gates.unwrap()[58..], [0, 8]);
+            assert_eq!(Installation::of(&loaded.data).gates.unwrap()[58..], [0, 8]);
             assert_eq!(event_cells(&loaded), [(59, 0x21)]);
             for name in ["Attrib.DAT", "MAP.dat"] {
                 assert!(loaded.read.contains(&files.path().join(name)));
@@ -54,7 +55,10 @@ fn both_tables_are_read_plain_or_packed_in_any_letter_case() {
         }
     }
     let bare = load(game_with(&[]));
-    assert_eq!((bare.gates, bare.event_cells), (None, None));
+    assert_eq!(
+        (Installation::of(&bare.data).gates, Installation::of(&bare.data).event_cells.as_ref()),
+        (None, None)
+    );
 }
 
 #[test]
@@ -91,11 +95,11 @@ fn the_dos_folder_has_the_amigas_tables() {
     let (amiga, dos) = (load(corpus.join("event.dat")), load(corpus.join("dos")));
     assert_eq!(dos.diagnostics, []);
     assert_eq!(
-        (dos.gates.unwrap(), event_cells(&dos)),
-        (amiga.gates.unwrap(), event_cells(&amiga))
+        (Installation::of(&dos.data).gates.unwrap(), event_cells(&dos)),
+        (Installation::of(&amiga.data).gates.unwrap(), event_cells(&amiga))
     );
-    assert_eq!(dos.gates.unwrap()[40..46], [9, 2, 3, 4, 1, 9]);
-    let cells = dos.event_cells.as_ref().unwrap();
+    assert_eq!(Installation::of(&dos.data).gates.unwrap()[40..46], [9, 2, 3, 4, 1, 9]);
+    let cells = Installation::of(&dos.data).event_cells.as_ref().unwrap();
     for map in 0..RecordId::MAPS {
         let triggers = dos.data.record(map.into()).unwrap().triggers;
         assert!(triggers.iter().all(|trigger| cells.has(RecordId(map), trigger.cell)));

@@ -100,7 +100,7 @@ pub fn game_data(
         name,
         bytes: bytes.into(),
     };
-    evrecomp::input::GameData { game, sources: sources.into_iter().map(source).collect() }
+    evrecomp::input::GameData::new(game, sources.into_iter().map(source).collect())
 }
 
 /// Cargo, run on a crate that a test has made. All such crates share one target folder.

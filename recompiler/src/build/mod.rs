@@ -183,7 +183,8 @@ impl Build {
     }
 
     fn load(&self) -> Result<Loaded, Error> {
-        let options = LoadOptions { game: Some(self.game), strict: self.strict };
+        let options =
+            LoadOptions { game: Some(self.game), strict: self.strict, ..Default::default() };
         input::load(&self.inputs, &options, &|_, _| {})
     }
 

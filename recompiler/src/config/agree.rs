@@ -35,9 +35,7 @@ pub fn disagreements(config: &Config, files: &[Declarations]) -> Vec<Diagnostic>
     for file in files {
         let theirs = collect(
             file.names.iter().map(|n| (&n.name, format!("{} {}", n.kind.word(), n.id), n.place)),
-            file.scripts
-                .iter()
-                .map(|s| (&s.name, format!("{}_{:02}", s.record, s.number), s.place)),
+            file.scripts.iter().map(|s| (&s.name, s.script.clone(), s.place)),
         );
         errors.extend(theirs.iter().filter_map(|(name, theirs)| {
             let ours =

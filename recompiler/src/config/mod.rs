@@ -11,8 +11,8 @@ use std::path::{Path, PathBuf};
 pub use crate::symbols::{Kind, NumberName, ScriptName, Symbols};
 use evrecomp_runtime::{ContentHash, Offset};
 
-use crate::input::Loaded;
-use crate::{Diagnostic, Error, Game, Place};
+use crate::input::{Loaded, Loader};
+use crate::{Diagnostic, Error, Place};
 
 /// What a configuration is called when it lies with the game's files.
 pub const FILE_NAME: &str = "evrecomp.toml";
@@ -76,8 +76,7 @@ impl Config {
         }
 
         let picked_files = explicit.is_none()
-            && loaded.data.game == Game::Evd
-            && loaded.census.is_none()
+            && loaded.data.game.tool::<dyn Loader>()?.is_piecemeal(&loaded.data)
             && inputs.iter().all(|input| input.is_file());
         config.for_a_part = picked_files || loaded.has_errors();
         if config.for_a_part {

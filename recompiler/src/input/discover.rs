@@ -1,113 +1,33 @@
 //! Finds the game files among the inputs, in an order that the file system does not affect.
 
 use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::format::{self, Format, Verdict};
+use super::file::{InputFile, has_extension, not_a_file};
 use super::log::{Log, unreadable};
-use super::{assembly, limits};
-use crate::{Diagnostic, Error};
+use super::{Evidence, LoadOptions, Loader, assembly, foreign, limits};
+use crate::{Diagnostic, Error, Game, Place};
 
-/// A file that holds game data.
-pub struct Candidate {
-    pub path: PathBuf,
-    pub format: Format,
-    pub size: u64,
-    /// Whether the user gave this very file, not a folder that holds it.
-    pub named: bool,
-    /// What an assembly file stands for.
-    assembled: Option<Vec<u8>>,
-}
+const HEAD_BYTES: u64 = 512;
 
-impl Candidate {
-    /// The whole content, unless the file has more than `limit` bytes.
-    pub fn bytes(&self, limit: u64) -> Result<Vec<u8>, Diagnostic> {
-        self.assembled.clone().map_or_else(|| read(&self.path, limit), Ok)
-    }
-
-    pub fn is_assembly(&self) -> bool {
-        self.assembled.is_some()
-    }
-
-    pub fn stem(&self) -> String {
-        self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-    }
-}
-
-pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Diagnostic> {
-    let metadata = fs::metadata(path).map_err(|cause| unreadable(path, &cause))?;
-    if !metadata.is_file() {
-        return Err(not_a_file(path));
-    }
-    let size = metadata.len();
-    if size > limit {
-        let cause = format!("a file of this kind may have {limit} bytes, not {size}");
-        let help = "check that this is the right file";
-        return Err(Diagnostic::error("too-large", cause).in_file(path.display()).help(help));
-    }
-    fs::read(path).map_err(|cause| unreadable(path, &cause))
-}
-
-/// What lies in the same folder under a name that is `wanted`, in order.
-pub fn beside(path: &Path, wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let entries = fs::read_dir(folder.unwrap_or(Path::new("."))).into_iter().flatten().flatten();
-    let paths = entries.map(|entry| path.with_file_name(entry.file_name()));
-    let mut paths: Vec<_> = paths.filter(|path| wanted(path) && !path.is_dir()).collect();
-    paths.sort();
-    paths
+/// A game, and the files that are its own.
+pub struct Claim {
+    pub game: Game,
+    pub loader: &'static dyn Loader,
+    pub files: Vec<InputFile>,
 }
 
 #[derive(Default)]
 pub struct Found {
-    pub files: Vec<Candidate>,
-    pub read: Vec<PathBuf>,
+    pub claims: Vec<Claim>,
     /// Why files in folders were passed over, in case there is nothing else.
     pub hints: Vec<Diagnostic>,
     /// Real paths, so that what is given twice, or linked to, is read once.
     seen: HashSet<PathBuf>,
-}
-
-pub fn discover(inputs: &[PathBuf], log: &mut Log) -> Result<Found, Error> {
-    let mut found = Found::default();
-    let mut folders = Vec::new();
-    for input in inputs {
-        match fs::metadata(input) {
-            Ok(metadata) if metadata.is_dir() => folders.push(input),
-            Ok(metadata) if metadata.is_file() => found.add_file(input, true, log)?,
-            Ok(_) => log.add(not_a_file(input))?,
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
-                return Err(log.fail(missing(input)));
-            }
-            Err(cause) => log.add(unreadable(input, &cause))?,
-        }
-    }
-    for folder in folders {
-        found.add_folder(folder, log)?;
-    }
-    found.files.sort_by(|a, b| a.path.cmp(&b.path));
-    super::evd::folder::mark_entries(&mut found.files);
-    Ok(found)
-}
-
-fn not_a_file(path: &Path) -> Diagnostic {
-    Diagnostic::error("not-a-file", "this is a pipe or a device")
-        .in_file(path.display())
-        .help("copy the data into a file, and give that")
-}
-
-fn missing(path: &Path) -> Diagnostic {
-    let help = format!(
-        "evrecomp comes with no game data; put your own copy at {}: {}",
-        std::path::absolute(path).as_deref().unwrap_or(path).display(),
-        format::ACCEPTED
-    );
-    Diagnostic::error("missing", "there is no such file or folder")
-        .in_file(path.display())
-        .help(help)
 }
 
 /// Hidden files, backups and build output, which hold stale or false copies of game files.
@@ -118,7 +38,67 @@ fn is_clutter(entry: &DirEntry) -> bool {
         || entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists()
 }
 
+fn is_assembly(path: &Path) -> bool {
+    has_extension(path, &["evasm"])
+}
+
 impl Found {
+    pub fn new(options: &LoadOptions<'_>) -> Result<Self, Diagnostic> {
+        let other = options.game.iter().filter(|game| !options.games.contains(game));
+        let claim = |&game: &Game| Ok(Claim { game, loader: game.tool()?, files: Vec::new() });
+        let claims = other.chain(options.games).map(claim).collect::<Result<_, Diagnostic>>()?;
+        Ok(Found { claims, ..Found::default() })
+    }
+
+    pub fn accepted(&self) -> String {
+        Vec::from_iter(self.claims.iter().map(|claim| claim.loader.accepted())).join(", or ")
+    }
+
+    pub fn search(&mut self, inputs: &[PathBuf], log: &mut Log) -> Result<(), Error> {
+        let mut folders = Vec::new();
+        for input in inputs {
+            match fs::metadata(input) {
+                Ok(metadata) if metadata.is_dir() => folders.push(input),
+                Ok(metadata) if metadata.is_file() => self.add_file(input, true, log)?,
+                Ok(_) => log.add(not_a_file(input))?,
+                Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+                    return Err(log.fail(self.missing(input)));
+                }
+                Err(cause) => log.add(unreadable(input, &cause))?,
+            }
+        }
+        for folder in folders {
+            self.add_folder(folder, log)?;
+        }
+        for claim in &mut self.claims {
+            claim.files.sort_by(|a, b| a.path.cmp(&b.path));
+            claim.loader.review(&mut claim.files);
+        }
+        Ok(())
+    }
+
+    fn missing(&self, path: &Path) -> Diagnostic {
+        let help = format!(
+            "evrecomp comes with no game data; put your own copy at {}: {}",
+            std::path::absolute(path).as_deref().unwrap_or(path).display(),
+            self.accepted()
+        );
+        Diagnostic::error("missing", "there is no such file or folder")
+            .in_file(path.display())
+            .help(help)
+    }
+
+    /// The strongest claim on the file, and the index of the game that makes it.
+    fn recognise(&self, file: &mut InputFile, head: &[u8]) -> (Evidence, usize) {
+        let all = self.claims.iter().map(|claim| claim.loader.recognise(file, head)).zip(0..);
+        all.fold((Evidence::None, 0), |best, next| if next.0 > best.0 { next } else { best })
+    }
+
+    fn is_named_like_data(&self, path: &Path) -> bool {
+        is_assembly(path)
+            || self.recognise(&mut InputFile::new(path, false), &[]).0 > Evidence::None
+    }
+
     fn add_folder(&mut self, folder: &Path, log: &mut Log) -> Result<(), Error> {
         let mut entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
         for _ in 0..limits::FOLDER_ENTRIES {
@@ -127,7 +107,7 @@ impl Found {
                 Some(Ok(entry)) => entry,
                 Some(Err(error)) => {
                     let path = error.path().unwrap_or(folder);
-                    let matters = path == folder || format::is_named_like_data(path);
+                    let matters = path == folder || self.is_named_like_data(path);
                     match error.io_error() {
                         Some(cause) if matters => log.add(unreadable(path, cause))?,
                         Some(cause) if path.is_dir() => log.add(Diagnostic {
@@ -143,7 +123,7 @@ impl Found {
             if entry.file_type().is_dir() {
                 let real = entry.path().canonicalize().unwrap_or_else(|_| entry.path().into());
                 match wanted && self.seen.insert(real) {
-                    true => self.read.push(entry.into_path()),
+                    true => log.was_read(entry.path()),
                     false => entries.skip_current_dir(),
                 }
             } else if wanted && entry.file_type().is_file() {
@@ -161,26 +141,50 @@ impl Found {
         if !self.seen.insert(real.join(path.file_name().unwrap_or_default())) {
             return Ok(());
         }
-        let (format, assembled) = if format::has_extension(path, &["evasm"]) {
-            self.read.push(path.into());
-            let Some((format, bytes)) = assembly::assemble(path, log)? else { return Ok(()) };
-            (format, Some(bytes))
+        let mut file = InputFile::new(path, named);
+        let owner = if is_assembly(path) {
+            let games = Vec::from_iter(self.claims.iter().map(|claim| claim.game));
+            file.assembled = assembly::assemble(path, &games, log)?.map(Box::new);
+            file.assembled.as_ref().and_then(|it| games.iter().position(|&game| game == it.game))
         } else {
-            let format = match format::recognise(path, named) {
-                Verdict::Data(format) => Ok(format),
-                Verdict::Bad(diagnostic) => Err(diagnostic),
-                Verdict::Hint(hint) => {
-                    self.hints.push(hint);
+            match self.owner(&mut file) {
+                Err(error) if named || self.is_named_like_data(path) => log.accept(Err(error))?,
+                Ok(Some(owner)) => Some(owner),
+                passed_over => {
+                    self.hints.extend(passed_over.err());
                     return Ok(());
                 }
-                Verdict::Unrelated => return Ok(()),
-            };
-            self.read.push(path.into());
-            let Some(format) = log.accept(format)? else { return Ok(()) };
-            (format, None)
+            }
         };
-        let size = fs::metadata(path).map_or(0, |metadata| metadata.len());
-        self.files.push(Candidate { path: path.into(), format, size, named, assembled });
+        log.was_read(path);
+        if let Some(owner) = owner {
+            self.claims[owner].files.push(file);
+        }
         Ok(())
+    }
+
+    /// The index of the file's game, `None` for an unrelated file, or why it cannot be used.
+    fn owner(&self, file: &mut InputFile) -> Result<Option<usize>, Diagnostic> {
+        let mut head = Vec::with_capacity(HEAD_BYTES as usize);
+        File::open(&file.path)
+            .and_then(|opened| opened.take(HEAD_BYTES).read_to_end(&mut head))
+            .map_err(|cause| unreadable(&file.path, &cause))?;
+        let (evidence, owner) = self.recognise(file, &head);
+        if evidence == Evidence::Content || evidence == Evidence::Name && !file.named {
+            return Ok(Some(owner));
+        }
+        let of_games = || self.claims.iter().find_map(|claim| claim.loader.advise(file, &head));
+        let error = match foreign::advise(&head).or_else(of_games) {
+            Some(advice) => advice,
+            None if evidence == Evidence::Name => return Ok(Some(owner)),
+            None if !file.named => return Ok(None),
+            None => {
+                let cause =
+                    if head.is_empty() { "the file is empty" } else { "this is no game file" };
+                let error = Diagnostic::error("unrecognised", cause).at(Place::Offset(0));
+                error.help(format!("give {}", self.accepted()))
+            }
+        };
+        Err(error.in_file(file.path.display()))
     }
 }

@@ -1,13 +1,14 @@
 //! A game's bytecode, free of its containers.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use crate::Game;
 
-/// One unit of bytecode: an EVD script or an MM2 record.
+/// One unit of bytecode, such as a script file or a module of several scripts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Source {
-    /// An EVD script's start name, path name or file stem; `map_NN` or `overlay_NN` for a record.
+    /// What the game calls it. No two sources share a name.
     pub name: String,
     /// Where it was found, for messages only: it never reaches generated code.
     pub origin: String,
@@ -15,9 +16,33 @@ pub struct Source {
 }
 
 /// Everything that is recompiled.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct GameData {
     pub game: Game,
-    /// EVD: sorted by name, without repeats. MM2: the 71 records in order.
+    /// In the order that the game's loader gives them.
     pub sources: Vec<Source>,
+    /// What else the loader found, such as the release or a table of names.
+    pub extras: Extras,
+}
+
+impl GameData {
+    pub fn new(game: Game, sources: Vec<Source>) -> Self {
+        GameData { game, sources, extras: Extras::default() }
+    }
+}
+
+/// Values of a game's own types, at most one of each. Shared code only carries them.
+#[derive(Clone, Debug, Default)]
+pub struct Extras(Vec<Arc<dyn Any + Send + Sync>>);
+
+impl Extras {
+    /// Replaces the value of this type, if there is one.
+    pub fn insert<T: Any + Send + Sync>(&mut self, value: T) {
+        self.0.retain(|other| !other.is::<T>());
+        self.0.push(Arc::new(value));
+    }
+
+    pub fn get<T: Any>(&self) -> Option<&T> {
+        self.0.iter().find_map(|value| value.downcast_ref())
+    }
 }

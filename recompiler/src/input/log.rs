@@ -1,19 +1,27 @@
 //! Collects diagnostics, and decides whether reading goes on.
 
-use std::{io, mem, path::Path};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::{io, mem};
 
-use super::{Declarations, limits};
+use super::limits;
 use crate::{Diagnostic, Error, Severity};
 
+/// What was noticed while a game was read, and which files that took.
 pub struct Log {
     strict: bool,
     diagnostics: Vec<Diagnostic>,
-    pub declared: Vec<Declarations>,
+    read: BTreeSet<PathBuf>,
 }
 
 impl Log {
-    pub fn new(strict: bool) -> Self {
-        Log { strict, diagnostics: Vec::new(), declared: Vec::new() }
+    pub(super) fn new(strict: bool) -> Self {
+        Log { strict, diagnostics: Vec::new(), read: BTreeSet::new() }
+    }
+
+    /// Records a file beside the claimed ones, so that Cargo watches it and no output replaces it.
+    pub fn was_read(&mut self, path: &Path) {
+        self.read.insert(path.into());
     }
 
     /// Records a finding. In a strict run, an error ends the reading.
@@ -41,15 +49,15 @@ impl Log {
     }
 
     /// Ends the reading, with this as the reason if no earlier error is.
-    pub fn fail_unless_explained(mut self, diagnostic: Diagnostic) -> Error {
+    pub(super) fn fail_unless_explained(mut self, diagnostic: Diagnostic) -> Error {
         match self.diagnostics.iter().any(|earlier| earlier.severity == Severity::Error) {
             true => Error::Input(self.diagnostics),
             false => self.fail(diagnostic),
         }
     }
 
-    pub fn finish(self) -> Vec<Diagnostic> {
-        self.diagnostics
+    pub(super) fn finish(self) -> (Vec<Diagnostic>, Vec<PathBuf>) {
+        (self.diagnostics, Vec::from_iter(self.read))
     }
 }
 

@@ -1,35 +1,45 @@
 //! From the files that people own to a game's scripts.
 //!
-//! `discover` finds the files and `format` recognises each by its content. `evd` and `mm2` then
-//! read those of their game. A bad file costs a diagnostic, and the rest is still read.
+//! `discover` finds the files and asks each game's [`Loader`] about them. The one game that has
+//! files then reads them. A bad file costs a diagnostic, and the rest is still read.
 
 mod assembly;
-pub(crate) mod discover;
-use crate::games::evd::input as evd;
+mod discover;
+mod file;
 mod foreign;
-pub(crate) mod format;
 mod game_data;
 pub mod limits;
-pub(crate) mod log;
-use crate::games::mm2::input as mm2;
+mod loader;
+mod log;
+mod loose;
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub use assembly::Declarations;
-use discover::Candidate;
-pub use game_data::{GameData, Source};
-pub(crate) use log::Log;
+use discover::{Claim, Found};
+pub use file::{InputFile, beside, has_extension, has_name, read};
+pub use game_data::{Extras, GameData, Source};
+pub use loader::{Contents, Evidence, Fact, Facts, Loader};
+pub use log::{Log, unreadable};
+pub use loose::{LooseFiles, Sources};
 
 use crate::{Diagnostic, Error, Game, Severity};
 
 /// How to read the inputs.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct LoadOptions {
+#[derive(Clone, Copy, Debug)]
+pub struct LoadOptions<'a> {
+    /// The games whose files are known, besides `game`.
+    pub games: &'a [Game],
     /// The game to look for. Without it, the inputs must hold only one.
     pub game: Option<Game>,
     /// Stop at the first error.
     pub strict: bool,
+}
+
+impl Default for LoadOptions<'_> {
+    fn default() -> Self {
+        LoadOptions { games: Game::ALL, game: None, strict: false }
+    }
 }
 
 /// A game, and what was noticed while reading it.
@@ -40,38 +50,11 @@ pub struct Loaded {
     pub diagnostics: Vec<Diagnostic>,
     /// Every file and folder that was read, for Cargo.
     pub read: Vec<PathBuf>,
-    /// Each MM2 map's era, from the `attrib.dat` beside the event file.
-    pub gates: Option<[u8; 60]>,
-    /// The MM2 cells that are scanned, from the `map.dat` beside the event file.
-    pub event_cells: Option<mm2::EventCells>,
-    /// From a further address of a script to its name. Both are in `data`, with the same bytes.
-    pub aliases: BTreeMap<String, String>,
-    /// The scripts that came out of containers, in the order of the walk.
-    pub contained: Vec<evd::Contained>,
-    /// The counts, if scripts came from the entries of a disc.
-    pub census: Option<evd::Census>,
-    /// Whether the records came from the DOS release.
-    pub dos: bool,
     /// The names in each input that is assembly.
     pub declared: Vec<Declarations>,
 }
 
 impl Loaded {
-    pub fn new(game: Game, sources: Vec<Source>) -> Self {
-        Loaded {
-            data: GameData { game, sources },
-            diagnostics: Vec::new(),
-            read: Vec::new(),
-            gates: None,
-            event_cells: None,
-            aliases: BTreeMap::new(),
-            contained: Vec::new(),
-            census: None,
-            dos: false,
-            declared: Vec::new(),
-        }
-    }
-
     /// Whether a part of the input was left out.
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
@@ -83,62 +66,58 @@ impl Loaded {
 /// Fails if an input is missing, if nothing usable is found, or at any error under `strict`.
 pub fn load(
     inputs: &[PathBuf],
-    options: &LoadOptions,
+    options: &LoadOptions<'_>,
     progress: &(dyn Fn(u64, u64) + Sync),
 ) -> Result<Loaded, Error> {
     let mut log = Log::new(options.strict);
-    let mut found = discover::discover(inputs, &mut log)?;
-    let game = choose_game(&mut found.files, options.game, &mut log)?;
-    let loaded = match game {
-        Some(Game::Evd) => evd::load(&found.files, &mut log, progress)?,
-        Some(Game::Mm2) => mm2::load(&found.files, &mut log)?,
-        None => None,
-    };
-    let Some(mut loaded) = loaded else {
-        found.hints.into_iter().try_for_each(|hint| log.add(hint))?;
-        return Err(log.fail_unless_explained(nothing_found(inputs, options.game)));
-    };
-    loaded.declared = std::mem::take(&mut log.declared);
-    loaded.diagnostics = log.finish();
-    loaded.read.append(&mut found.read);
-    loaded.read.sort();
-    loaded.read.dedup();
-    Ok(loaded)
-}
-
-/// Keeps the files of one game.
-fn choose_game(
-    files: &mut Vec<Candidate>,
-    wanted: Option<Game>,
-    log: &mut Log,
-) -> Result<Option<Game>, Error> {
-    let Some(game) = wanted.or(files.first().map(|file| file.format.game())) else {
-        return Ok(None);
-    };
-    for other in files.iter().filter(|file| file.format.game() != game) {
-        let (path, its_game) = (other.path.display(), other.format.game());
-        if wanted.is_none() {
-            let first = files[0].path.display();
-            let cause = format!("this is {its_game} data, but {first} is {game} data");
-            let help = "give one game's files, or choose with `--game evd` or `--game mm2`";
-            return Err(log.fail(Diagnostic::error("two-games", cause).in_file(path).help(help)));
-        }
-        if other.named {
-            let cause = format!("this is {its_game} data, not {game} data");
-            let help = format!("leave the file out, or choose the game `{}`", its_game.id());
-            log.add(Diagnostic::error("wrong-game", cause).in_file(path).help(help))?;
+    let mut found = Found::new(options)?;
+    found.search(inputs, &mut log)?;
+    if let Some(Claim { game, loader, files }) = choose_game(&found.claims, options.game, &mut log)?
+    {
+        let declared = assembly::declarations(files, &mut log)?;
+        let mut data = GameData::new(*game, Vec::new());
+        loader.load(files, &mut data, &mut log, progress)?;
+        if !data.sources.is_empty() {
+            let (diagnostics, read) = log.finish();
+            return Ok(Loaded { data, diagnostics, read, declared });
         }
     }
-    files.retain(|file| file.format.game() == game);
-    Ok(Some(game))
-}
-
-fn nothing_found(inputs: &[PathBuf], game: Option<Game>) -> Diagnostic {
     let paths: Vec<_> = inputs.iter().map(|path| path.display().to_string()).collect();
-    let game = game.map_or("game".into(), |game| game.to_string());
+    let game = options.game.map_or("game".into(), |game| game.to_string());
     let cause = match paths.is_empty() {
         true => "no input was given".into(),
         false => format!("no {game} scripts were found in {}", paths.join(", ")),
     };
-    Diagnostic::error("no-scripts", cause).help(format!("give {}", format::ACCEPTED))
+    let nothing = Diagnostic::error("no-scripts", cause).help(format!("give {}", found.accepted()));
+    found.hints.into_iter().try_for_each(|hint| log.add(hint))?;
+    Err(log.fail_unless_explained(nothing))
+}
+
+fn choose_game<'a>(
+    claims: &'a [Claim],
+    wanted: Option<Game>,
+    log: &mut Log,
+) -> Result<Option<&'a Claim>, Error> {
+    let present = || claims.iter().filter(|claim| !claim.files.is_empty());
+    let first = present().min_by_key(|claim| &claim.files[0].path);
+    let Some(game) = wanted.or(first.map(|claim| claim.game)) else { return Ok(None) };
+    for Claim { game: other, files, .. } in present().filter(|claim| claim.game != game) {
+        if let (None, Some(first)) = (wanted, first) {
+            let first = first.files[0].path.display();
+            let cause = format!("this is {other} data, but {first} is {game} data");
+            let options: Vec<_> =
+                present().map(|it| format!("`--game {}`", it.game.id())).collect();
+            let help = format!("give one game's files, or choose with {}", options.join(" or "));
+            let two = Diagnostic::error("two-games", cause).in_file(files[0].path.display());
+            return Err(log.fail(two.help(help)));
+        }
+        for file in files.iter().filter(|file| file.named) {
+            let cause = format!("this is {other} data, not {game} data");
+            let help = format!("leave the file out, or choose the game `{}`", other.id());
+            log.add(
+                Diagnostic::error("wrong-game", cause).in_file(file.path.display()).help(help),
+            )?;
+        }
+    }
+    Ok(present().find(|claim| claim.game == game))
 }

@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::io::{Result, Write};
 
+use evrecomp::asm;
 use evrecomp::config::Symbols;
 use evrecomp::input::GameData;
 use evrecomp::text::printable;
-use evrecomp::{Game, asm};
 use evrecomp_headless::verify::{Difference, Mismatch};
 use evrecomp_runtime::Offset;
-use evrecomp_runtime::mm2::RecordId;
 
 const COLUMN: usize = 38;
 
@@ -29,9 +28,7 @@ pub fn print(
     let Some(command) = command else { return Ok(()) };
 
     let source = data.script(script, symbols).ok().map(|script| script.source);
-    let record = |source: usize| (data.game == Game::Mm2).then_some(RecordId(source as u8));
-    let listing = source
-        .map(|source| asm::listing(data.game, &data.sources[source], record(source), symbols));
+    let listing = source.map(|source| asm::listing(data.game, &data.sources[source], symbols));
     let listing: BTreeMap<_, _> = listing
         .into_iter()
         .flatten()

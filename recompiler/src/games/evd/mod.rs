@@ -40,10 +40,10 @@ pub fn optimize(function: &mut Function<Evd>) {
 }
 
 /// The tools that the game supports.
-pub fn tools(_tools: &mut crate::Tools<'_>) {
-    // input
+pub fn tools(tools: &mut crate::Tools<'_>) {
+    tools.offer::<dyn crate::input::Loader>(&input::Files);
 
-    // assembly
+    tools.offer::<dyn crate::asm::Assembly>(&asm::Text);
 
     // check
 

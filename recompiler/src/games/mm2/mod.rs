@@ -22,10 +22,10 @@ pub use lift::{lift, lift_until};
 pub use record::{Entrance, LOADED_BYTES, Record, RecordKind, Trigger};
 
 /// The tools that the game supports.
-pub fn tools(_tools: &mut crate::Tools<'_>) {
-    // input
+pub fn tools(tools: &mut crate::Tools<'_>) {
+    tools.offer::<dyn crate::input::Loader>(&input::Files);
 
-    // assembly
+    tools.offer::<dyn crate::asm::Assembly>(&asm::Text);
 
     // check
 

@@ -92,7 +92,7 @@ impl Catalogue<'_> {
 
     fn pool_listing(&self, source: usize) -> Listing {
         let mut sorted = Listing::default();
-        for line in listing(self.data.game, &self.data.sources[source], None, self.symbols) {
+        for line in listing(self.data.game, &self.data.sources[source], self.symbols) {
             let label = line.text.strip_prefix("at_").and_then(|rest| rest.strip_suffix(':'));
             if let Some(offset) = label.and_then(|digits| i32::from_str_radix(digits, 16).ok()) {
                 sorted.labels.insert(Offset(offset), line);

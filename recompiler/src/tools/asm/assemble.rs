@@ -1,15 +1,11 @@
 //! From text to bytes: the first line, the definitions, and then each game's statements.
 
-use evrecomp_runtime::mm2::RecordId;
-
-use super::VERSION;
-use super::syntax::{Grammar, Kind, Names, Parser, Result, Token, Trust, defined_kind, tokenize};
-use crate::games::evd::asm as evd;
-use crate::games::mm2::asm as mm2;
-use crate::games::mm2::input::dos::Half;
+use super::assembly::NO_GRAMMAR;
+use super::syntax::{Kind, Names, Parser, Result, Token, Trust, defined_kind, tokenize};
+use super::{Assembler, Assembly, LaidOut, VERSION};
 use crate::{Diagnostic, Game, Place, Severity};
 
-/// The longest text accepted: room for the listing of the largest EVD file.
+/// The longest text accepted: room for the listing of the largest file.
 pub const MAX_SOURCE_BYTES: usize = 512 << 20;
 
 /// Reading stops after this many errors.
@@ -21,10 +17,10 @@ pub const MAX_ERRORS: usize = 20;
 pub struct Assembled {
     /// The game that the first line names.
     pub game: Game,
-    /// One EVD file, or a whole `event.dat` as the Amiga has it, also where the text is for DOS.
+    /// The game's file. A release that stores it otherwise is converted when it is written.
     pub bytes: Vec<u8>,
-    /// Whether the first line says that the records are those of the DOS release.
-    pub dos: bool,
+    /// The release that the first line names, such as `dos`.
+    pub release: Option<&'static str>,
     /// The first statements that would not do what they say, but that version 1 allows.
     pub warnings: Vec<Diagnostic>,
     /// In the order of the text.
@@ -33,14 +29,6 @@ pub struct Assembled {
     /// In the order of the text.
     #[doc(hidden)]
     pub scripts: Vec<NamedScript>,
-}
-
-impl Assembled {
-    /// The names and bytes of `EVENTSI.DAT` and `EVENTSO.DAT`, if the text is for DOS.
-    pub fn dos_files(&self) -> Option<[(&'static str, Vec<u8>); 2]> {
-        let file = |half: Half| (half.file_name(), mm2::dos::pack(&self.bytes, half));
-        self.dos.then(|| Half::BOTH.map(file))
-    }
 }
 
 /// A line such as `flag lit = 7`.
@@ -58,27 +46,9 @@ pub struct Declared {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NamedScript {
     pub name: String,
-    pub record: RecordId,
-    pub number: usize,
+    /// What the game calls it.
+    pub script: String,
     pub place: Place,
-}
-
-#[derive(Default)]
-pub struct LaidOut {
-    pub bytes: Vec<u8>,
-    pub scripts: Vec<NamedScript>,
-    pub warnings: Vec<Diagnostic>,
-}
-
-/// Collects one game's statements and lays them out.
-pub trait Assembler<'a> {
-    fn statement(&mut self, parser: &mut Parser<'_, 'a>) -> Result<()>;
-    fn finish(self: Box<Self>) -> std::result::Result<LaidOut, Vec<Diagnostic>>;
-
-    /// Whether a limit has been passed, so that reading on would only repeat the error.
-    fn is_full(&self) -> bool {
-        false
-    }
 }
 
 /// A file with no structure that the game could load: only `byte` lines.
@@ -99,21 +69,33 @@ impl<'a> Assembler<'a> for Raw {
 
 /// Assembles a text. The errors have a line and a column; the caller adds the file's name.
 pub fn assemble(text: &str) -> std::result::Result<Assembled, Vec<Diagnostic>> {
+    // `fs::read_to_string` leaves a byte order mark in.
+    let text = evrecomp_common::read::decode(text.as_bytes());
+    assemble_among(Game::ALL, &text.expect("a string is UTF-8"))
+}
+
+/// Like [`assemble`], for a text of one of these games.
+pub fn assemble_among(
+    games: &[Game],
+    text: &str,
+) -> std::result::Result<Assembled, Vec<Diagnostic>> {
     if text.len() > MAX_SOURCE_BYTES {
         let cause = format!("a text may have {MAX_SOURCE_BYTES} bytes, not {}", text.len());
         return Err(vec![Diagnostic::error("too-large", cause)]);
     }
-    let mut lines = (text.trim_start_matches('\u{feff}').lines())
+    let mut lines = text
+        .lines()
         .flat_map(|line| line.split('\r'))
         .zip(1..)
         .map(|(line, number)| tokenize(line, number).map(|tokens| (line, tokens)))
         .filter(|line| !line.as_ref().is_ok_and(|(_, tokens)| tokens.len() == 1));
     let first = lines.next().map(|line| line.map(|(_, tokens)| tokens));
-    let FirstLine { version, game, raw, dos } = first_line(first).map_err(|error| vec![error])?;
-    let (grammar, mut assembler): (&Grammar, Box<dyn Assembler<'_>>) = match game {
-        _ if raw => (&evd::GRAMMAR, Box::<Raw>::default()),
-        Game::Evd => (&evd::GRAMMAR, Box::<evd::File<'_>>::default()),
-        Game::Mm2 => (&mm2::GRAMMAR, Box::new(mm2::File::new(dos))),
+    let FirstLine { version, game, release, assembly } =
+        first_line(first, games).map_err(|error| vec![error])?;
+    let grammar = assembly.map_or(&*NO_GRAMMAR, |assembly| assembly.grammar());
+    let mut assembler = match assembly {
+        Some(assembly) => assembly.assembler(release).ok_or_else(|| vec![no_assembler(game)])?,
+        None => Box::<Raw>::default(),
     };
 
     let mut names = Names::default();
@@ -145,7 +127,13 @@ pub fn assemble(text: &str) -> std::result::Result<Assembled, Vec<Diagnostic>> {
     let LaidOut { bytes, mut scripts, warnings: more } = laid_out.map_err(first_by_place)?;
     scripts.sort_by_key(|script| script.place);
     let warnings = first_by_place([warnings, more].concat());
-    Ok(Assembled { game, bytes, dos, warnings, names: declared(&names), scripts })
+    Ok(Assembled { game, bytes, release, warnings, names: declared(&names), scripts })
+}
+
+/// The error for a game that has listings only.
+pub fn no_assembler(game: Game) -> Diagnostic {
+    Diagnostic::error("no-tool", format!("{game} has no assembler"))
+        .help("`evrecomp show INPUT SCRIPT --as asm` lists a script")
 }
 
 fn first_by_place(mut findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
@@ -169,19 +157,22 @@ fn declared(names: &Names<'_>) -> Vec<Declared> {
 struct FirstLine {
     version: u32,
     game: Game,
-    raw: bool,
-    dos: bool,
+    release: Option<&'static str>,
+    /// `None` for a `raw` text.
+    assembly: Option<&'static dyn Assembly>,
 }
 
-/// Reads `evasm VERSION GAME [raw | dos]`.
-fn first_line(line: Option<Result<Vec<Token<'_>>>>) -> Result<FirstLine> {
-    let help = format!("begin with `evasm {VERSION} evd` or `evasm {VERSION} mm2`");
+/// Reads `evasm VERSION GAME [raw | RELEASE]`.
+fn first_line(line: Option<Result<Vec<Token<'_>>>>, games: &[Game]) -> Result<FirstLine> {
+    let with_text = games.iter().filter(|game| game.tool::<dyn Assembly>().is_ok());
+    let forms = Vec::from_iter(with_text.map(|game| format!("`evasm {VERSION} {}`", game.id())));
+    let help = format!("begin with {}", forms.join(" or "));
     let Some(line) = line.transpose()? else {
         let place = Place::Text { line: 1, column: 1 };
         return Err(Diagnostic::error("assembly", "the text is empty").at(place).help(help));
     };
     let names = Names::default();
-    let mut parser = Parser::new(&line, &evd::GRAMMAR, &names);
+    let mut parser = Parser::new(&line, &NO_GRAMMAR, &names);
     parser.expect("evasm").map_err(|error| error.help(&help))?;
     let written = parser.peek();
     let version = parser.integer(1, u32::MAX.into()).ok_or_else(|| parser.error().help(&help))?;
@@ -189,10 +180,9 @@ fn first_line(line: Option<Result<Vec<Token<'_>>>>) -> Result<FirstLine> {
         let cause = format!("this is version {version} of the format; {VERSION} is the last known");
         return Err(written.error(cause).help("use a newer evrecomp"));
     }
-    let game = [Game::Evd, Game::Mm2].into_iter().find(|game| parser.eat(game.id()));
-    let game = game.ok_or_else(|| parser.error())?;
-    let raw = parser.eat("raw");
-    let dos = game == Game::Mm2 && !raw && parser.eat("dos");
+    let game = *games.iter().find(|game| parser.eat(game.id())).ok_or_else(|| parser.error())?;
+    let assembly = (!parser.eat("raw")).then(|| game.tool::<dyn Assembly>()).transpose()?;
+    let release = assembly.and_then(|it| it.releases().iter().copied().find(|it| parser.eat(it)));
     parser.finish()?;
-    Ok(FirstLine { version: version as u32, game, raw, dos })
+    Ok(FirstLine { version: version as u32, game, release, assembly })
 }

@@ -12,7 +12,7 @@ use std::path::Path;
 use evrecomp_runtime::mm2::RecordId;
 
 use crate::config::Config;
-use crate::games::mm2::input::{EventCells, amiga};
+use crate::games::mm2::input::{EventCells, Installation, amiga};
 use crate::input::{GameData, Loaded, Source};
 use crate::tools::asm::Assembled;
 use crate::{Diagnostic, Game, Severity};
@@ -23,7 +23,9 @@ pub(crate) const FAULT_HELP: &str = "it compiles to a fault, which is harmless u
 pub fn warnings(loaded: &Loaded, config: &Config) -> Vec<Diagnostic> {
     let mut found = match loaded.data.game {
         Game::Evd => evd::warnings(&loaded.data),
-        Game::Mm2 => mm2::warnings(&loaded.data, loaded.event_cells.as_ref()),
+        Game::Mm2 => {
+            mm2::warnings(&loaded.data, Installation::of(&loaded.data).event_cells.as_ref())
+        }
     };
     found.extend(symbols::warnings(&loaded.data, config));
     found
@@ -41,7 +43,7 @@ pub fn assembled(assembled: &Assembled, source: &Path, output: &Path) -> Vec<Dia
         origin: origin.clone(),
         bytes: record.unwrap_or_default().into(),
     });
-    let data = GameData { game: Game::Mm2, sources: sources.collect() };
+    let data = GameData::new(Game::Mm2, sources.collect());
     // The DOS pair's output is a folder.
     let output = if output.is_dir() { &output.join("event") } else { output };
     match [output, source].iter().find_map(|at| EventCells::beside(at).transpose()).transpose() {

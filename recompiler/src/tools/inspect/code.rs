@@ -81,7 +81,7 @@ impl<'a> Catalogue<'a> {
             Lifted::Evd(file, function) => {
                 let faults = |exit: &_| matches!(exit, evd::dialect::Exit::Fault(_));
                 let source = &self.data.sources[self.scripts[script.0].source];
-                let lines = listing(self.data.game, source, None, self.symbols);
+                let lines = listing(self.data.game, source, self.symbols);
                 (Flow::new(function, &evd_entries(file, function), faults), lines)
             }
             Lifted::Mm2(record, function) => {
@@ -153,7 +153,7 @@ impl Code<'_> {
 }
 
 pub(crate) fn remark(offset: Offset, text: &str) -> Line {
-    Line { offset: Some(offset), text: format!("    # {text}") }
+    Line::data(offset.0 as usize, format!("# {text}"))
 }
 
 /// The ways in other than after a yield, each with its caption.

@@ -3,9 +3,10 @@
 use super::command::{self, Target};
 use crate::Diagnostic;
 use crate::games::evd::{FIRST_COMMAND, MAX_FILE_BYTES};
-use crate::tools::asm::assemble::{Assembler, LaidOut, MAX_ERRORS};
+use crate::tools::asm::assemble::MAX_ERRORS;
 use crate::tools::asm::labels::Labels;
 use crate::tools::asm::syntax::{Parser, Result, Token};
+use crate::tools::asm::{Assembler, LaidOut};
 
 /// The first word of a file whose text has no `header`.
 pub const MAGIC: u32 = u32::from_le_bytes(*b"EVD\x01");

@@ -9,8 +9,8 @@ use std::ops::Range;
 use super::assemble::MAGIC;
 use super::statement::Statement;
 use crate::games::evd::{FIRST_COMMAND, File};
-use crate::tools::asm::disassemble::{Line, byte_lines, label};
 use crate::tools::asm::syntax::{Printer, marked};
+use crate::tools::asm::{Line, byte_lines, label};
 
 const FIRST: usize = FIRST_COMMAND.0 as usize / 4;
 const WORDS_A_LINE: usize = 6;
@@ -56,7 +56,7 @@ pub fn disassemble(bytes: &[u8], printer: &mut Printer<'_>) -> Option<Vec<Line>>
     let mut words_in_line = 0;
     for (&at, piece) in &layout.pieces {
         if labelled.contains(&at) {
-            lines.push(Line::plain(label(4 * at) + ":"));
+            lines.push(Line::label(4 * at));
             words_in_line = 0;
         }
         let length = match piece {
@@ -65,13 +65,15 @@ pub fn disassemble(bytes: &[u8], printer: &mut Printer<'_>) -> Option<Vec<Line>>
                     && written_entries.is_empty()
                     && entries.binary_search(&(at as u32)).is_err();
                 let text = statement.text(target) + if unlisted { "; unlisted" } else { "" };
-                lines.push(Line::at(4 * at, marked(text, statement.is_doubted)));
+                let text = marked(text, statement.is_doubted);
+                let line = if statement.is_marker { Line::data } else { Line::at };
+                lines.push(line(4 * at, text));
                 statement.length
             }
             Piece::Word(word) => {
                 match lines.last_mut().filter(|_| words_in_line % WORDS_A_LINE != 0) {
                     Some(line) => line.text += &format!(", {word:#010x}"),
-                    None => lines.push(Line::at(4 * at, format!("word {word:#010x}"))),
+                    None => lines.push(Line::data(4 * at, format!("word {word:#010x}"))),
                 }
                 words_in_line += 1;
                 continue;
@@ -83,14 +85,14 @@ pub fn disassemble(bytes: &[u8], printer: &mut Printer<'_>) -> Option<Vec<Line>>
                 if words[at] >> 16 != 0 {
                     text += &format!("; bits {:#x}", words[at] >> 16);
                 }
-                lines.push(Line::at(4 * at, text));
+                lines.push(Line::data(4 * at, text));
                 layout.table.len()
             }
             Piece::End => 0,
         };
         words_in_line = 0;
         for (&inside, statement) in layout.inner.range(at..at + length) {
-            lines.push(Line::at(4 * inside, format!("# overlaps: {}", statement.text(target))));
+            lines.push(Line::data(4 * inside, format!("# overlaps: {}", statement.text(target))));
         }
     }
     lines.extend(byte_lines("byte", 4 * words.len(), partial));

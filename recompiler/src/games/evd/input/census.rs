@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::trail::Trail;
+use crate::input::{Fact, Facts};
 
 /// A part of the disc that holds scripts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,6 +46,7 @@ impl Kind {
         !matches!(self, Kind::Animations | Kind::Other)
     }
 
+    /// Its name, its entries, and the published count.
     fn facts(self) -> (&'static str, &'static str, Option<usize>) {
         match self {
             Kind::Events => ("events", "186", Some(859)),
@@ -58,18 +60,32 @@ impl Kind {
         }
     }
 
-    /// The name in reports and JSON.
-    pub fn id(self) -> &'static str {
-        self.facts().0
-    }
-
-    /// Where on the disc it is.
-    pub fn entries(self) -> &'static str {
-        self.facts().1
-    }
-
     /// The community's count for the USA disc.
     pub fn published(self) -> Option<usize> {
         self.facts().2
     }
+}
+
+/// The counts beside the published ones.
+pub(super) fn table(census: &Census) -> String {
+    let row = |kind: &str, entries: &str, found: &str, published: &str| {
+        format!("{kind:<10}  {entries:<20}  {found:>6}  {published:>9}\n")
+    };
+    let mut table = row("container", "entries", "found", "published");
+    for (kind, found) in census {
+        let (id, entries, published) = kind.facts();
+        let published = published.map_or("-".into(), |count| count.to_string());
+        table += &row(id, entries, &found.to_string(), &published);
+    }
+    let found: usize = census.values().sum();
+    let published: usize = census.keys().filter_map(|kind| kind.published()).sum();
+    table + &row("total", "", &found.to_string(), &published.to_string())
+}
+
+pub(super) fn facts<'a>((kind, &found): (&Kind, &usize)) -> Facts<'a> {
+    vec![
+        ("container", Fact::Text(Some(kind.facts().0))),
+        ("found", Fact::Count(Some(found))),
+        ("published", Fact::Count(kind.published())),
+    ]
 }

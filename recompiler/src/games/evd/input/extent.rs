@@ -6,7 +6,7 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::rc::Rc;
 
-use crate::input::log::unreadable;
+use crate::input::unreadable;
 use crate::{Diagnostic, Place};
 
 trait Medium: Read + Seek {}

@@ -5,17 +5,17 @@ use std::path::{Path, PathBuf};
 
 use super::disc::{EntryId, SECTOR};
 use super::extent::{Content, Extent};
+use super::format::Format;
 use super::names::is_script_name;
-use crate::input::Log;
-use crate::input::discover::{self, Candidate};
-use crate::input::format::Format;
+use crate::input::{InputFile, Log, beside};
 use crate::{Diagnostic, Error, Place};
 
 /// Settles which files are entries. A name such as `2024_notes.evd` proves nothing alone, so a file
 /// that is no container counts only if a container that is an entry lies beside it.
-pub fn mark_entries(files: &mut Vec<Candidate>) {
-    let numbered = |file: &&Candidate| EntryId::of_file(&file.path).is_some();
-    let containers = files.iter().filter(|file| file.format == Format::Container).filter(numbered);
+pub fn mark_entries(files: &mut Vec<InputFile>) {
+    let numbered = |file: &&InputFile| EntryId::of_file(&file.path).is_some();
+    let containers =
+        files.iter().filter(|file| Format::of(file) == Format::Container).filter(numbered);
     let mut folders: HashMap<_, _> =
         containers.map(|file| (file.path.with_file_name(""), true)).collect();
     files.retain_mut(|file| {
@@ -26,14 +26,16 @@ pub fn mark_entries(files: &mut Vec<Candidate>) {
                 Extent::open(&index).and_then(|index| index.content()) == Ok(Content::Archive)
             })
         });
-        let is_entry = match file.format {
+        let is_entry = match Format::of(file) {
             Format::Container => true,
-            Format::Script => among_entries && !file.is_assembly() && !is_script_name(&file.stem()),
+            Format::Script => {
+                among_entries && file.assembled.is_none() && !is_script_name(&file.stem())
+            }
             Format::Entry(_) => return among_entries || file.named,
             _ => false,
         };
         if is_entry {
-            file.format = Format::Entry(entry);
+            file.extras.insert(Format::Entry(entry));
         }
         true
     });
@@ -41,23 +43,23 @@ pub fn mark_entries(files: &mut Vec<Candidate>) {
 
 /// The file of entry 5 in the same folder.
 pub fn index_beside(path: &Path) -> Option<PathBuf> {
-    let named = discover::beside(path, |name| EntryId::of_file(name) == Some(EntryId::INDEX));
+    let named = beside(path, |name| EntryId::of_file(name) == Some(EntryId::INDEX));
     named.into_iter().find(|path| path.is_file())
 }
 
 /// The one file to read for each entry.
 pub fn entries<'a>(
-    files: &'a [Candidate],
+    files: &'a [InputFile],
     log: &mut Log,
-) -> Result<BTreeMap<EntryId, &'a Candidate>, Error> {
+) -> Result<BTreeMap<EntryId, &'a InputFile>, Error> {
     let mut claims: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for file in files {
-        if let Format::Entry(entry) = file.format {
+        if let Format::Entry(entry) = Format::of(file) {
             claims.entry(entry).or_default().push(file);
         }
     }
     // The tool writes whole sectors for an entry, and names what it unpacks from one after it.
-    let rank = |file: &Candidate| (!file.size.is_multiple_of(SECTOR), file.stem().len());
+    let rank = |file: &InputFile| (!file.size.is_multiple_of(SECTOR), file.stem().len());
     let mut entries = BTreeMap::new();
     for (entry, mut files) in claims {
         files.sort_by_key(|file| rank(file));

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use super::disc::EntryId;
 use super::extent::{Content, Extent, damaged};
 use super::kods::{Archive, Header};
+use super::limits;
 use super::slz::Block;
-use crate::input::{Log, limits};
+use crate::input::Log;
 use crate::{Diagnostic, Error};
 
 /// The header of a bare payload, and for an entity pack those of its slots.

@@ -1,14 +1,13 @@
 //! The scripts found so far: checked, named, each name once, and within the limits.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::census::{self, Census, Kind};
 use super::names::{path_name, start_name};
 use super::trail::Trail;
-use super::walk::Visitor;
 use crate::games::evd::File;
-use crate::input::{Loaded, Log, Source, limits};
-use crate::{Diagnostic, Error, Game};
+use crate::input::{Contents, Fact, GameData, Log, Source, Sources};
+use crate::{Diagnostic, Error};
 
 /// Where in its containers a script was found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,13 +25,51 @@ impl Contained {
     }
 }
 
+/// Where a game's scripts were found: its extras.
+#[derive(Debug, Default)]
+pub struct Places {
+    /// From a further address of a script to its name. Both are sources, with the same bytes.
+    pub aliases: BTreeMap<String, String>,
+    /// The scripts that came out of containers, in the order of the walk.
+    pub contained: Vec<Contained>,
+    /// The counts, if scripts came from the entries of a disc.
+    pub census: Option<Census>,
+}
+
+impl Places {
+    pub fn of(data: &GameData) -> &Places {
+        static LOOSE: Places =
+            Places { aliases: BTreeMap::new(), contained: Vec::new(), census: None };
+        data.extras.get().unwrap_or(&LOOSE)
+    }
+
+    /// Each script once, with its aliases.
+    pub(super) fn contents<'a>(&'a self, sources: &'a [Source]) -> Contents<'a> {
+        let places: HashMap<_, _> = self.contained.iter().map(|it| (it.name(), it)).collect();
+        let mut aliases: HashMap<_, Vec<_>> = HashMap::new();
+        for (alias, name) in &self.aliases {
+            aliases.entry(name).or_default().push(alias.as_str());
+        }
+        let scripts = sources.iter().filter(|source| !self.aliases.contains_key(&source.name));
+        let rows = scripts.map(|source| {
+            let place = places.get(source.name.as_str()).copied();
+            let facts = vec![
+                ("path", Fact::Text(place.map(|place| &*place.path))),
+                ("path_name", Fact::Text(place.map(|place| &*place.path_name))),
+                ("start_name", Fact::Text(place.and_then(|place| place.start_name.as_deref()))),
+                ("aliases", Fact::Aliases(aliases.remove(&source.name).unwrap_or_default())),
+            ];
+            (source, facts)
+        });
+        let counts = self.census.iter().flatten().map(census::facts).collect();
+        Contents { noun: "script", rows: rows.collect(), counts: Some(counts) }
+    }
+}
+
 #[derive(Default)]
-pub(crate) struct Library {
-    sources: BTreeMap<String, Source>,
-    bytes: u64,
-    aliases: BTreeMap<String, String>,
-    contained: Vec<Contained>,
-    census: Option<Census>,
+pub struct Library {
+    sources: Sources,
+    places: Places,
     /// The archives whose table of ids has had its warning.
     doubted: BTreeSet<String>,
 }
@@ -50,22 +87,7 @@ impl Library {
             return log.add(diagnostic.in_file(origin)).map(|()| None);
         }
         let source = Source { name, origin, bytes: bytes.into() };
-        Ok(self.insert(source.clone(), log)?.then_some(source))
-    }
-
-    fn insert(&mut self, source: Source, log: &mut Log) -> Result<bool, Error> {
-        if let Some(first) = self.sources.get(&source.name) {
-            return log.add(duplicate(first, &source)).map(|()| false);
-        }
-        self.bytes += source.bytes.len() as u64;
-        if self.sources.len() == limits::SCRIPTS || self.bytes > limits::GAME_BYTES {
-            let (scripts, mib) = (limits::SCRIPTS, limits::GAME_BYTES >> 20);
-            let cause = format!("a game may have {scripts} scripts, and {mib} MiB of them");
-            let too_many = Diagnostic::error("too-many", cause).in_file(source.origin);
-            return Err(log.fail(too_many.help("give fewer inputs")));
-        }
-        self.sources.insert(source.name.clone(), source);
-        Ok(true)
+        Ok(self.sources.insert(source.clone(), log)?.then_some(source))
     }
 
     fn doubt(&mut self, trail: &Trail, depth: usize, log: &mut Log) -> Result<(), Error> {
@@ -79,15 +101,13 @@ impl Library {
         log.add(Diagnostic::warning("id-table", cause).in_file(archive).help(help))
     }
 
-    pub fn finish(self) -> Option<Loaded> {
-        let Library { sources, aliases, contained, census, .. } = self;
-        let loaded = Loaded::new(Game::Evd, sources.into_values().collect());
-        Some(Loaded { aliases, contained, census, ..loaded }).filter(|l| !l.data.sources.is_empty())
+    pub fn finish(self, data: &mut GameData) {
+        data.sources = self.sources.finish();
+        data.extras.insert(self.places);
     }
-}
 
-impl Visitor for Library {
-    fn leaf(&mut self, trail: &Trail, bytes: Vec<u8>, log: &mut Log) -> Result<(), Error> {
+    /// Takes a script that the walk has reached.
+    pub fn leaf(&mut self, trail: &Trail, bytes: Vec<u8>, log: &mut Log) -> Result<(), Error> {
         let start = start_name(trail);
         let contained = Contained {
             path: trail.to_string(),
@@ -97,9 +117,9 @@ impl Visitor for Library {
         let Some(source) = self.add(contained.name().into(), trail.origin(), bytes, log)? else {
             return Ok(());
         };
-        self.contained.push(contained);
+        self.places.contained.push(contained);
         let Some(kind) = Kind::of(trail) else { return Ok(()) };
-        *self.census.get_or_insert_with(census::empty).entry(kind).or_default() += 1;
+        *self.places.census.get_or_insert_with(census::empty).entry(kind).or_default() += 1;
 
         let Some(start) = start else {
             let cause = format!("{} lies where no known start finds a script", source.name);
@@ -112,22 +132,10 @@ impl Visitor for Library {
             self.doubt(trail, depth, log)?;
         }
         for name in start.aliases {
-            if self.insert(Source { name: name.clone(), ..source.clone() }, log)? {
-                self.aliases.insert(name, source.name.clone());
+            if self.sources.insert(Source { name: name.clone(), ..source.clone() }, log)? {
+                self.places.aliases.insert(name, source.name.clone());
             }
         }
         Ok(())
     }
-}
-
-fn duplicate(first: &Source, second: &Source) -> Diagnostic {
-    let Source { name, origin, .. } = first;
-    let diagnostic = if first.bytes == second.bytes {
-        let cause = format!("two scripts are named {name}: this one is a copy of {origin}");
-        Diagnostic::warning("duplicate-name", cause)
-    } else {
-        let cause = format!("two scripts are named {name}: {origin} is used, and this one is not");
-        Diagnostic::error("duplicate-name", cause)
-    };
-    diagnostic.in_file(&second.origin).help("rename or remove one, or give only one as input")
 }

@@ -4,13 +4,14 @@
 //! `slz`; `library` checks each script and files it under what `names` calls it.
 
 mod census;
-pub(crate) mod disc;
-pub(crate) mod extent;
-pub(crate) mod folder;
+mod disc;
+mod extent;
+mod folder;
+mod format;
 mod index;
-pub(crate) mod kods;
+mod kods;
 mod library;
-mod memory;
+pub mod limits;
 mod names;
 mod reader;
 mod slz;
@@ -21,46 +22,86 @@ use std::cell::Cell;
 use std::collections::HashSet;
 
 pub use census::{Census, Kind};
-pub use library::Contained;
-pub use memory::{Leaf, load_entries, start_name, unpack};
+use format::Format;
+pub use library::{Contained, Places};
 pub use names::meant_name;
 use reader::Reader;
 
-use crate::input::discover::Candidate;
-use crate::input::format::Format;
-use crate::input::{Loaded, Log};
+use crate::input::{Contents, Evidence, GameData, InputFile, Loader, Log};
 use crate::{Diagnostic, Error};
 
-pub(crate) fn load(
-    files: &[Candidate],
-    log: &mut Log,
-    progress: &dyn Fn(u64, u64),
-) -> Result<Option<Loaded>, Error> {
-    report_lone_headers(files, log)?;
-    let entries = folder::entries(files, log)?;
-    let (done, total) = (Cell::new(0), files.iter().map(|file| file.size).sum());
-    let advance = |file: &Candidate| {
-        done.set(done.get() + file.size);
-        progress(done.get(), total);
-    };
-    let mut reader = Reader::new(log);
-    reader.folder(&entries, &advance)?;
-    for file in files {
-        match file.format {
-            Format::Script => reader.script(file)?,
-            Format::Container => reader.container(file)?,
-            Format::Payload => reader.payload(file)?,
-            Format::Image => reader.image(file, &|part| progress(done.get() + part, total))?,
-            Format::Entry(_) | Format::Header | Format::Amiga | Format::Dos(_) => continue,
-        }
-        advance(file);
+pub struct Files;
+
+impl Loader for Files {
+    fn accepted(&self) -> String {
+        "a Radiata Stories disc image, its extraction folder or .evd files".into()
     }
-    progress(total, total);
-    Ok(reader.finish())
+
+    fn recognise(&self, file: &mut InputFile, head: &[u8]) -> Evidence {
+        let Some((format, evidence)) = format::recognise(file, head) else { return Evidence::None };
+        file.extras.insert(format);
+        evidence
+    }
+
+    fn load(
+        &self,
+        files: &[InputFile],
+        data: &mut GameData,
+        log: &mut Log,
+        progress: &dyn Fn(u64, u64),
+    ) -> Result<(), Error> {
+        report_lone_headers(files, log)?;
+        let entries = folder::entries(files, log)?;
+        let (done, total) = (Cell::new(0), files.iter().map(|file| file.size).sum());
+        let advance = |file: &InputFile| {
+            done.set(done.get() + file.size);
+            progress(done.get(), total);
+        };
+        let mut reader = Reader::new(log);
+        reader.folder(&entries, &advance)?;
+        for file in files {
+            match Format::of(file) {
+                Format::Script => reader.script(file)?,
+                Format::Container => reader.container(file)?,
+                Format::Payload => reader.payload(file)?,
+                Format::Image => reader.image(file, &|part| progress(done.get() + part, total))?,
+                Format::Entry(_) | Format::Header => continue,
+            }
+            advance(file);
+        }
+        progress(total, total);
+        reader.library.finish(data);
+        Ok(())
+    }
+
+    fn review(&self, files: &mut Vec<InputFile>) {
+        folder::mark_entries(files);
+    }
+
+    fn advise(&self, file: &InputFile, head: &[u8]) -> Option<Diagnostic> {
+        format::advise(file, head)
+    }
+
+    fn script_extension(&self) -> Option<&str> {
+        Some("evd")
+    }
+
+    fn is_piecemeal(&self, data: &GameData) -> bool {
+        Places::of(data).census.is_none()
+    }
+
+    fn contents<'a>(&self, data: &'a GameData) -> Contents<'a> {
+        Places::of(data).contents(&data.sources)
+    }
+
+    fn summary(&self, data: &GameData) -> Option<String> {
+        Places::of(data).census.as_ref().map(census::table)
+    }
 }
 
-fn report_lone_headers(files: &[Candidate], log: &mut Log) -> Result<(), Error> {
-    let of = |format| files.iter().filter(move |file| file.format == format).map(|file| &file.path);
+fn report_lone_headers(files: &[InputFile], log: &mut Log) -> Result<(), Error> {
+    let of =
+        |format| files.iter().filter(move |file| Format::of(file) == format).map(|file| &file.path);
     let payloads: HashSet<_> = of(Format::Payload).map(|path| path.with_extension("")).collect();
     for path in of(Format::Header).filter(|path| !payloads.contains(&path.with_extension(""))) {
         let help = "name the pair NAME.header and NAME.bin, in one folder, and give NAME.bin";

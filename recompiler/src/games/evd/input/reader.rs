@@ -1,7 +1,6 @@
 //! Feeds each kind of input file to the walk.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use super::disc::{self, EntryId};
 use super::extent::{Content, Extent, damaged};
@@ -11,29 +10,23 @@ use super::kods::Header;
 use super::library::Library;
 use super::trail::{Root, Trail};
 use super::walk::walk;
+use super::{format, limits};
 use crate::games::evd::MAX_FILE_BYTES;
-use crate::input::discover::Candidate;
-use crate::input::{Loaded, Log, format, limits};
+use crate::input::{InputFile, Log};
 use crate::{Diagnostic, Error};
 
 pub struct Reader<'a> {
-    library: Library,
+    pub library: Library,
     log: &'a mut Log,
-    /// Files that were needed although they were not among the inputs.
-    read: Vec<PathBuf>,
     work: u64,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(log: &'a mut Log) -> Self {
-        Reader { library: Library::default(), log, read: Vec::new(), work: 0 }
+        Reader { library: Library::default(), log, work: 0 }
     }
 
-    pub fn finish(self) -> Option<Loaded> {
-        Some(Loaded { read: self.read, ..self.library.finish()? })
-    }
-
-    pub fn script(&mut self, file: &Candidate) -> Result<(), Error> {
+    pub fn script(&mut self, file: &InputFile) -> Result<(), Error> {
         let Some(bytes) = self.log.accept(file.bytes(MAX_FILE_BYTES as u64))? else {
             return Ok(());
         };
@@ -41,21 +34,21 @@ impl<'a> Reader<'a> {
     }
 
     /// A Kods, SLZ or SLE file.
-    pub fn container(&mut self, file: &Candidate) -> Result<(), Error> {
+    pub fn container(&mut self, file: &InputFile) -> Result<(), Error> {
         self.file(file, Root::Loose(file.stem()), None)
     }
 
     /// A bare payload, whose header is the file beside it.
-    pub fn payload(&mut self, file: &Candidate) -> Result<(), Error> {
+    pub fn payload(&mut self, file: &InputFile) -> Result<(), Error> {
         let Some(path) = format::header_of(&file.path) else { return self.container(file) };
         let header = Extent::open(&path)
             .and_then(|extent| Header::parse(&extent).map_err(|e| e.in_file(path.display())));
-        self.read.push(path);
+        self.log.was_read(&path);
         let Some(header) = self.log.accept(header)? else { return Ok(()) };
         self.file(file, Root::Loose(file.stem()), Some(header.into()))
     }
 
-    pub fn image(&mut self, file: &Candidate, progress: &dyn Fn(u64)) -> Result<(), Error> {
+    pub fn image(&mut self, file: &InputFile, progress: &dyn Fn(u64)) -> Result<(), Error> {
         let name = file.path.display().to_string();
         let Some(image) = self.log.accept(Extent::open(&file.path))? else { return Ok(()) };
         let table = disc::entries(&image).map_err(|error| error.in_file(&name));
@@ -71,25 +64,15 @@ impl<'a> Reader<'a> {
         }
         let total: u64 = entries.values().map(|entry| entry.size).sum();
         let share = |done: u64| u128::from(done) * u128::from(file.size) / u128::from(total.max(1));
-        self.disc(&name, &entries, &|done| progress(share(done) as u64))
-    }
-
-    /// The entries of an image.
-    pub fn disc(
-        &mut self,
-        file: &str,
-        entries: &BTreeMap<EntryId, Extent>,
-        progress: &dyn Fn(u64),
-    ) -> Result<(), Error> {
-        let index = entries.get(&EntryId::INDEX).map(|extent| Index::open(file, extent));
+        let index = entries.get(&EntryId::INDEX).map(|extent| Index::open(&name, extent));
         let mut index = index.map(|index| self.log.accept(index)).transpose()?.flatten();
         let mut done = 0;
-        for (&id, extent) in entries {
-            if let Some(headers) = self.headers(id, file, &mut index)? {
-                self.walk(Trail::new(file, Root::Entry(id)), extent, headers)?;
+        for (&id, extent) in &entries {
+            if let Some(headers) = self.headers(id, &name, &mut index)? {
+                self.walk(Trail::new(&name, Root::Entry(id)), extent, headers)?;
             }
             done += extent.size;
-            progress(done);
+            progress(share(done) as u64);
         }
         Ok(())
     }
@@ -97,8 +80,8 @@ impl<'a> Reader<'a> {
     /// The entries of an extraction folder. `advance` is told of each file that is done.
     pub fn folder(
         &mut self,
-        entries: &BTreeMap<EntryId, &Candidate>,
-        advance: &dyn Fn(&Candidate),
+        entries: &BTreeMap<EntryId, &InputFile>,
+        advance: &dyn Fn(&InputFile),
     ) -> Result<(), Error> {
         let given = entries.get(&EntryId::INDEX).map(|file| file.path.clone());
         let path = given.or_else(|| {
@@ -108,7 +91,7 @@ impl<'a> Reader<'a> {
         let index =
             path.as_ref().map(|path| Index::open(&path.to_string_lossy(), &Extent::open(path)?));
         let mut index = index.map(|index| self.log.accept(index)).transpose()?.flatten();
-        self.read.extend(path);
+        path.inspect(|path| self.log.was_read(path));
         for (&id, file) in entries {
             if let Some(headers) = self.headers(id, &file.path.to_string_lossy(), &mut index)? {
                 self.file(file, Root::Entry(id), headers)?;
@@ -143,12 +126,12 @@ impl<'a> Reader<'a> {
 
     fn file(
         &mut self,
-        file: &Candidate,
+        file: &InputFile,
         root: Root,
         headers: Option<Detached>,
     ) -> Result<(), Error> {
         let Some(extent) = self.log.accept(Extent::open(&file.path))? else { return Ok(()) };
-        let promised = format::is_named_like_data(&file.path);
+        let promised = format::by_name(&file.path).is_some();
         if promised && headers.is_none() && extent.content() == Ok(Content::Other) {
             let cause = "the file does not begin with Kods, SLZ, SLE or EVD";
             return self.log.add(damaged("unrecognised", 0, cause).in_file(file.path.display()));

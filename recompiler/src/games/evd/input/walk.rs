@@ -8,19 +8,13 @@ use std::collections::BTreeMap;
 use super::extent::{Content, Extent};
 use super::index::Detached;
 use super::kods::Archive;
+use super::library::Library;
+use super::limits;
 use super::slz::Block;
 use super::trail::{Step, Trail};
 use crate::games::evd::MAX_FILE_BYTES;
-use crate::input::{Log, limits};
+use crate::input::Log;
 use crate::{Diagnostic, Error, Place};
-
-/// Receives what the walk ends at.
-pub trait Visitor {
-    /// Whether to read and hand over what is not a script, too.
-    const EVERYTHING: bool = false;
-
-    fn leaf(&mut self, trail: &Trail, bytes: Vec<u8>, log: &mut Log) -> Result<(), Error>;
-}
 
 /// How much is given up.
 enum Stop {
@@ -48,15 +42,15 @@ pub fn too_large(block: &Block) -> Diagnostic {
 }
 
 /// Walks one file or disc entry, and returns the work that it took.
-pub fn walk<V: Visitor>(
+pub fn walk(
     trail: Trail,
     extent: &Extent,
     detached: Option<Detached>,
-    visitor: &mut V,
+    library: &mut Library,
     log: &mut Log,
 ) -> Result<u64, Error> {
     let allowed = limits::work(extent.size);
-    let mut walk = Walk { trail, visitor, log, allowed, work: 0, unpacked: 0 };
+    let mut walk = Walk { trail, library, log, allowed, work: 0, unpacked: 0 };
     match walk.visit(extent, detached) {
         Ok(()) => {}
         Err(Stop::Member(cause) | Stop::Root(cause)) => {
@@ -67,9 +61,9 @@ pub fn walk<V: Visitor>(
     Ok(walk.work)
 }
 
-struct Walk<'a, V> {
+struct Walk<'a> {
     trail: Trail,
-    visitor: &'a mut V,
+    library: &'a mut Library,
     log: &'a mut Log,
     allowed: u64,
     work: u64,
@@ -77,7 +71,7 @@ struct Walk<'a, V> {
     unpacked: u64,
 }
 
-impl<V: Visitor> Walk<'_, V> {
+impl Walk<'_> {
     fn spend(&mut self, work: u64) -> Result<(), Stop> {
         self.work += work;
         if self.work <= self.allowed {
@@ -129,11 +123,11 @@ impl<V: Visitor> Walk<'_, V> {
                     format!("a script may have {MAX_FILE_BYTES} bytes, not {}", extent.size);
                 Err(past_limit("too-large", 0, cause).into())
             }
-            Content::Other if !V::EVERYTHING => Ok(()),
-            Content::Script | Content::Other => {
+            Content::Other => Ok(()),
+            Content::Script => {
                 self.spend(extent.size)?;
                 let bytes = extent.read(0, extent.size)?;
-                self.visitor.leaf(&self.trail, bytes, self.log).map_err(Stop::Run)
+                self.library.leaf(&self.trail, bytes, self.log).map_err(Stop::Run)
             }
         }
     }
@@ -168,7 +162,7 @@ impl<V: Visitor> Walk<'_, V> {
     }
 
     fn block(&mut self, block: &Block, step: Step) -> Result<(), Stop> {
-        if !V::EVERYTHING && !block.is_cut() && Content::of(&block.unpack(4)?) == Content::Other {
+        if !block.is_cut() && Content::of(&block.unpack(4)?) == Content::Other {
             return Ok(());
         }
         if self.unpacked + block.unpacked_size > limits::UNPACKED_BYTES {

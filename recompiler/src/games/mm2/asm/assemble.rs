@@ -6,10 +6,11 @@ use evrecomp_runtime::mm2::RecordId;
 
 use super::numbering::{AVOID, Script, uses_up};
 use super::record::{Body, Record, ScriptReference, Scripts, ends_the_triggers};
-use super::{DIRECTORY_BYTES, empty_record};
+use super::{DIRECTORY_BYTES, empty_record, script_name};
 use crate::games::mm2::{LOADED_BYTES, Selector};
-use crate::tools::asm::assemble::{Assembler, LaidOut, MAX_ERRORS, NamedScript};
+use crate::tools::asm::assemble::MAX_ERRORS;
 use crate::tools::asm::syntax::{Parser, Result, Token};
+use crate::tools::asm::{Assembler, LaidOut, NamedScript};
 use crate::{Diagnostic, Severity};
 
 enum Section<'a> {
@@ -193,8 +194,7 @@ impl<'a> Assembler<'a> for File<'a> {
         }
         let named = |(name, Script { record, number, .. }): (Token<'_>, Script<'_>)| NamedScript {
             name: name.name().to_owned(),
-            record,
-            number,
+            script: script_name(record, number),
             place: name.place(),
         };
         Ok(LaidOut { bytes: file, scripts: scripts.into_all().map(named).collect(), warnings })

@@ -6,7 +6,8 @@ use evrecomp_runtime::mm2::RecordId;
 
 use super::list_record::{heading, list_record, script_numbers};
 use super::{DIRECTORY_BYTES, empty_record};
-use crate::tools::asm::disassemble::{Line, byte_lines};
+use crate::tools::asm::Line;
+use crate::tools::asm::disassemble::byte_lines;
 use crate::tools::asm::syntax::Printer;
 
 enum Section<'a> {

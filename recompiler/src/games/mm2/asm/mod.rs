@@ -2,19 +2,57 @@
 
 mod assemble;
 mod disassemble;
-pub mod dos;
+mod dos;
 mod doubts;
+mod files;
 mod grammar;
 mod list_record;
 mod numbering;
 mod record;
 
-pub use assemble::File;
-pub use disassemble::disassemble;
-pub use grammar::GRAMMAR;
-pub use list_record::list_record;
+use std::path::{Path, PathBuf};
 
 use evrecomp_runtime::mm2::RecordId;
+use grammar::GRAMMAR;
+
+use crate::Error;
+use crate::input::Source;
+use crate::tools::asm::syntax::{Grammar, Printer};
+use crate::tools::asm::{Assembled, Assembler, Assembly, Binary, Line};
+
+/// A text stands for an `event.dat`, which for DOS is packed into the pair when it is written.
+pub struct Text;
+
+impl Assembly for Text {
+    fn disassemble(&self, bytes: &[u8], printer: &mut Printer<'_>) -> Option<Vec<Line>> {
+        disassemble::disassemble(bytes, printer)
+    }
+
+    fn listing(&self, source: &Source, printer: &mut Printer<'_>) -> Vec<Line> {
+        let id = RecordId::all().find(|id| id.to_string() == source.name).unwrap_or_default();
+        list_record::list_record(id, &source.bytes, &|_, _| true, printer)
+    }
+
+    fn grammar(&self) -> &'static Grammar {
+        &GRAMMAR
+    }
+
+    fn assembler<'a>(&self, release: Option<&str>) -> Option<Box<dyn Assembler<'a> + 'a>> {
+        Some(Box::new(assemble::File::new(release == Some(files::DOS))))
+    }
+
+    fn releases(&self) -> &'static [&'static str] {
+        &[files::DOS]
+    }
+
+    fn open(&self, input: &Path, chosen: bool) -> Result<Option<Binary>, Error> {
+        files::open(input, chosen)
+    }
+
+    fn files(&self, text: &Assembled, output: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>, Error> {
+        Ok(files::outputs(text, output)?)
+    }
+}
 
 /// The size of the directory at the start of the file.
 const DIRECTORY_BYTES: usize = 6 * RecordId::COUNT as usize;

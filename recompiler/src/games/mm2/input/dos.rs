@@ -61,6 +61,24 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Option<Record>>, Diagnostic> {
         .collect())
 }
 
+/// Each record of the pair, with the file that it is taken from or missed in.
+pub fn merge(
+    indoor: Vec<Option<Record>>,
+    outdoor: Vec<Option<Record>>,
+) -> impl Iterator<Item = (RecordId, Half, Record)> {
+    RecordId::all().zip(indoor.into_iter().zip(outdoor)).map(|(id, pair)| {
+        // The file where the game looks wins, should both claim the record.
+        match (Half::of_record(id), pair) {
+            (Half::Indoor, (Some(it), _)) | (_, (Some(it), None)) => (id, Half::Indoor, it),
+            (_, (_, Some(it))) => (id, Half::Outdoor, it),
+            (home, (None, None)) => {
+                let cause = format!("{id} is in neither file of the pair");
+                (id, home, Err(damaged("record-table", 4 * usize::from(id.0), cause)))
+            }
+        }
+    })
+}
+
 fn record(bytes: &[u8], id: RecordId, offset: usize) -> Record {
     let entry = 4 * usize::from(id.0);
     if offset < HEADER_BYTES {

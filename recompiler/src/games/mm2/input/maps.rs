@@ -7,10 +7,8 @@ use std::path::{Path, PathBuf};
 
 use evrecomp_runtime::mm2::RecordId;
 
-use super::lzw;
-use crate::input::discover::{self, read};
-use crate::input::format::has_name;
-use crate::input::{Loaded, Log, limits};
+use super::{Installation, MAX_FILE_BYTES, lzw};
+use crate::input::{Log, beside, has_name, read};
 use crate::{Diagnostic, Error};
 
 const MAPS: usize = RecordId::MAPS as usize;
@@ -32,11 +30,7 @@ pub struct EventCells {
 impl EventCells {
     /// What the `map.dat` in the same folder as `path` says, if there is one.
     pub fn beside(path: &Path) -> Result<Option<EventCells>, Diagnostic> {
-        Self::read(path, &mut Vec::new())
-    }
-
-    fn read(beside: &Path, files_read: &mut Vec<PathBuf>) -> Result<Option<Self>, Diagnostic> {
-        let cells = table(beside, "map.dat", event_cells, files_read)?;
+        let cells = table(path, "map.dat", event_cells)?;
         Ok(cells.map(|(path, cells)| EventCells { path, cells }))
     }
 
@@ -46,31 +40,30 @@ impl EventCells {
     }
 }
 
-/// Adds the tables that lie beside `event_file`. Either may be absent, but neither may be wrong:
-/// going on without it would give other results than the user has asked for.
-pub(crate) fn read_beside(event_file: &Path, to: &mut Loaded, log: &mut Log) -> Result<(), Error> {
-    let mut read_both = || {
-        to.gates = table(event_file, "attrib.dat", gates, &mut to.read)?.map(|(_, gates)| gates);
-        to.event_cells = EventCells::read(event_file, &mut to.read)?;
-        Ok(())
-    };
-    read_both().map_err(|wrong| log.fail(wrong))
+/// The tables that lie beside `event_file`. Either may be absent, but neither may be wrong: going
+/// on without it would give other results than the user has asked for.
+pub(super) fn read_beside(event_file: &Path, log: &mut Log) -> Result<Installation, Error> {
+    let gates = table(event_file, "attrib.dat", gates).map_err(|wrong| log.fail(wrong))?;
+    let event_cells = EventCells::beside(event_file).map_err(|wrong| log.fail(wrong))?;
+    for path in beside(event_file, |path| has_name(path, "attrib.dat") || has_name(path, "map.dat"))
+    {
+        log.was_read(&path);
+    }
+    Ok(Installation { dos: false, gates: gates.map(|(_, gates)| gates), event_cells })
 }
 
 fn table<T: PartialEq>(
     event_file: &Path,
     name: &str,
     parse: fn(&[u8]) -> Result<T, String>,
-    files_read: &mut Vec<PathBuf>,
 ) -> Result<Option<(PathBuf, T)>, Diagnostic> {
     let mut found: Option<(PathBuf, T)> = None;
-    for path in discover::beside(event_file, |path| has_name(path, name)) {
-        let table = parse(&read(&path, limits::EVENT_FILE_BYTES)?).map_err(|cause| {
+    for path in beside(event_file, |path| has_name(path, name)) {
+        let table = parse(&read(&path, MAX_FILE_BYTES)?).map_err(|cause| {
             Diagnostic::error("map-table", format!("this is not the game's {name}: {cause}"))
                 .in_file(path.display())
                 .help(format!("copy {name} from the game again, or move this file elsewhere"))
         })?;
-        files_read.push(path.clone());
         match &found {
             None => found = Some((path, table)),
             Some((_, same)) if *same == table => {}

@@ -5,14 +5,98 @@ pub mod dos;
 mod lzw;
 mod maps;
 
+use dos::Half;
 use evrecomp_runtime::mm2::RecordId;
 pub use maps::EventCells;
 
 use super::LOADED_BYTES;
-use crate::input::discover::Candidate;
-use crate::input::format::Format;
-use crate::input::{Loaded, Log, Source, limits};
-use crate::{Diagnostic, Error, Game, Place};
+use crate::input::{Contents, Evidence, Fact, GameData, InputFile, Loader, Log, Source, has_name};
+use crate::{Diagnostic, Error, Place};
+
+/// The largest event file or table accepted. The Amiga's event file has 96 KB.
+pub const MAX_FILE_BYTES: u64 = 8 << 20;
+
+/// What the game's folder says besides its records: its extras.
+#[derive(Clone, Debug, Default)]
+pub struct Installation {
+    /// Whether the records are those of the DOS release.
+    pub dos: bool,
+    /// Each map's era, from the `attrib.dat` beside the event file.
+    pub gates: Option<[u8; 60]>,
+    /// The cells that are scanned, from the `map.dat` beside the event file.
+    pub event_cells: Option<EventCells>,
+}
+
+impl Installation {
+    pub fn of(data: &GameData) -> &Installation {
+        static BARE: Installation = Installation { dos: false, gates: None, event_cells: None };
+        data.extras.get().unwrap_or(&BARE)
+    }
+}
+
+/// Reads the 71 records, in order. A file of the DOS pair has its [`Half`] as an extra.
+pub struct Files;
+
+impl Loader for Files {
+    fn accepted(&self) -> String {
+        "the folder of Might and Magic II, its event.dat, or its EVENTSI.DAT and EVENTSO.DAT".into()
+    }
+
+    fn recognise(&self, file: &mut InputFile, head: &[u8]) -> Evidence {
+        let named = Half::BOTH.into_iter().find(|half| has_name(&file.path, half.file_name()));
+        if amiga::is_header(head) {
+            return Evidence::Content;
+        }
+        let found = Half::of_header(head);
+        found.or(named).inspect(|&half| file.extras.insert(half));
+        match found {
+            Some(_) => Evidence::Content,
+            None if named.is_some() || has_name(&file.path, "event.dat") => Evidence::Name,
+            None => Evidence::None,
+        }
+    }
+
+    fn load(
+        &self,
+        files: &[InputFile],
+        data: &mut GameData,
+        log: &mut Log,
+        _: &dyn Fn(u64, u64),
+    ) -> Result<(), Error> {
+        let Some((file, sources)) = records(files, log)? else { return Ok(()) };
+        let says_dos = file.assembled.as_ref().is_some_and(|text| text.release.is_some());
+        let dos = says_dos || file.extras.get::<Half>().is_some();
+        data.sources = sources;
+        data.extras.insert(Installation { dos, ..maps::read_beside(&file.path, log)? });
+        Ok(())
+    }
+
+    fn advise(&self, _: &InputFile, head: &[u8]) -> Option<Diagnostic> {
+        matches!(head, [b'D', b'O', b'S', 0..=7, ..]).then(|| {
+            Diagnostic::error("floppy-image", "this is an Amiga floppy image")
+                .help("copy event.dat and attrib.dat out of it, for example with `unadf`")
+        })
+    }
+
+    fn contents<'a>(&self, data: &'a GameData) -> Contents<'a> {
+        let row = |(id, source): (RecordId, &'a Source)| {
+            let (triggers, scripts) = super::Record::parse(&source.bytes, id.into())
+                .map(|record| {
+                    let filled = record.scripts().filter(|&(_, at)| !record.is_empty_script(at));
+                    (record.triggers.len(), filled.count())
+                })
+                .unwrap_or_default();
+            let count = |count| Fact::Count(Some(count));
+            (source, vec![("triggers", count(triggers)), ("scripts", count(scripts))])
+        };
+        let rows = RecordId::all().zip(&data.sources).map(row).collect();
+        Contents { noun: "record", rows, counts: None }
+    }
+
+    fn note(&self, data: &GameData) -> Option<&str> {
+        Installation::of(data).dos.then_some("DOS data runs with the Amiga engine's behaviour")
+    }
+}
 
 /// One of the 71 records of an event file, or why it cannot be read.
 pub type Record = Result<Vec<u8>, Diagnostic>;
@@ -23,24 +107,28 @@ fn damaged(code: &'static str, offset: usize, cause: impl Into<String>) -> Diagn
         .help("copy the file from the game again")
 }
 
-pub(crate) fn load(files: &[Candidate], log: &mut Log) -> Result<Option<Loaded>, Error> {
-    let of = |format| files.iter().filter(move |file| file.format == format).collect::<Vec<_>>();
+/// The records that all the files agree on, and the first file that has them.
+fn records<'a>(
+    files: &'a [InputFile],
+    log: &mut Log,
+) -> Result<Option<(&'a InputFile, Vec<Source>)>, Error> {
+    let of = |half| Vec::from_iter(files.iter().filter(|file| file.extras.get().copied() == half));
     let mut copies = Vec::new();
-    for file in of(Format::Amiga) {
+    for file in of(None) {
         copies.extend(read_amiga(file, log)?.map(|sources| (file, sources)));
     }
-    let [indoor, outdoor] = dos::Half::BOTH.map(|half| of(Format::Dos(half)));
+    let [indoor, outdoor] = Half::BOTH.map(|half| of(Some(half)));
     for file in &indoor {
         let beside = outdoor.iter().find(|other| other.path.parent() == file.path.parent());
         match beside.or(outdoor.first()) {
             Some(other) => copies.extend(read_dos([file, other], log)?.map(|read| (*file, read))),
-            None => log.add(alone(file, dos::Half::Outdoor))?,
+            None => log.add(alone(file, Half::Outdoor))?,
         }
     }
     for file in &outdoor {
         let paired = indoor.iter().any(|other| other.path.parent() == file.path.parent());
         if indoor.is_empty() || !paired && outdoor.len() > 1 {
-            log.add(alone(file, dos::Half::Indoor))?;
+            log.add(alone(file, Half::Indoor))?;
         }
     }
 
@@ -53,13 +141,10 @@ pub(crate) fn load(files: &[Candidate], log: &mut Log) -> Result<Option<Loaded>,
             return Err(log.fail(two.help("give just the one that you want")));
         }
     }
-    let mut loaded = Loaded::new(Game::Mm2, sources);
-    loaded.dos = file.format != Format::Amiga;
-    maps::read_beside(&file.path, &mut loaded, log)?;
-    Ok(Some(loaded))
+    Ok(Some((file, sources)))
 }
 
-fn alone(file: &Candidate, missing: dos::Half) -> Diagnostic {
+fn alone(file: &InputFile, missing: Half) -> Diagnostic {
     let missing = missing.file_name();
     Diagnostic::error("half-a-pair", format!("the other DOS records are in {missing}"))
         .in_file(file.path.display())
@@ -67,14 +152,14 @@ fn alone(file: &Candidate, missing: dos::Half) -> Diagnostic {
 }
 
 fn parse_file<T>(
-    file: &Candidate,
+    file: &InputFile,
     parse: fn(&[u8]) -> Result<T, Diagnostic>,
 ) -> Result<T, Diagnostic> {
-    parse(&file.bytes(limits::EVENT_FILE_BYTES)?).map_err(|e| e.in_file(file.path.display()))
+    parse(&file.bytes(MAX_FILE_BYTES)?).map_err(|e| e.in_file(file.path.display()))
 }
 
 /// A damaged record is reported and left empty, so that the others keep their numbers.
-fn source(id: RecordId, record: Record, file: &Candidate, log: &mut Log) -> Result<Source, Error> {
+fn source(id: RecordId, record: Record, file: &InputFile, log: &mut Log) -> Result<Source, Error> {
     let origin = file.path.display().to_string();
     let bytes = log.accept(record.map_err(|diagnostic| diagnostic.in_file(&origin)))?;
     let bytes = bytes.unwrap_or_default();
@@ -86,28 +171,18 @@ fn source(id: RecordId, record: Record, file: &Candidate, log: &mut Log) -> Resu
     Ok(Source { name: id.to_string(), origin, bytes: bytes.into() })
 }
 
-fn read_amiga(file: &Candidate, log: &mut Log) -> Result<Option<Vec<Source>>, Error> {
+fn read_amiga(file: &InputFile, log: &mut Log) -> Result<Option<Vec<Source>>, Error> {
     let Some(records) = log.accept(parse_file(file, amiga::parse))? else { return Ok(None) };
     let records = RecordId::all().zip(records);
     records.map(|(id, record)| source(id, record, file, log).map(Some)).collect()
 }
 
-fn read_dos(files: [&Candidate; 2], log: &mut Log) -> Result<Option<Vec<Source>>, Error> {
+fn read_dos(files: [&InputFile; 2], log: &mut Log) -> Result<Option<Vec<Source>>, Error> {
     let indoor = log.accept(parse_file(files[0], dos::parse))?;
     let outdoor = log.accept(parse_file(files[1], dos::parse))?;
     let Some((indoor, outdoor)) = indoor.zip(outdoor) else { return Ok(None) };
-    let choose = |(id, pair): (RecordId, (Option<Record>, Option<Record>))| {
-        let found = [pair.0, pair.1];
-        // The file where the game looks wins, should both claim the record.
-        let home = dos::Half::of_record(id) as usize;
-        let (half, record) = [home, 1 - home]
-            .into_iter()
-            .find_map(|half| Some((half, found[half].clone()?)))
-            .unwrap_or_else(|| {
-                let cause = format!("{id} is in neither file of the pair");
-                (home, Err(damaged("record-table", 4 * usize::from(id.0), cause)))
-            });
-        source(id, record, files[half], log).map(Some)
-    };
-    RecordId::all().zip(indoor.into_iter().zip(outdoor)).map(choose).collect()
+    let records = dos::merge(indoor, outdoor);
+    records
+        .map(|(id, half, record)| source(id, record, files[half as usize], log).map(Some))
+        .collect()
 }

@@ -1,4 +1,4 @@
-//! What the assembly of both games shares: tokens, names, and grammars that read and print.
+//! What the assembly of every game shares: tokens, names, and grammars that read and print.
 
 mod doubt;
 mod grammar;

@@ -81,7 +81,7 @@ fn not_ascii(c: char, at: Token<'_>) -> Diagnostic {
         '“' | '”' | '„' | '«' | '»' => r#"type a straight `"`, or `\"` inside a string"#,
         '‘' | '’' => "type a straight `'`",
         '‐'..='―' | '−' => "type a plain `-`",
-        _ => r"use plain letters; in an EVD string, write the game's own bytes as \x82\xa0",
+        _ => r"use plain letters; in a string, write the game's own bytes as \x82\xa0",
     };
     at.error(format!("`{c}` (U+{:04X}) is not ASCII", u32::from(c))).help(remedy)
 }
