@@ -46,21 +46,20 @@ fn play_saves_only_over_its_own_states_and_keeps_piped_moves_when_killed() {
     let mut play = command(root.path(), "play mm2 -o my.movie");
     let mut child = play.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let mut replies = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
-    for (typed, reply) in [
-        ("save mm2/event.evasm", "exists; name another"),
-        ("save a.save", "Saved."),
-        ("set gold = 77\nsave a.save", "Saved."),
-        // Its reply shows that the lines before it are done with.
-        ("save b.save", "Saved."),
-    ] {
+    // The last reply shows that the lines before it are done with.
+    for typed in ["save a.save", "set gold = 77\nsave a.save", "save b.save"] {
         child.stdin.as_mut().unwrap().write_all(format!("{typed}\n").as_bytes()).unwrap();
-        let is_reply = |line: &String| line.starts_with('?') || line == "Saved.";
-        let line = replies.find(is_reply).unwrap();
-        assert!(line.contains(reply), "{line}");
+        assert!(replies.any(|line| line == "Saved."), "{typed}");
     }
     child.kill().unwrap();
     child.wait().unwrap();
     assert!(fs::read_to_string(root.path().join("my.movie")).unwrap().contains("= 77"));
+
+    fs::write(root.path().join("typed"), "save a.save").unwrap();
+    let refused =
+        run(command(root.path(), "play mm2")
+            .stdin(fs::File::open(root.path().join("typed")).unwrap()));
+    assert!(refused.code == Some(1) && refused.stderr.contains("exists; name"), "{refused:?}");
 }
 
 #[test]
@@ -94,7 +93,9 @@ fn symbols_for_scripts_that_are_not_at_hand_only_warn() {
     expect(&root, "show evd/1_01.evasm island", 0, "");
     expect(&root, "build evd/1_01.evasm -o one --config evd/evrecomp.toml", 1, "error: no-script");
     fs::write(root.path().join("evd/1_02.evasm"), "evasm 1 evd\noops").unwrap();
-    expect(&root, "build evd -o rest", 1, "warning: ");
+    expect(&root, "build evd -o rest", 1, "--allow-missing");
+    assert!(!root.path().join("rest/Cargo.toml").exists());
+    expect(&root, "build evd -o rest --allow-missing", 0, "warning: ");
     assert!(root.path().join("rest/Cargo.toml").exists());
 }
 
@@ -138,5 +139,6 @@ fn near_misses_get_a_way_forward() {
     expect(&root, "show mm2 map_01", 1, "`map_01_01` to `map_01_04`");
     expect(&root, "search evd --goal quest_done --start islnd", 1, "island");
     expect(&root, "disasm evd", 1, "--as asm");
-    expect(&root, "build evd -o out --runtime nowhere", 0, "no runtime here");
+    let built = expect(&root, "build evd -o out --runtime nowhere", 0, "");
+    assert!(built.stdout.contains("put the runtime at"), "{built:?}");
 }

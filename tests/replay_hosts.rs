@@ -94,7 +94,11 @@ fn engine_commands_make_their_writes() {
             "property(hero, 3) = 6\nif property(1, 3) != 6 end\nvalue(1) = property(party1, 3)",
             "value[1] == 6",
         ),
-        ("inventory\nnpc_schedule(1)\nmap_load\nclock_set\nset flag(1)", "flag[1] and clock == 1"),
+        (
+            "inventory; unchecked\nnpc_schedule(1); unchecked\nmap_load; unchecked
+            clock_set; unchecked\nset flag(1)",
+            "flag[1] and clock == 1",
+        ),
     ];
     for (script, expected) in writes {
         check_script(&format!("{script}\nend"), &format!("wait 1\nassert {expected}"));

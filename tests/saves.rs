@@ -195,15 +195,16 @@ fn version_1_movies_and_saves_still_work() {
 /// Like those of version 1, these files never change.
 #[test]
 fn version_2_movies_and_saves_still_work() {
-    let folder = checkout("tests/fixtures/replay/v2");
-    let (game, movie) = (interpret(&folder), folder.join("frozen.movie"));
-    let saved = Run::restore_file(&game, folder.join("frozen.save")).unwrap();
-    let resumed = Replay::new(&game).resume(saved).file(&movie).unwrap();
-    assert_eq!((resumed.checks, resumed.run.faults()), (2, 1));
-    assert_eq!(
-        resumed.run.state_hash(),
-        evrecomp_headless::assert_movie(&game, movie).state_hash()
-    );
+    for kind in SAMPLES {
+        let folder = checkout("tests/fixtures/replay/v2").join(kind);
+        let (game, movie) = (interpret(&folder), folder.join("frozen.movie"));
+        let saved = Run::restore_file(&game, folder.join("frozen.save")).unwrap();
+        assert_eq!(saved.save(), fs::read(folder.join("frozen.save")).unwrap());
+        let resumed = Replay::new(&game).resume(saved).file(&movie).unwrap();
+        assert_eq!((resumed.checks, resumed.run.faults()), (2, 1));
+        let whole = evrecomp_headless::assert_movie(&game, movie);
+        assert_eq!(resumed.run.state_hash(), whole.state_hash());
+    }
 }
 
 #[test]
@@ -224,9 +225,9 @@ fn a_state_is_resumed_only_in_a_movie_that_leads_to_it() {
 
 #[test]
 fn the_command_saves_on_one_engine_and_resumes_on_the_other() {
-    let folder = tempfile::tempdir().unwrap();
-    let save = folder.path().join("state.save");
     for sample in SAMPLES {
+        let folder = tempfile::tempdir().unwrap();
+        let save = folder.path().join("state.save");
         let replay = |engine: &str| {
             let mut command = evrecomp();
             command.args([

@@ -193,9 +193,8 @@ fn search_json(input: &str, arguments: &[&str]) -> (Option<i32>, Value) {
 #[test]
 fn the_command_needs_only_a_goal_and_its_movie_checks_itself() {
     let folder = tempfile::tempdir().unwrap();
-    let movie = folder.path().join("best.movie");
     for sample in SAMPLES {
-        let input = format!("samples/{sample}");
+        let (input, movie) = (format!("samples/{sample}"), folder.path().join(sample));
         let summary =
             succeed(evrecomp().args(["search", &input, "--goal", "quest_done", "-o"]).arg(&movie));
         assert!(

@@ -87,7 +87,7 @@ fn a_fault_fails_a_replay_unless_it_is_expected() {
         &["had not come"],
     );
 
-    let game = mm2_game("map 0\nat 1, 1 run a\nscript a = 1\ntravel map 63 at 1, 1");
+    let game = mm2_game("map 0\nat 1, 1 run a\nscript a = 1\ntravel map 63 at 1, 1; unchecked");
     let error = Replay::new(&game).text(&movie(&game, "go 1,1")).unwrap_err();
     assert!(error.to_string().contains("a script faulted at frame 1"), "{error}");
 }
@@ -148,6 +148,10 @@ fn unknown_era_gates_are_not_guessed_outside_the_first_era() {
     let script = "evasm 1 mm2\nmap 0\nat 1, 1 run a\nscript a = 1\nera = 8";
     let folder = Folder::with(&[("event.evasm", script)]);
     passes(folder.play(&[], "go 1,1\n"));
+    // A recording does not turn unknown gates into open ones.
+    fs::rename(folder.path().join("p.movie"), folder.path().join("from.movie")).unwrap();
+    fails(folder.play(&["--from", "from.movie"], "go 1,1\n"), &["attrib.dat"]);
+    fails(folder.replay(folder.read("from.movie") + "go 1,1", &[]), &["attrib.dat"]);
     for (options, typed) in [(&["--set", "era=8"][..], "go 1,1\n"), (&[], "go 1,1\ngo 1,1\n")] {
         fails(folder.play(options, typed), &["attrib.dat", "--gates open"]);
         passes(folder.play(&[options, &["--gates", "open"]].concat(), typed));
@@ -205,4 +209,13 @@ fn the_engine_s_table_has_a_limit() {
     Replay::new(&game).text(&movie(&game, &(sets(10_000) + &sets(9)))).unwrap();
     let error = Replay::new(&game).text(&movie(&game, &sets(10_001))).unwrap_err().to_string();
     assert!(error.contains("line 10003") && error.contains("10,000"), "{error}");
+}
+
+#[test]
+fn every_character_s_list_can_be_set_again_and_again() {
+    let game = evd_game(&[]);
+    let sets = (0..300_000).map(|n| format!("set list[{}] = {}\n", n % 65_536, n % 7));
+    let lines =
+        sets.collect::<String>() + "assert list[0] == 1 and list[6] == 0 and list[65535] == 0";
+    assert_eq!(Replay::new(&game).text(&movie(&game, &lines)).unwrap().checks, 1);
 }

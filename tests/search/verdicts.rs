@@ -184,7 +184,7 @@ const EVD_WRITERS: [(&str, &str); 5] = [
 
 const MM2_WRITERS: &str = "map 0\nat 1, 1 run gifts\nat 2, 2 run stairs\nat 3, 3 run far
     script gifts = 1\nvariable(0x32) = 2\ncond = give 7\ncond = take 8\ncond = pay 6 gold\nyear += 1
-    member(1).class = 7\nparty.experience += 5\nteach clerics 1 bits 4\nfinish
+    member(1).class = 7\nparty.experience += 5\nteach clerics 0x6f bits 4\nfinish
     script stairs = 2\ntravel map 1 at 5, 5
     script far = 3\nselect 9
     script unused = 4\nvariable(0x3b) = 1
@@ -219,7 +219,10 @@ fn a_goal_that_no_script_brings_about_is_answered_without_a_build() {
     assert_eq!(fs::read_dir(cache.path()).unwrap().count(), 0);
 
     assert_eq!(search(&evd, "flag[4]", &["--start", "1_04"])["found"], true);
-    assert_eq!(search(&evd, "flag[8] and flag[9]", &["--set", "flag[8] = 1"])["found"], false);
+    // Waiting cannot help once the scripts have ended, although the clock tells the states apart.
+    let ended = search(&evd, "flag[8] and flag[9]", &["--set", "flag[8] = 1"]);
+    assert_eq!(ended["ending"], "exhausted");
+    assert_eq!(search(&evd, "clock == 50", &[])["length"], 50);
     assert_eq!(search(&mm2, "item[9]", &["--maps", "2"])["found"], true);
     assert_eq!(search(&mm2, "var[0x3b]", &["--set", "var[0x3b] = 1"])["found"], true);
 }

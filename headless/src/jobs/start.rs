@@ -52,10 +52,7 @@ impl Start {
         let names = Names::new(game, &knowledge.symbols);
         let (mut origin, names) = match &self.from {
             Some(path) => self.read(path, game, knowledge, names).map_err(Error::in_file(path))?,
-            None => {
-                let gates = knowledge.gates().filter(|_| !self.open_gates);
-                (Origin::fresh(game, self.seed, gates), names)
-            }
+            None => (Origin::fresh(game, self.seed, knowledge.gates(), self.open_gates), names),
         };
         if self.open_gates && (origin.run.gates().is_some() || origin.run.mm2().is_none()) {
             let cause = match game {

@@ -17,12 +17,14 @@ pub struct Origin {
 }
 
 impl Origin {
-    pub fn fresh(game: &AnyGame, seed: u32, gates: Option<Gates>) -> Origin {
+    /// Gates that are unknown, and were not opened on purpose, stay unknown in the movie.
+    pub fn fresh(game: &AnyGame, seed: u32, gates: Option<Gates>, opens_gates: bool) -> Origin {
         let mut run = Run::new(game, seed);
         let mut text = format!("{FIRST_LINE}\n{}\nseed {seed}\n", game_line(game));
         match (game, gates) {
             (AnyGame::Evd(_), _) => {}
-            (_, None) => text += "gates open\n",
+            _ if opens_gates => text += "gates open\n",
+            (_, None) => {}
             (_, Some(gates)) => {
                 run.set_gates(gates);
                 text += &format!("gates {}\n", gates.map(|gate| gate.to_string()).join(" "));

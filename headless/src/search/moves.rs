@@ -16,7 +16,8 @@ pub struct Moves {
     pub inputs: Vec<Input>,
     /// What the search's filter took out, with a cell for all the walks to it.
     pub avoided: Vec<String>,
-    /// By map: the moves of an MM2 party that is free to walk, with `take` last. EVD has only one.
+    /// By map: the moves of an MM2 party that is free to walk, with `take` last.
+    /// EVD: the moves while scripts run, and those after the last has ended.
     walks: Vec<Range<u32>>,
     /// The answers to yes or no, a member, a line, a fight, and anything else.
     answers: [Range<u32>; 5],
@@ -49,7 +50,10 @@ impl Moves {
                 let singles = [0].into_iter().chain((0..16).map(|bit| 1 << bit)).collect();
                 let pads: Vec<u16> = search.pads.clone().unwrap_or(singles);
                 let pad = |buttons| Input::Pad { buttons, frames: search.hold };
-                moves.walks = vec![add(&mut pads.into_iter().map(pad))];
+                let pads = add(&mut pads.into_iter().map(pad));
+                // Without a script, nothing changes but the clock.
+                let sees_clock = goal.iter().any(|place| place.family.name == "clock");
+                moves.walks = vec![pads.clone(), if sees_clock { pads } else { 0..0 }];
             }
             Session::Mm2(session) => {
                 let game = session.machine.game();
@@ -87,7 +91,10 @@ impl Moves {
 
     #[inline]
     pub fn of(&self, run: &Run) -> Range<u32> {
-        let Session::Mm2(session) = &run.session else { return self.walks[0].clone() };
+        let session = match &run.session {
+            Session::Evd(session) => return self.walks[usize::from(session.is_over())].clone(),
+            Session::Mm2(session) => session,
+        };
         let [yes_no, member, line, fight, other] = &self.answers;
         match session.machine.request() {
             None => {

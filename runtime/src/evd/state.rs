@@ -190,10 +190,11 @@ impl State {
 
     /// Changes a character's current schedule list.
     pub fn set_list(&mut self, character: u16, list: u16) {
-        self.lists.retain(|entry| entry.0 != character);
-        if list != 0 {
-            let position = self.lists.partition_point(|entry| entry.0 < character);
-            self.lists.insert(position, (character, list));
+        match self.lists.binary_search_by_key(&character, |entry| entry.0) {
+            Ok(index) if list == 0 => _ = self.lists.remove(index),
+            Ok(index) => self.lists[index].1 = list,
+            Err(_) if list == 0 => {}
+            Err(index) => self.lists.insert(index, (character, list)),
         }
     }
 

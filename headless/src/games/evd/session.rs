@@ -122,6 +122,12 @@ impl Session {
         self.engine.hash_into(self.machine.state_hash())
     }
 
+    /// Whether no script runs, or is about to.
+    #[inline]
+    pub fn is_over(&self) -> bool {
+        self.machine.slots().next().is_none() && self.engine.get(Key::MapSetup) == 0
+    }
+
     /// One line for each running script.
     pub fn waiting(&self) -> Vec<String> {
         let machine = &self.machine;
