@@ -141,18 +141,19 @@ fn files_of_others_are_neither_overwritten_nor_removed() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn a_build_that_stops_halfway_leaves_no_manifest_and_can_be_run_again() {
     let root = tempfile::tempdir().unwrap();
     let (input, output) = (game(root.path(), 3), root.path().join("out"));
     succeed(&mut build(&input, &output));
     game(root.path(), 6);
-    // A folder where one of the new files is first written makes the build fail there.
-    let obstacle = output.join("src/code/script_1_04.rs.evrecomp-partial");
-    fs::create_dir(&obstacle).unwrap();
+    // A link into a folder that is not there makes the build fail at one of the new files.
+    let obstacle = output.join("src/code/script_1_04.rs");
+    std::os::unix::fs::symlink("nowhere/file", &obstacle).unwrap();
     assert_eq!(run(&mut build(&input, &output)).code, Some(1));
     assert!(!output.join("Cargo.toml").exists());
-    fs::remove_dir(obstacle).unwrap();
+    fs::remove_file(obstacle).unwrap();
     assert!(succeed(&mut build(&input, &output)).contains("6 scripts"));
     assert!(output.join("Cargo.toml").exists());
 }

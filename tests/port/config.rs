@@ -19,7 +19,7 @@ fn generate(game: Game, config: impl AsRef<[u8]>) -> Result<(String, String), St
 
 fn constants(code: &str) -> Vec<String> {
     let lines = code.lines().filter_map(|line| line.trim().strip_prefix("pub const "));
-    lines.map(|line| line.split(';').next().unwrap().replace("::evrecomp_runtime::", "")).collect()
+    lines.map(|line| line.split(';').next().unwrap().replace("evrecomp_runtime::", "")).collect()
 }
 
 #[track_caller]

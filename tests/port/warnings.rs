@@ -50,7 +50,7 @@ fn a_start_needs_its_script() {
             &["no-target 1_01: this start finds nothing: no script has a name like `mapN_02`"],
         ),
         ("start act 1 for 266", &["there is no `chr266_m2_01`"]),
-        ("start talk_reaction 3 for 265", &["there is no `chr265_m13_00`"]),
+        ("start talk_reaction 3 for 265 ; unchecked", &["there is no `chr265_m13_00`"]),
     ] {
         assert_warns(evd(&[&[("1_01", text)], &others[..]].concat()), expected);
     }
@@ -80,9 +80,9 @@ fn a_trigger_must_be_able_to_fire() {
 #[test]
 fn a_jump_must_lead_somewhere() {
     assert_warns(mm2("map 0\nscript 1\nselect 9"), &["script 1 of overlay_60, which has no such"]);
-    let chained = "map 0\nscript 1\nselect 9\noverlay 60\nscript 1\nselect 9";
+    let chained = "map 0\nscript 1\nselect 9\noverlay 60\nscript 1\nselect 9 ; unchecked";
     assert_warns(mm2(chained), &["no-target overlay_60_01: overlay_60_01 will not run"]);
-    assert_warns(mm2("map 0\nscript 1\ntravel map 61 at 1, 1"), &["there is no map 61"]);
+    assert_warns(mm2("map 0\nscript 1\ntravel map 61 at 1, 1 ; unchecked"), &["there is no map 61"]);
 }
 
 #[test]
@@ -98,7 +98,9 @@ fn a_text_must_fit() {
         ("panel", lines(1, 39), &["has 39 characters"]),
         ("view", lines(1, 236), &["has 236 bytes"]),
     ] {
-        assert_warns(mm2(&format!("map 0\nscript 1\nshow {style} \"{text}\"")), expected);
+        // The assembler itself refuses what overruns the game's buffer.
+        let meant = if style == "view" { "; unchecked" } else { "" };
+        assert_warns(mm2(&format!("map 0\nscript 1\nshow {style} \"{text}\" {meant}")), expected);
     }
 }
 

@@ -36,6 +36,7 @@ pub fn single_file(compilation: &Compilation) -> String {
         "// {GENERATED}\n\nevrecomp_runtime::generated! {{\n\n{}\n\
          /// The compiled scripts, for joining with other shards in `Game::new`.\n\
          pub static SCRIPTS: &{}::Scripts = &evrecomp_code::SCRIPTS;\n{}\n\
+         #[allow(clippy::question_mark_used, reason = \"this lint looks into macros\")]\n\
          mod evrecomp_code {{\n{IMPORT}\n{}",
         game_function(game, "SCRIPTS"),
         game.facts().runtime,

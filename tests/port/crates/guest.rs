@@ -80,15 +80,13 @@ fn all_lints() -> String {
         let (name, level) = (words.next()?, words.next()?);
         ["allow", "warn", "deny"].contains(&level).then(|| name.replace('-', "_"))
     });
-    // These judge the port itself, or need a nightly compiler.
-    let others = fixture("other_lints.txt");
-    let lints: Vec<_> = lints.filter(|lint| !others.lines().any(|other| other == lint)).collect();
+    let lints: Vec<_> = lints.collect();
     assert!(lints.len() > 900, "{help}");
     lints.join(",\n")
 }
 
 #[test]
-fn included_code_builds_under_every_forbid_with_a_renamed_runtime_and_shadowed_names() {
+fn included_code_raises_no_lint_with_a_renamed_runtime_and_shadowed_names() {
     let (port, mut rng) = (scratch("strict"), Rng::with_seed(1));
     for index in 0..150 {
         write(
@@ -127,6 +125,15 @@ fn included_code_builds_under_every_forbid_with_a_renamed_runtime_and_shadowed_n
         &port.join(".cargo/config.toml"),
         "[env]\nOUT_DIR = { value = 'out', relative = true, force = true }\n",
     );
-    write(&port.join("src/lib.rs"), fixture("strict.rs").replace("ALL_LINTS", &all_lints()));
-    quietly(&port, "clippy --quiet");
+    let source = fixture("strict.rs").replace("ALL_LINTS", &all_lints());
+    write(&port.join("src/lib.rs"), &source);
+    let checked = run(cargo(&port).args(["clippy", "--offline", "--message-format", "short"]));
+    // Some lints judge the port's own lines, whatever they say.
+    let about_included_code = checked.stderr.lines().filter(|line| {
+        let row = line.strip_prefix("src/lib.rs:").and_then(|rest| rest.split(':').next());
+        let row = row.and_then(|row| source.lines().nth(row.parse::<usize>().ok()? - 1));
+        line.contains("out/") || row.is_some_and(|row| row.contains("include_game!"))
+    });
+    assert_eq!(Vec::from_iter(about_included_code), [""; 0]);
+    assert!(checked.code == Some(0) && checked.stderr.contains("src/lib.rs:"), "{}", checked.stderr);
 }
