@@ -47,7 +47,7 @@ pub fn passwords(data: &GameData) -> Vec<String> {
         // Every offset, since a skip can land inside an instruction. A false find is only a wrong answer.
         for offset in record.pool..record.bytes.len() {
             let instruction = mm2::decode(&record, evrecomp_runtime::Offset(offset as i32));
-            if let Some(mm2::Action::TypedIs(key)) =
+            if let Some(mm2::Action::TypedIs { word: Some(key) }) =
                 instruction.map(|instruction| instruction.action)
             {
                 words.extend(password(key));
@@ -59,7 +59,7 @@ pub fn passwords(data: &GameData) -> Vec<String> {
 
 fn password(key: [u8; 10]) -> Option<String> {
     let letter = |byte: u8| {
-        let letter = char::from(u8::try_from(0x11A - u16::from(byte)).ok()?);
+        let letter = char::from(byte);
         (matches!(letter, ' '..='~') && !letter.is_ascii_lowercase()).then_some(letter)
     };
     let line: String = key.into_iter().map(letter).collect::<Option<_>>()?;

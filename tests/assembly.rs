@@ -10,6 +10,7 @@ mod assembly {
     mod editing;
     mod encoding;
     mod errors;
+    mod mm2_table;
     mod quests;
     mod round_trip;
     mod versions;

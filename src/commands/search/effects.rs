@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use evrecomp::games::mm2::dialect::{Exit, Expression, Given, Op};
+use evrecomp::games::mm2::decode::Given;
+use evrecomp::games::mm2::dialect::{Exit, Op};
 use evrecomp::games::{evd, mm2};
 use evrecomp::input::GameData;
 use evrecomp::ir::Terminator;
@@ -68,39 +69,44 @@ fn evd_action(action: evd::Action, effects: &mut Effects) {
 fn mm2_operation(op: &Op, effects: &mut Effects) {
     let bytes = |base: u8, width: u8| (base..base.saturating_add(width)).map(Effect::Byte);
     let field = |field: Field| bytes(field.base, field.width);
-    match *op {
-        Op::SetVariable(variable, number) => effects.extend([Effect::Variable(variable.0, number)]),
-        Op::Loot { gold, gems, items } => {
+    let Op::Do(action) = *op else { return };
+    use mm2::Action::*;
+    match action {
+        WriteVariable { variable, number } => {
+            effects.extend([Effect::Variable(variable.0, number)])
+        }
+        Loot { gold, gems, items } => {
             effects.extend((gold != 0).then_some(Effect::LootGold));
             effects.extend((gems != 0).then_some(Effect::LootGems));
-            effects.extend(items.map(|[item, ..]| Effect::Give(Some(item))));
+            effects.extend(items.map(|slot| Effect::Give(Some(slot.item.0))));
         }
-        Op::AddYears(_) => effects.extend([Effect::Years]),
-        Op::Teach { index, .. } => {
-            effects.extend(bytes((Member::SPELLS as u8).saturating_add(index), 1));
+        AddYears { .. } => effects.extend([Effect::Years]),
+        Teach { spells } => {
+            effects.extend(bytes((Member::SPELLS as u8).saturating_add(spells.index), 1))
         }
-        Op::Cond(Expression::WriteByte { byte, .. }) => effects.extend(bytes(byte, 1)),
-        // The count of bytes that are stored need not be the field's width.
-        Op::Cond(Expression::Adjust { field, count, .. }) => {
-            effects.extend(bytes(field.base, if count < 3 { count } else { 4 }));
+        WriteField { field, .. } => effects.extend(field.byte().map(Effect::Byte)),
+        // The Amiga stores `count` bytes from the field's first, and DOS stores inside the field.
+        Add { field, count, .. } | Subtract { field, count, .. } => {
+            let stored = |field: Field| {
+                bytes(field.base, if count < 3 { count.max(field.width) } else { 4 })
+            };
+            effects.extend(field.summed().into_iter().flat_map(stored));
         }
-        Op::Cond(Expression::GiveItem { item, .. }) => effects.extend([Effect::Give(match item {
-            Given::Literal(item) => Some(item.0),
-            Given::Cond => None,
-        })]),
-        Op::Cond(Expression::TakeItem(item)) => effects.extend([Effect::Take(item.0)]),
-        Op::Cond(Expression::PayGold(_)) => effects.extend(field(Field::GOLD)),
-        Op::Cond(Expression::PayGems(_)) => effects.extend(field(Field::GEMS)),
+        GiveItem { item: Given::Literal(item), .. } => effects.extend([Effect::Give(Some(item.0))]),
+        GiveItem { item: Given::Cond, .. } => effects.extend([Effect::Give(None)]),
+        TakeItem { item } => effects.extend([Effect::Take(item.0)]),
+        PayGold { .. } => effects.extend(field(Field::GOLD)),
+        PayGems { .. } => effects.extend(field(Field::GEMS)),
         _ => {}
     }
 }
 
 fn mm2_exit(exit: &Exit, effects: &mut Effects) {
     match *exit {
-        Exit::Travel { map, .. } | Exit::TravelToRandomCell { map } => {
-            effects.extend([Effect::Travel(map)]);
-        }
-        Exit::TravelToRandomMap => effects.extend((6..=16).chain(33..=41).map(Effect::Travel)),
+        Exit::Travel(to) => match to.map() {
+            Some(map) => effects.extend([Effect::Travel(map)]),
+            None => effects.extend((6..=16).chain(33..=41).map(Effect::Travel)),
+        },
         Exit::Overlay(record, script) => effects.extend([Effect::Overlay(record.0, script)]),
         _ => {}
     }

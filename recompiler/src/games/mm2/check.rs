@@ -7,7 +7,7 @@ use evrecomp_runtime::mm2::{RecordId, TextStyle};
 
 use super::dialect::{Exit, Op};
 use super::input::EventCells;
-use super::{Entrance, Record, Trigger, lift};
+use super::{Action, Entrance, Record, Trigger, lift};
 use crate::input::GameData;
 use crate::ir::Terminator;
 use crate::pipeline::Instrumentation;
@@ -70,7 +70,7 @@ impl Checker<'_> {
                     match statement.op {
                         Op::Text(style, ref text) => in_script
                             .extend(oversize(style, text).map(|found| (statement.offset, found))),
-                        Op::SetCell { cell, flags, .. } if flags & EVENT_BIT != 0 => {
+                        Op::Do(Action::SetCell { cell, flags, .. }) if flags & EVENT_BIT != 0 => {
                             self.armed.insert(((!id.is_overlay()).then_some(id), cell));
                         }
                         _ => {}
@@ -102,9 +102,8 @@ impl Checker<'_> {
                 format!("this goes on with script {number} of {overlay}, which has no such script"),
                 "add that script, or change the number",
             ),
-            Exit::Travel { map, .. } | Exit::TravelToRandomCell { map }
-                if map >= RecordId::MAPS =>
-            {
+            Exit::Travel(to) => {
+                let map = to.map().filter(|&map| map >= RecordId::MAPS)?;
                 ("no-target", format!("there is no map {map} to travel to"), "use 0 to 59")
             }
             _ => return None,

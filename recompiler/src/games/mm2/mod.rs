@@ -2,24 +2,23 @@
 
 pub mod asm;
 pub mod check;
-pub mod dialect;
+pub mod decode;
 pub mod emit;
 pub mod frontend;
 pub mod input;
-mod instruction;
 mod lift;
 #[cfg(feature = "tools")]
 pub mod plan;
 #[cfg(feature = "tools")]
 pub mod pool;
-mod record;
 #[cfg(feature = "tools")]
 pub mod xref;
 
-pub use dialect::Mm2;
-pub use instruction::{Action, Instruction, Selector, SkipIf, Undecodable, decode, skip};
+pub use decode::{
+    Action, END_MARK, Entrance, LOADED_BYTES, Record, RecordKind, Selector, Trigger, decode,
+};
+pub use lift::dialect::{self, Mm2};
 pub use lift::{lift, lift_until};
-pub use record::{Entrance, LOADED_BYTES, Record, RecordKind, Trigger};
 
 /// The tools that the game supports.
 pub fn tools(tools: &mut crate::Tools<'_>) {

@@ -6,6 +6,8 @@ use evrecomp_runtime::Offset;
 use evrecomp_runtime::mm2::compiled::Who;
 use evrecomp_runtime::mm2::{Field, Member, RecordId};
 
+use super::Action;
+use super::decode::{Days, Given, Part};
 use super::dialect::*;
 use super::lift;
 use crate::Diagnostic;
@@ -101,21 +103,22 @@ fn open_edges(function: &Function<Mm2>) -> Vec<[bool; 2]> {
         }
         known[id.index()] = now;
         for statement in &function[id].statements {
-            now.cond = match statement.op {
-                Op::Cond(Expression::Zero | Expression::WriteByte { .. }) => 0b01,
-                Op::Cond(
-                    Expression::EraBetween(first, last) | Expression::DayBetween(first, last),
-                ) if first > last => 0b01,
-                Op::Cond(
-                    Expression::Adjust { subtract: false, .. } | Expression::AdjustRoster(_),
-                ) => 0b10,
-                Op::Cond(
-                    Expression::PayGold(0)
-                    | Expression::PayGems(0)
-                    | Expression::EraBetween(0, 255),
-                ) => 0b10,
-                Op::Cond(_) => EITHER,
-                Op::Threshold(2..) => now.cond | 0b01,
+            let Op::Do(action) = statement.op else { continue };
+            now.cond = match action {
+                Action::TypedIs { word: None } | Action::WriteField { .. } => 0b01,
+                Action::EraBetween { first, last }
+                | Action::DayIs { days: Days::Between(first, last) }
+                    if first > last =>
+                {
+                    0b01
+                }
+                Action::Subtract { field, .. } if field.summed().is_none() => 0b10,
+                Action::Add { .. }
+                | Action::PayGold { amount: 0 }
+                | Action::PayGems { amount: 0 }
+                | Action::EraBetween { first: 0, last: 255 } => 0b10,
+                Action::Threshold { least } => now.cond | u8::from(least >= 2),
+                _ if action.spec().writes(Part::Cond) => EITHER,
                 _ => now.cond,
             };
         }
@@ -148,7 +151,7 @@ fn hints(function: &Function<Mm2>) -> Vec<(Offset, Vec<Setting>)> {
     let thresholds: Vec<_> = statements
         .iter()
         .filter_map(|statement| match statement.op {
-            Op::Threshold(least) => Some((statement.offset, least)),
+            Op::Do(Action::Threshold { least }) => Some((statement.offset, least)),
             _ => None,
         })
         .collect();
@@ -214,35 +217,31 @@ fn hints_for(op: &Op, numbers: &[u8]) -> Vec<Vec<Setting>> {
         };
         around(amount.into()).map(alone).collect()
     };
-    let expression = match *op {
-        Op::Cond(ref expression) => expression,
-        Op::Teach { classes, .. } => {
-            return each(&mut classes.into_iter().map(|class| byte(None, Member::CLASS, class)));
+    let (&Op::Do(action), numbers) = (op, numbers.iter().copied()) else { return Vec::new() };
+    match action {
+        Action::Teach { spells } => {
+            each(&mut spells.classes.into_iter().map(|class| byte(None, Member::CLASS, class)))
         }
-        Op::Hurt(_, damage) => {
+        Action::Hurt { damage, .. } => {
             let damage = if let Given::Literal(damage) = damage { damage.into() } else { 1 };
             let well = around(damage).map(|points| {
                 vec![byte(None, Member::STATUS, 0), field(None, Field::HIT_POINTS, points)]
             });
-            return well
-                .chain([0x40, 0x81].map(|status| vec![byte(None, Member::STATUS, status)]))
-                .collect();
+            well.chain([0x40, 0x81].map(|status| vec![byte(None, Member::STATUS, status)]))
+                .collect()
         }
-        _ => return Vec::new(),
-    };
-    let numbers = numbers.iter().copied();
-    match *expression {
-        Expression::Variable(variable) => {
+        Action::ReadVariable { variable } => {
             each(&mut numbers.map(|number| Setting::Variable(variable.0, number)))
         }
-        Expression::Roll(_) => {
+        Action::Roll { .. } => {
             let rolls = [None, Some(0), Some(1), Some(2)];
             each(&mut numbers.flat_map(|result| rolls.map(|nth| Setting::Roll { nth, result })))
         }
-        Expression::ReadByte { who, byte: read, mask } => {
+        Action::ReadField { who, field: read, mask } => {
+            let mask = if mask == 0 { 0xFF } else { mask };
             let own = if let Who::Member(number) = who { Some(number - 1) } else { None };
-            let settings = |number| match read {
-                MemberByte::Record(place) => {
+            let settings = |number| match read.byte() {
+                Some(place) => {
                     vec![
                         Setting::Bits { byte: place, mask, bits: number },
                         byte(None, place.into(), number),
@@ -256,27 +255,31 @@ fn hints_for(op: &Op, numbers: &[u8]) -> Vec<Vec<Setting>> {
                 .map(|setting| own.map(|_| Setting::Size(8)).into_iter().chain([setting]).collect())
                 .collect()
         }
-        Expression::Adjust { field: changed, amount, .. } => around(amount)
-            .flat_map(|number| {
+        Action::Add { field: changed, amount, .. }
+        | Action::Subtract { field: changed, amount, .. } => around(amount.number)
+            .filter_map(|number| changed.summed().zip(Some(number)))
+            .flat_map(|(changed, number)| {
                 [1, 8].map(|size| vec![Setting::Size(size), field(None, changed, number)])
             })
             .collect(),
-        Expression::CountItem(item) | Expression::TakeItem(item) => {
+        Action::CountItem { item } | Action::TakeItem { item } => {
             each(&mut numbers.map(|count| Setting::Carry { item: item.0, count }))
         }
-        Expression::GiveItem { .. } => each(&mut [true, false].into_iter().map(Setting::PacksFull)),
-        Expression::PayGold(amount) => purse(Field::GOLD, amount),
-        Expression::PayGems(amount) => purse(Field::GEMS, amount),
-        Expression::EraBetween(first, last) => each(&mut ends(first, last).map(Setting::Era)),
-        Expression::DayBetween(first, last) => each(&mut ends(first, last).map(Setting::Day)),
-        Expression::DayIsOdd(_) => each(&mut (1..=2).map(Setting::Day)),
-        Expression::Party { which, ref values, .. } => {
-            let values = values.iter().copied().chain([0x10]);
+        Action::GiveItem { .. } => each(&mut [true, false].into_iter().map(Setting::PacksFull)),
+        Action::PayGold { amount } => purse(Field::GOLD, amount),
+        Action::PayGems { amount } => purse(Field::GEMS, amount),
+        Action::EraBetween { first, last } => each(&mut ends(first, last).map(Setting::Era)),
+        Action::DayIs { days: Days::Between(first, last) } => {
+            each(&mut ends(first, last).map(Setting::Day))
+        }
+        Action::DayIs { .. } => each(&mut (1..=2).map(Setting::Day)),
+        Action::PartyIs { test } => {
+            let values = test.values().iter().copied().chain([0x10]);
             each(&mut values.flat_map(|value| {
-                [None, Some(0)].map(|member| byte(member, which as usize, value))
+                [None, Some(0)].map(|member| byte(member, test.which as usize, value))
             }))
         }
-        Expression::TypedIs(line) => {
+        Action::TypedIs { word: Some(line) } => {
             let wrong =
                 (0..10).map(|place| std::array::from_fn(|i| line[i] ^ u8::from(i == place)));
             each(
@@ -285,7 +288,7 @@ fn hints_for(op: &Op, numbers: &[u8]) -> Vec<Vec<Setting>> {
                     .map(Setting::Typed),
             )
         }
-        Expression::CountSkill(skill) => {
+        Action::CountSkill { skill } => {
             let with = |count: u8| {
                 let nibble = |index: u8| if index < count { skill & 15 } else { !skill & 15 };
                 let skills = (0..8)
@@ -294,6 +297,6 @@ fn hints_for(op: &Op, numbers: &[u8]) -> Vec<Vec<Setting>> {
             };
             numbers.map(with).collect()
         }
-        Expression::Zero | Expression::WriteByte { .. } | Expression::AdjustRoster(_) => Vec::new(),
+        _ => Vec::new(),
     }
 }

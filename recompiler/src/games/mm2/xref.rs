@@ -2,7 +2,8 @@
 
 use evrecomp_runtime::mm2::Variable;
 
-use super::dialect::{Exit, Expression, Given, Mm2, Op};
+use super::decode::{Action, Given, Operand, Part, Use};
+use super::dialect::{Exit, Mm2, Op};
 use crate::config::Kind;
 use crate::ir::{Function, Terminator};
 use crate::tools::inspect::xref::{Certainty, Collector, Role, Subject};
@@ -22,28 +23,40 @@ pub(crate) fn collect(out: &mut Collector<'_>, function: &Function<Mm2>) {
 fn operation(out: &mut Collector<'_>, op: &Op) {
     match op {
         Op::Text(_, text) => out.add(Role::Shows, Subject::Text(text.clone()), Certainty::Certain),
-        Op::SetVariable(variable, _) => out.number(Role::Writes, Kind::Variable, variable.0),
-        Op::Loot { items, .. } => {
-            let items = items.iter().filter(|slot| slot[0] != 0);
-            items.for_each(|slot| out.number(Role::Gives, Kind::Item, slot[0]));
+        Op::Do(action) => instruction(out, action),
+        Op::Trace => {}
+    }
+}
+
+/// Each operand that names something, with what the table says is done to things of its kind.
+fn instruction(out: &mut Collector<'_>, action: &Action) {
+    for &(usage, part) in action.spec().effects {
+        let role = match usage {
+            Use::Reads => Role::Reads,
+            Use::Writes => Role::Writes,
+            Use::Gives => Role::Gives,
+            Use::Takes => Role::Takes,
+        };
+        for operand in action.operands() {
+            match (part, operand) {
+                (Part::Era, _) => out.number(role, Kind::Variable, Variable::ERA.0),
+                (Part::Variable, Operand::Variable(id)) => out.number(role, Kind::Variable, id.0),
+                (Part::Items, Operand::Item(item) | Operand::ItemOrCond(Given::Literal(item))) => {
+                    out.number(role, Kind::Item, item.0)
+                }
+                (Part::Items, Operand::ItemOrCond(Given::Cond)) => {
+                    out.any(role, Kind::Item, "the item is whatever cond holds")
+                }
+                (Part::Items, Operand::Loot(slots)) => {
+                    let items = slots.iter().filter(|slot| slot.item.0 != 0);
+                    items.for_each(|slot| out.number(role, Kind::Item, slot.item.0));
+                }
+                (Part::Typed, Operand::Password(Some(letters))) => {
+                    let word = String::from_utf8_lossy(letters.trim_ascii_end()).into();
+                    out.add(Role::Tests, Subject::Text(word), Certainty::Certain)
+                }
+                _ => {}
+            }
         }
-        Op::Cond(expression) => match *expression {
-            Expression::Variable(variable) => out.number(Role::Reads, Kind::Variable, variable.0),
-            Expression::EraBetween(..) => out.number(Role::Reads, Kind::Variable, Variable::ERA.0),
-            Expression::CountItem(item) => out.number(Role::Reads, Kind::Item, item.0),
-            Expression::TakeItem(item) => out.number(Role::Takes, Kind::Item, item.0),
-            Expression::GiveItem { item: Given::Literal(item), .. } => {
-                out.number(Role::Gives, Kind::Item, item.0)
-            }
-            Expression::GiveItem { item: Given::Cond, .. } => {
-                out.any(Role::Gives, Kind::Item, "the item is whatever cond holds")
-            }
-            Expression::TypedIs(letters) => {
-                let word = String::from_utf8_lossy(letters.trim_ascii_end()).into();
-                out.add(Role::Tests, Subject::Text(word), Certainty::Certain)
-            }
-            _ => {}
-        },
-        _ => {}
     }
 }

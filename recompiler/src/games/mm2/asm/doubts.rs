@@ -1,45 +1,48 @@
 //! The instructions and strings whose bytes would not do what their text says.
 
+use evrecomp_runtime::mm2::compiled::Who;
 use evrecomp_runtime::mm2::{Field, RecordId};
 
-use crate::games::mm2::Selector;
+use crate::games::mm2::decode::{Action, Days, FieldNumber, Operand, Selector};
 use crate::tools::asm::syntax::{Doubt, Parser, Token};
 
 /// What the game's buffer for a text holds.
 const LONGEST_TEXT: usize = 235;
 
-/// The `who` of `selected`. Members count from 1 and end before it.
-const SELECTED: u8 = 9;
-
-/// `bytes` may go on past the instruction.
-pub fn of_instruction(record: RecordId, bytes: &[u8]) -> Option<Doubt> {
-    match *bytes {
-        [0x15 | 0x18 | 0x1F | 0x20 | 0x31, who, ..] if who & 0x7F > SELECTED => {
-            Some(no_member(who))
+pub fn of_instruction(record: RecordId, action: Action) -> Option<Doubt> {
+    if let Some(Who::Member(number @ 9..)) = who(action) {
+        let cause = format!("no party has a member {number}");
+        return Some(Doubt::new(cause, "use a member from 1 to 8"));
+    }
+    match action {
+        Action::ReadField { field, .. } | Action::WriteField { field, .. }
+            if is_named_and_wide(field) =>
+        {
+            Some(Doubt::new(
+                "this would use only the lowest byte of the field",
+                "use `+=` or `-=`, which work on the whole number and set `cond` if they can",
+            ))
         }
-        [0x15 | 0x18, _, field, ..] if is_named_and_wide(field) => Some(Doubt::new(
-            "this would use only the lowest byte of the field",
-            "use `+=` or `-=`, which work on the whole number and set `cond` if they can",
-        )),
-        [0x18, _, field, ..] if Field::from_number(field).is_none() => {
+        Action::WriteField { field, .. } if field.byte().is_none() => {
             Some(Doubt::new("a write to this field would be lost", "use a field from 2 up"))
         }
-        [0x1F | 0x20, _, field, count, low, middle, high, ..] => {
-            sum(field, count, u32::from_le_bytes([low, middle, high, 0]))
-        }
-        [0x0C, map, ..] if map & 0x40 == 0 && map & 0x3F >= RecordId::MAPS => Some(Doubt::new(
-            format!("there is no map {}", map & 0x3F),
-            format!("use a map up to {}", RecordId::MAPS - 1),
-        )),
-        [0x0E, selector, ..] if matches!(Selector::decode(selector), Selector::Overlay { .. }) => {
-            of_jump(record)
-        }
-        [0x2E, group, ..] if !(0x6E..=0x73).contains(&(group & 0x7F)) => Some(Doubt::new(
+        Action::Add { field, count, amount, .. }
+        | Action::Subtract { field, count, amount, .. } => sum(field, count, amount.number),
+        Action::Travel { to } => to.map().filter(|&map| map >= RecordId::MAPS).map(|map| {
+            let remedy = format!("use a map up to {}", RecordId::MAPS - 1);
+            Doubt::new(format!("there is no map {map}"), remedy)
+        }),
+        Action::Select { selector: Selector::Overlay { .. } } => of_jump(record),
+        Action::Teach { spells } if spells.index > 5 => Some(Doubt::new(
             "this would write outside the member's spells",
             "use a number from 0x6e to 0x73",
         )),
         _ => None,
     }
+}
+
+fn who(action: Action) -> Option<Who> {
+    if let Some(&Operand::Who(who)) = action.operands().first() { Some(who) } else { None }
 }
 
 pub fn of_jump(from: RecordId) -> Option<Doubt> {
@@ -49,18 +52,18 @@ pub fn of_jump(from: RecordId) -> Option<Doubt> {
 }
 
 /// Numbers that the game takes for something else. A listing spells out what they mean.
-pub fn of_spelling(bytes: &[u8], line: &Parser<'_, '_>) -> Option<Doubt> {
-    let (cause, remedy) = match *bytes {
-        [_, who, ..] if line.mentions("member") && who & 0x7F == 0 => {
+pub fn of_spelling(action: Action, line: &Parser<'_, '_>) -> Option<Doubt> {
+    let (cause, remedy) = match action {
+        _ if line.mentions("member") && who(action) == Some(Who::Everyone) => {
             ("member 0 would be the whole party", "count members from 1, or write `party`")
         }
-        [_, who, ..] if line.mentions("member") && who & 0x7F == SELECTED => {
+        _ if line.mentions("member") && who(action) == Some(Who::Selected) => {
             ("member 9 would be the selected one", "use a member up to 8, or write `selected`")
         }
-        [0x15, _, _, 0, ..] if line.mentions("&") => {
+        Action::ReadField { mask: 0, .. } if line.mentions("&") => {
             ("the mask 0 would keep every bit", "remove `& 0`, or give the bits to test")
         }
-        [0x23, 0xB5 | 0xB6, ..] if line.mentions("..") => (
+        Action::DayIs { days: Days::Odd | Days::Even } if line.mentions("..") => (
             "a range from day 181 or 182 would test for an odd or an even day",
             "begin the range at another day",
         ),
@@ -69,18 +72,14 @@ pub fn of_spelling(bytes: &[u8], line: &Parser<'_, '_>) -> Option<Doubt> {
     Some(Doubt::of_spelling(cause, remedy))
 }
 
-fn no_member(who: u8) -> Doubt {
-    Doubt::new(format!("no party has a member {}", who & 0x7F), "use a member from 1 to 8")
-}
-
 /// `field(N)` promises no more than a byte, but a name such as `gold` does.
-fn is_named_and_wide(number: u8) -> bool {
+fn is_named_and_wide(field: FieldNumber) -> bool {
     let named = [Field::GEMS, Field::HIT_POINTS, Field::EXPERIENCE, Field::GOLD];
-    number < 0x80 && Field::from_number(number).is_some_and(|field| named.contains(&field))
+    field.summed().is_some_and(|field| named.contains(&field))
 }
 
-fn sum(number: u8, count: u8, amount: u32) -> Option<Doubt> {
-    let width = if number < 0x80 { Field::from_number(number)?.width } else { 1 };
+fn sum(field: FieldNumber, count: u8, amount: u32) -> Option<Doubt> {
+    let width = if field.0 < 0x80 { field.summed()?.width } else { 1 };
     let most = u32::MAX >> (32 - 8 * width);
     if amount > most {
         let cause = format!("the game would read {amount} as {} for this field", amount & most);

@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 
 use evrecomp_runtime::mm2::RecordId;
 
-use super::record::length;
-use super::{END_MARK, LINE_BREAK, PASSWORD_KEY, can_be_skipped, doubts, script_name};
-use crate::games::mm2::{LOADED_BYTES, Record, Selector};
+use super::{LINE_BREAK, can_be_skipped, doubts, script_name};
+use crate::games::mm2::decode::{Action, END_MARK, LOADED_BYTES, Record, Selector, Spec, bits_of};
 use crate::text::printable;
 use crate::tools::asm::disassemble::{Line, byte_lines, label};
 use crate::tools::asm::syntax::{Printer, marked, quote};
@@ -18,7 +17,7 @@ const LONGEST_INLINE: usize = 255;
 enum Item<'a> {
     /// The start of the script with this number.
     Script(usize),
-    Instruction(&'a [u8]),
+    Instruction(&'a [u8], Action),
     /// An invalid opcode, or a byte of an instruction that the end of the pool cuts short.
     Byte(u8),
 }
@@ -40,15 +39,15 @@ impl<'a> Pool<'a> {
         let mut items = vec![(at, Item::Script(0))];
         let mut used_up = BTreeSet::new();
         while at < end {
-            let whole = bytes[at..end].get(..length(bytes[at]));
+            let whole = bytes[at..end].get(..Spec::length_of(bytes[at]));
             let taken = whole.unwrap_or(&bytes[at..=at]);
             let before = marks;
             marks += taken.iter().filter(|&&byte| byte == END_MARK).count();
             used_up.extend((before + 1..=marks).filter(|_| taken.len() > 1));
-            items.push(match bytes[at] {
-                END_MARK => (at, Item::Script(marks)),
-                0x01..=0x32 if whole.is_some() => (at, Item::Instruction(taken)),
-                byte => (at, Item::Byte(byte)),
+            items.push(match (bytes[at], whole.map(bits_of).and_then(Action::from_bits)) {
+                (END_MARK, _) => (at, Item::Script(marks)),
+                (_, Some(action)) => (at, Item::Instruction(taken, action)),
+                (byte, None) => (at, Item::Byte(byte)),
             });
             at += taken.len();
         }
@@ -71,11 +70,14 @@ impl<'a> Pool<'a> {
 
     /// The item that the skip at `index` leads to, if it passes only whole instructions.
     fn skip_target(&self, index: usize) -> Option<usize> {
-        let (_, Item::Instruction(&[0x10 | 0x11 | 0x2B, count])) = self.items[index] else {
+        let (_, Item::Instruction(_, action)) = self.items[index] else { return None };
+        let (Action::SkipIf { count } | Action::SkipUnless { count } | Action::SkipIfWon { count }) =
+            action
+        else {
             return None;
         };
         let target = index + 1 + usize::from(count);
-        let passes = |&(_, item)| matches!(item, Item::Instruction(b) if can_be_skipped(b[0]));
+        let passes = |&(_, item)| matches!(item, Item::Instruction(b, _) if can_be_skipped(b[0]));
         self.items.get(index + 1..target)?.iter().all(passes).then_some(target)
     }
 }
@@ -108,14 +110,16 @@ pub fn list_record(
     for (i, trigger) in record.triggers.iter().enumerate() {
         let name = numbers.contains(&trigger.script).then(|| script_name(id, trigger.script));
         let script = if name.is_some() { 0 } else { trigger.script };
-        let bits = pack(&[trigger.cell, script, trigger.facings]);
+        let bits = bits_of(&[trigger.cell, script, trigger.facings]);
         let text = printer.print_with("trigger", bits, name.as_deref());
         let is_doubted = pool.used_up.contains(&trigger.script.into());
-        lines.extend(text.map(|text| Line::at(3 * i, marked(text, is_doubted))));
+        lines.extend(text.map(|text| Line::data(3 * i, marked(text, is_doubted))));
     }
     if pool.end != record.anchor {
-        lines
-            .push(Line::at(record.pool - 2, format!("anchor {}", record.anchor + 2 - record.pool)));
+        lines.push(Line::data(
+            record.pool - 2,
+            format!("anchor {}", record.anchor + 2 - record.pool),
+        ));
     }
 
     let mut strings = Strings::split(bytes, pool.end);
@@ -125,7 +129,7 @@ pub fn list_record(
         && record.triggers.iter().all(|trigger| trigger.script != 0);
     for index in usize::from(skips_first)..=pool.items.len() {
         let at = pool.offset(index);
-        lines.extend(targets.contains(&index).then(|| Line::plain(label(at) + ":")));
+        lines.extend(targets.contains(&index).then(|| Line::label(at)));
         match pool.items.get(index).map(|&(_, item)| item) {
             None => {}
             Some(Item::Script(number)) => {
@@ -137,21 +141,21 @@ pub fn list_record(
                 lines.extend([Line::plain(""), Line::plain(text)]);
             }
             Some(Item::Byte(byte)) => lines.extend(byte_lines("byte", at, &[byte])),
-            Some(Item::Instruction(bytes)) => {
+            Some(Item::Instruction(bytes, action)) => {
                 let skip = pool.skip_target(index).map(|target| label(pool.offset(target)));
                 // A link stands for all operands, except that a string keeps its number.
-                let mut doubt = doubts::of_instruction(id, bytes);
-                let (link, kept) = match *bytes {
-                    [0x01..=0x06, number] => {
+                let mut doubt = doubts::of_instruction(id, action);
+                let (link, kept) = match action {
+                    Action::Text { number, .. } => {
                         let text = strings.inline(number);
                         doubt = text.and_then(doubts::of_text);
                         (text.map(|text| quote(text, LINE_BREAK)), 2)
                     }
-                    [0x0E, selector] => (jump(selector, exists), 1),
-                    [0x30, ref stored @ ..] => (password(stored), 1),
+                    Action::Select { selector } => (jump(selector, exists), 1),
+                    Action::TypedIs { word } => (word.and_then(password), 1),
                     _ => (skip, 1),
                 };
-                let bits = pack(if link.is_some() { &bytes[..kept] } else { bytes });
+                let bits = bits_of(if link.is_some() { &bytes[..kept] } else { bytes });
                 let text = printer.print_with("instruction", bits, link.as_deref());
                 lines.extend(text.map(|text| Line::at(at, marked(text, doubt.is_some()))));
             }
@@ -164,23 +168,15 @@ pub fn list_record(
     lines
 }
 
-fn pack(bytes: &[u8]) -> u128 {
-    bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte))
-}
-
-fn jump(selector: u8, exists: &dyn Fn(RecordId, u8) -> bool) -> Option<String> {
-    let Selector::Overlay { record, script } = Selector::decode(selector) else { return None };
+fn jump(selector: Selector, exists: &dyn Fn(RecordId, u8) -> bool) -> Option<String> {
+    let Selector::Overlay { record, script } = selector else { return None };
     exists(record, script).then(|| script_name(record, script))
 }
 
 /// `None` if no typed line could match.
-fn password(stored: &[u8]) -> Option<String> {
-    let letter = |&byte: &u8| {
-        let letter = u8::try_from(PASSWORD_KEY - u16::from(byte)).ok()?;
-        ((b' '..=b'~').contains(&letter) && !letter.is_ascii_lowercase()).then_some(letter)
-    };
-    let letters: Vec<u8> = stored.iter().map(letter).collect::<Option<_>>()?;
-    Some(quote(letters.trim_ascii_end(), b'\n'))
+fn password(letters: [u8; 10]) -> Option<String> {
+    let can_be_typed = |letter: &u8| (b' '..=b'~').contains(letter) && !letter.is_ascii_lowercase();
+    letters.iter().all(can_be_typed).then(|| quote(letters.trim_ascii_end(), b'\n'))
 }
 
 struct Strings<'a> {
@@ -215,7 +211,7 @@ impl<'a> Strings<'a> {
         let line = |(number, &(at, text)): (usize, &(Option<usize>, &[u8]))| {
             let at = at.filter(|_| !text.is_empty() || number + 1 == self.texts.len())?;
             let line = format!("string {number} {}", quote(text, LINE_BREAK));
-            Some(Line::at(at, marked(line, doubts::of_text(text).is_some())))
+            Some(Line::data(at, marked(line, doubts::of_text(text).is_some())))
         };
         let tail = byte_lines("tail", self.tail.0, self.tail.1);
         self.texts.iter().enumerate().filter_map(line).chain(tail).collect()

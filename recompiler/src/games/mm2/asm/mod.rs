@@ -15,6 +15,7 @@ use std::path::{Path, PathBuf};
 use evrecomp_runtime::mm2::RecordId;
 use grammar::GRAMMAR;
 
+use super::decode::{END_MARK, Spec, skip_length};
 use crate::Error;
 use crate::input::Source;
 use crate::tools::asm::syntax::{Grammar, Printer};
@@ -57,14 +58,8 @@ impl Assembly for Text {
 /// The size of the directory at the start of the file.
 const DIRECTORY_BYTES: usize = 6 * RecordId::COUNT as usize;
 
-/// Ends a script or a string.
-const END_MARK: u8 = 0xFF;
-
 /// What `\n` stands for in a string.
 const LINE_BREAK: u8 = b'@';
-
-/// Each byte of a password is this less the letter.
-const PASSWORD_KEY: u16 = 0x11A;
 
 /// What a record holds if the text leaves it out: no trigger, one empty script and no string.
 fn empty_record(id: RecordId) -> &'static [u8] {
@@ -86,5 +81,5 @@ fn script_named(name: &str) -> Option<(RecordId, usize)> {
 
 /// Whether the game's table of lengths is right for this opcode, so that a skip can pass it.
 fn can_be_skipped(opcode: u8) -> bool {
-    matches!(opcode, 0x01..=0x24 | 0x26..=0x32)
+    skip_length(opcode) == Some(Spec::length_of(opcode))
 }

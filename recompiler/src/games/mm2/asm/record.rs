@@ -2,15 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use evrecomp_runtime::Offset;
 use evrecomp_runtime::mm2::RecordId;
 
-use super::grammar::UNNUMBERED;
 use super::numbering::{Heading, Numbering, Script};
-use super::{END_MARK, LINE_BREAK, PASSWORD_KEY, can_be_skipped, doubts, script_named};
+use super::{LINE_BREAK, can_be_skipped, doubts, script_named};
 use crate::Diagnostic;
-use crate::games::mm2;
-use crate::games::mm2::RecordKind;
+use crate::games::mm2::decode::{Action, END_MARK, PASSWORD_KEY, Spec, UNNUMBERED};
 use crate::tools::asm::labels::Labels;
 use crate::tools::asm::syntax::{Doubt, Match, Parser, Result, Token, TokenKind, Trust};
 
@@ -61,15 +58,6 @@ pub struct Record<'a> {
     anchor: Option<u16>,
     anchor_line: Option<Token<'a>>,
     unterminated: bool,
-}
-
-/// The length of an instruction, as the decoder knows it.
-pub fn length(opcode: u8) -> usize {
-    let mut bytes = [0; 17];
-    bytes[2] = opcode;
-    let record = mm2::Record::parse(&bytes, RecordKind::Overlay);
-    let instruction = record.and_then(|record| mm2::decode(&record, Offset(2)));
-    instruction.map_or(1, |instruction| instruction.next.0 as usize - 2)
 }
 
 impl<'a> Record<'a> {
@@ -136,20 +124,20 @@ impl<'a> Record<'a> {
     fn instruction(&mut self, id: RecordId, parser: &mut Parser<'_, 'a>) -> Result<Match<'a>> {
         let first = parser.peek();
         let mut found = parser.rule("instruction")?;
-        let bytes = found.bits.to_le_bytes();
-        match (bytes[0], found.link) {
-            (0x01..=0x06, Some(string)) => check_text(string, parser)?,
-            (0x0E, Some(_)) => parser.doubt(first, doubts::of_jump(id)),
+        let action = Action::from_bits(found.bits).unwrap_or(Action::Abort);
+        match (action, found.link) {
+            (Action::Text { .. }, Some(string)) => check_text(string, parser)?,
+            (Action::Select { .. }, Some(_)) => parser.doubt(first, doubts::of_jump(id)),
             _ => {
-                parser.doubt(first, doubts::of_spelling(&bytes, parser));
-                parser.doubt(first, doubts::of_instruction(id, &bytes));
+                parser.doubt(first, doubts::of_spelling(action, parser));
+                parser.doubt(first, doubts::of_instruction(id, action));
             }
         }
         let numbered = found.bits & UNNUMBERED == 0;
         if let Some(string) = found.link.take_if(|t| t.kind == TokenKind::String && numbered) {
-            match found.bits.to_le_bytes() {
-                [0x30, ..] => found.bits |= password(string)? << 8,
-                [_, number, ..] => self.define_string(number, string)?,
+            match action {
+                Action::Text { number, .. } => self.define_string(number, string)?,
+                _ => found.bits |= password(string)? << 8,
             }
         }
         Ok(found)
@@ -236,12 +224,14 @@ impl<'a> Record<'a> {
                     numbering.pass(first, trust, raw, false);
                 }
                 Item::Instruction(Match { bits, link }) => {
-                    bytes.extend(&bits.to_le_bytes()[..length(bits as u8)]);
+                    bytes.extend(&bits.to_le_bytes()[..Spec::length_of(bits as u8)]);
                     let at = start + 1;
-                    match (bits as u8, link) {
+                    match (Action::from_bits(bits), link) {
                         (_, None) => {}
-                        (0x01..=0x06, Some(string)) => bytes[at] = self.number_string(string)?,
-                        (0x0E, Some(name)) => {
+                        (Some(Action::Text { .. }), Some(string)) => {
+                            bytes[at] = self.number_string(string)?
+                        }
+                        (Some(Action::Select { .. }), Some(name)) => {
                             references.push(ScriptReference { at, name, is_jump: true });
                         }
                         (_, Some(label)) => bytes[at] = self.skip_count(index, label)?,

@@ -2,10 +2,11 @@
 
 use evrecomp_runtime::Offset;
 use evrecomp_runtime::mm2::compiled::{Trait, Who};
-use evrecomp_runtime::mm2::{Field, Item, Request, Variable};
+use evrecomp_runtime::mm2::{Field, Item, LootItem, Request, Variable};
 
 use crate::config::Kind;
 use crate::emit::{Expr, Layout, Scope, Syntax, absolute};
+use crate::games::mm2::decode::*;
 use crate::games::mm2::dialect::*;
 use crate::ir::Statement;
 use crate::{call, code, s};
@@ -33,56 +34,84 @@ impl Mm2Syntax<'_, '_> {
         self.scope.constant(Kind::Variable, variable.0).unwrap_or_else(plain)
     }
 
-    fn expression(&mut self, expression: &Expression, at: Offset) -> Expr {
-        match *expression {
-            Expression::Zero => 0.into(),
-            Expression::Variable(variable) => s!("variable", self.variable(variable)),
-            Expression::Roll(high) => code![s!("roll", high), " as u8"],
-            Expression::ReadByte { who: member, byte, mask } => {
-                let read = match byte {
-                    MemberByte::Record(byte) => s!("read_byte", at, who(member), byte),
-                    MemberByte::Roster => s!("read_roster", at, who(member)),
-                    MemberByte::Hireling => s!("read_hireling", at, who(member)),
+    /// What an operand adds to the arguments of a call.
+    fn arguments(&mut self, operand: Operand) -> Vec<Expr> {
+        vec![match operand {
+            Operand::Number(number) => number.into(),
+            Operand::Amount(number) | Operand::Damage(Given::Literal(number)) => number.into(),
+            Operand::Gold(number) | Operand::Sum(Sum { number, or_cond: false }) => number.into(),
+            Operand::Sum(Sum { number, .. }) => s!("cond_or", number),
+            Operand::Bits(byte) | Operand::BitsOrCond(Given::Literal(byte)) => bits(byte),
+            Operand::Flag(flag) => Expr::hex(flag),
+            Operand::Cell(cell) => return vec![(cell & 15).into(), (cell >> 4).into()],
+            Operand::Item(item) | Operand::ItemOrCond(Given::Literal(item)) => {
+                self.item(item).into()
+            }
+            Operand::Variable(variable) => self.variable(variable).into(),
+            Operand::Who(member) => who(member),
+            Operand::BitsOrCond(Given::Cond) => cond(),
+            Operand::ItemOrCond(Given::Cond) => call!("Item", cond()),
+            Operand::Damage(Given::Cond) => code![cond(), ".into()"],
+            Operand::Days(Days::Between(first, last)) => return vec![first.into(), last.into()],
+            Operand::Password(Some(line)) => Expr::bytes(&line),
+            Operand::Spells(Spells { classes, index, bits: spells }) => {
+                return vec![Expr::array(Layout::Fit, classes), index.into(), bits(spells)];
+            }
+            Operand::Loot(items) => {
+                let slot = |LootItem { item, charge, flag }| {
+                    call!("", self.item(item), charge, Expr::hex(flag))
                 };
-                if mask == 0xFF { code![read, "?"] } else { code![read, "? & ", bits(mask)] }
+                Expr::array(Layout::Fit, items.map(slot))
             }
-            Expression::WriteByte { who: member, byte, keep, bits: given } => {
-                let given = if let Given::Literal(given) = given { bits(given) } else { cond() };
-                code![s!("write_byte", at, who(member), byte, bits(keep), given), "?"]
-            }
-            Expression::Adjust {
-                subtract,
-                who: member,
-                field: changed,
-                count,
-                amount,
-                or_cond,
-            } => {
-                let amount = if or_cond { s!("cond_or", amount) } else { amount.into() };
-                let method = if subtract { "subtract" } else { "add" };
-                code![s!(method, at, who(member), field(changed), count, amount), "?"]
-            }
-            Expression::AdjustRoster(member) => code![s!("adjust_roster", at, who(member)), "?"],
-            Expression::CountItem(item) => s!("count_item", self.item(item)),
-            Expression::GiveItem { item, charge, flag } => {
-                let item = match item {
-                    Given::Literal(item) => self.item(item).into(),
-                    Given::Cond => call!("Item", cond()),
+            _ => unreachable!("{operand:?} is resolved before the call is written"),
+        }]
+    }
+
+    /// The call that the table gives an instruction, with `field` for its field if it has one.
+    fn call(&mut self, action: &Action, at: Offset, field: Expr) -> Expr {
+        let spec = action.spec();
+        let operands = action.operands().into_iter().flat_map(|operand| match operand {
+            Operand::Field(_) => vec![field.clone()],
+            _ => self.arguments(operand),
+        });
+        let call = Expr::member(spec.name)
+            .call(spec.can_fault.then(|| at.into()).into_iter().chain(operands));
+        if spec.can_fault { code![call, "?"] } else { call }
+    }
+
+    fn expression(&mut self, action: &Action, at: Offset) -> Expr {
+        match *action {
+            Action::Roll { high } => code![s!("roll", high), " as u8"],
+            Action::ReadField { who: member, field, mask } => {
+                let read = match field.byte() {
+                    Some(byte) => s!("read_byte", at, who(member), byte),
+                    None if field.0 & 1 == 0 => s!("read_roster", at, who(member)),
+                    None => s!("read_hireling", at, who(member)),
                 };
-                s!("give_item", item, charge, Expr::hex(flag))
+                if matches!(mask, 0 | 0xFF) {
+                    code![read, "?"]
+                } else {
+                    code![read, "? & ", bits(mask)]
+                }
             }
-            Expression::TakeItem(item) => s!("take_item", self.item(item)),
-            Expression::PayGold(amount) => s!("pay_gold", amount),
-            Expression::PayGems(amount) => s!("pay_gems", amount),
-            Expression::EraBetween(first, last) => s!("era_between", first, last),
-            Expression::DayBetween(first, last) => code![s!("day_between", at, first, last), "?"],
-            Expression::DayIsOdd(odd) => code![if odd { "" } else { "!" }, s!("day", at), "? & 1"],
-            Expression::Party { every, which, ref values } => {
-                let method = if every { "every_member" } else { "any_member" };
-                s!(method, format!("Trait::{which:?}"), format!("&{values:?}"))
+            Action::WriteField { who: member, field, .. } => match field.byte() {
+                Some(byte) => self.call(action, at, byte.into()),
+                // The roster number cannot be written, but picking the target still has its effect.
+                None => code![s!("write_byte", at, who(member), 0, bits(0xFF), bits(0)), "?"],
+            },
+            Action::Add { who: member, field: number, .. }
+            | Action::Subtract { who: member, field: number, .. } => match number.summed() {
+                Some(summed) => self.call(action, at, field(summed).into()),
+                None => code![s!("adjust_roster", at, who(member)), "?"],
+            },
+            Action::DayIs { days: Days::Odd } => code![s!("day", at), "? & 1"],
+            Action::DayIs { days: Days::Even } => code!["!", s!("day", at), "? & 1"],
+            Action::PartyIs { test } => {
+                let method = if test.every { "every_member" } else { "any_member" };
+                s!(method, format!("Trait::{:?}", test.which), format!("&{:?}", test.values()))
             }
-            Expression::TypedIs(line) => s!("typed_is", Expr::bytes(&line)),
-            Expression::CountSkill(skill) => s!("count_skill", skill),
+            Action::TypedIs { word: None } => 0.into(),
+            _ => self.call(action, at, code![]),
         }
     }
 }
@@ -94,32 +123,14 @@ impl Syntax<Mm2> for Mm2Syntax<'_, '_> {
         let code = match *op {
             Op::Trace => s!("trace", at),
             Op::Text(style, ref text) => s!("text", format!("TextStyle::{style:?}"), lines(text)),
-            Op::Picture { id, place } => s!("picture", id, place),
-            Op::Sound(sound) => s!("sound", sound),
-            // It clears `cond` itself.
-            Op::Cond(ref write @ Expression::WriteByte { .. }) => self.expression(write, at),
-            Op::Cond(ref expression) => code![cond(), " = ", self.expression(expression, at)],
-            Op::Threshold(least) => s!("clear_cond_below", least),
-            Op::SetVariable(variable, value) => s!("set_variable", self.variable(variable), value),
-            Op::SetCell { cell, wall, flags } => {
-                s!("set_cell", cell & 15, cell >> 4, bits(wall), bits(flags))
+            // These two set `cond` themselves.
+            Op::Do(ref action @ (Action::WriteField { .. } | Action::Threshold { .. })) => {
+                self.expression(action, at)
             }
-            Op::Loot { gold, gems, items } => {
-                let item = |[item, charge, flag]: [u8; 3]| {
-                    call!("", self.item(Item(item)), charge, Expr::hex(flag))
-                };
-                s!("leave_loot", gold, gems, Expr::array(Layout::Fit, items.map(item)))
+            Op::Do(ref action) if action.spec().writes(Part::Cond) => {
+                code![cond(), " = ", self.expression(action, at)]
             }
-            Op::AddYears(years) => s!("add_years", years),
-            Op::Teach { classes, index, bits: spells } => {
-                code![s!("teach", at, Expr::array(Layout::Fit, classes), index, bits(spells)), "?"]
-            }
-            Op::Hurt(member, Given::Literal(damage)) => {
-                code![s!("hurt", at, who(member), damage), "?"]
-            }
-            Op::Hurt(member, Given::Cond) => {
-                code![s!("hurt", at, who(member), code![cond(), ".into()"]), "?"]
-            }
+            Op::Do(ref action) => self.expression(action, at),
         };
         vec![code.statement().remark(remark(op))]
     }
@@ -149,9 +160,11 @@ impl Syntax<Mm2> for Mm2Syntax<'_, '_> {
             Exit::End => "Ok(Exit::End)".into(),
             Exit::Finish => s!("finish"),
             Exit::FinishForGood => s!("finish_for_good"),
-            Exit::Travel { map, cell } => s!("travel", map, cell & 15, cell >> 4),
-            Exit::TravelToRandomCell { map } => s!("travel_to_random_cell", map),
-            Exit::TravelToRandomMap => s!("travel_to_random_map"),
+            Exit::Travel(Destination::Cell { map, cell }) => {
+                s!("travel", map, cell & 15, cell >> 4)
+            }
+            Exit::Travel(Destination::AnywhereOn { map }) => s!("travel_to_random_cell", map),
+            Exit::Travel(Destination::Anywhere) => s!("travel_to_random_map"),
             Exit::Fight { mode, monsters } => {
                 s!("fight", Expr::hex(mode), Expr::array(Layout::Fill, monsters))
             }
@@ -201,14 +214,13 @@ fn remark(op: &Op) -> Option<String> {
         names.map(|names| names.join(" or "))
     };
     let byte = match *op {
-        Op::Teach { classes: ref taught, .. } => return classes(taught),
-        Op::Cond(Expression::Party { which: Trait::Class, ref values, .. }) => {
-            return classes(values);
+        Op::Do(Action::Teach { spells }) => return classes(&spells.classes),
+        Op::Do(Action::PartyIs { test }) if test.which == Trait::Class => {
+            return classes(test.values());
         }
-        Op::Cond(
-            Expression::ReadByte { byte: MemberByte::Record(byte), .. }
-            | Expression::WriteByte { byte, .. },
-        ) => byte,
+        Op::Do(Action::ReadField { field, .. } | Action::WriteField { field, .. }) => {
+            field.byte()?
+        }
         _ => return None,
     };
     let meaning = match byte {

@@ -3,8 +3,13 @@
 use evrecomp_runtime::Offset;
 use evrecomp_runtime::mm2::RecordId;
 
+use super::Action;
+
 /// How much of a record the game loads.
 pub const LOADED_BYTES: usize = 2220;
+
+/// Ends a script or a string.
+pub const END_MARK: u8 = 0xFF;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum RecordKind {
@@ -68,7 +73,7 @@ impl<'a> Record<'a> {
             }
         };
         let distance = u16::from_le_bytes(*bytes[distance_at..].first_chunk()?);
-        let terminators = (0..bytes.len()).filter(|&i| bytes[i] == 0xFF).collect();
+        let terminators = (0..bytes.len()).filter(|&i| bytes[i] == END_MARK).collect();
         let anchor = distance_at + usize::from(distance);
         Some(Record { bytes, triggers, pool: distance_at + 2, anchor, terminators })
     }
@@ -85,7 +90,7 @@ impl<'a> Record<'a> {
         match self.bytes.get(start) {
             None => Entrance::PastEnd,
             Some(_) if start < self.anchor => Entrance::Script(Offset(start as i32)),
-            Some(0xFF) => Entrance::Finish,
+            Some(&END_MARK) => Entrance::Finish,
             Some(_) => Entrance::Nothing,
         }
     }
@@ -100,7 +105,13 @@ impl<'a> Record<'a> {
 
     /// Whether the script that begins at `start` is only its end mark.
     pub fn is_empty_script(&self, start: Offset) -> bool {
-        self.bytes[start.0 as usize] == 0xFF
+        self.bytes[start.0 as usize] == END_MARK
+    }
+
+    /// Whether that script runs only in its map's era. One that begins by testing the era does not.
+    pub fn is_gated(&self, start: Offset) -> bool {
+        let first = Action::from_bits(self.bytes[start.0 as usize].into());
+        !matches!(first, Some(Action::EraBetween { .. }))
     }
 
     /// A string as the engine shows it, or `None` if it is not wholly inside the record.
