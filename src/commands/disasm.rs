@@ -56,7 +56,10 @@ impl Args {
         }
         let help = match self.input.is_dir() {
             true => "name one file, or use `evrecomp show FOLDER SCRIPT --as asm`".into(),
-            false => format!("if it is a damaged one, say which with {}", options.join(" or ")),
+            false => format!(
+                "if it is a damaged one, say which with {}; if it holds several, `evrecomp extract` takes them out",
+                options.join(" or ")
+            ),
         };
         let error = Diagnostic::error("unrecognised", "this is no file that has assembly text");
         Err(error.in_file(self.input.display()).help(help).into())

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, bail};
-use evrecomp::input::{Loader, Source, has_extension};
+use evrecomp::input::{Loader, Source, has_extension, is_clutter};
 use evrecomp::text::printable;
 use evrecomp::{Diagnostic, Error};
 use evrecomp_common::output::Output;
@@ -55,7 +55,7 @@ impl Args {
         let ours: HashSet<_> = files.iter().map(|(path, _)| path).collect();
         let entries = fs::read_dir(&self.output)?.map(|entry| Ok(entry?.path()));
         let mut paths = entries.collect::<io::Result<Vec<_>>>()?;
-        paths.retain(|path| has_extension(path, &[extension]));
+        paths.retain(|path| has_extension(path, &[extension]) && !is_clutter(path));
         paths.sort();
         let warnings = paths.iter().filter(|path| !ours.contains(path)).map(|path| {
             Diagnostic::warning("other-script", "this script is not from the input")

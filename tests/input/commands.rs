@@ -109,6 +109,8 @@ fn extract_replaces_nothing() {
     assert_eq!(fs::read(files.path().join("out/b.evd")).unwrap(), b"mine");
     assert!(!files.path().join("out/a.evd").exists());
 
+    fs::write(files.path().join("out/._a.evd"), "").unwrap();
     let beside = run_in(&files, &["extract", "in/a.evd", "-o", "out"]);
     assert!(beside.code == Some(0) && beside.stderr.contains("b.evd: this script is not from"));
+    assert!(!beside.stderr.contains("._a"));
 }

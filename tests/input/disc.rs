@@ -143,6 +143,7 @@ fn the_extraction_folder_is_the_same_game() {
     let files = extracted();
     assert_eq!(contents(&load(&files)), contents(&load(image())));
     // Entry 5 is found beside a single entry, even one that begins like a script.
+    fs::write(files.path().join("0005.bak"), kods(&[])).unwrap();
     let one = load(files.path().join("0186_label.kods"));
     assert_eq!(names(&one), ["516_01", "516_04", "516_05"]);
     assert_eq!(names(&load(files.path().join("1471_label.evd"))).len(), 5);
@@ -194,23 +195,6 @@ fn a_cut_image_gives_what_it_has() {
     assert_eq!((names(&loaded).len(), codes(&loaded.diagnostics)), (8, vec!["truncated"]));
     file.set_len(1 << 20).unwrap();
     assert_eq!(codes(&refusal(&path)), ["other-disc"]);
-}
-
-#[test]
-fn images_that_need_converting_say_how() {
-    let raw = [&[0][..], &[0xFF; 10], &[0; 2341]].concat();
-    let files = folder(&[
-        ("a.chd", b"MComprHD"),
-        ("b.iso", b"CISO"),
-        ("c.bin", &raw),
-        ("d.7z", b"7z\xBC\xAF\x27\x1C"),
-    ]);
-    let signature = (pack::TABLE_SECTOR * 2352 + 24, pack::words(&[0x27D5_1556]));
-    pack::sparse(&files.path().join("e.img"), 2 << 30, &[signature]);
-    let found = refusal(&files);
-    assert_eq!(codes(&found), ["compressed", "compressed", "raw-image", "compressed", "raw-image"]);
-    assert!(found.iter().all(|error| error.help.as_ref().unwrap().contains(".iso")));
-    assert_eq!(refusal(files.path().join("a.chd")), found[..1]);
 }
 
 /// The game on a disc with these entries.

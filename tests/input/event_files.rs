@@ -1,6 +1,7 @@
 //! Might and Magic II's event files.
 
 use evrecomp::Place;
+use evrecomp::games::mm2::input::Installation;
 use evrecomp::input::{LoadOptions, Loaded};
 
 use crate::pack::{Lzw, amiga, dos, records};
@@ -96,4 +97,12 @@ fn two_copies_must_agree() {
     assert_eq!(load(both(&other)).diagnostics, []);
     other[9].push(0);
     assert_eq!(codes(&refusal(both(&other))), ["two-copies"]);
+}
+
+#[test]
+fn assembly_for_dos_is_dos_data() {
+    for (text, dos) in [("evasm 2 mm2 dos", true), ("evasm 2 mm2", false)] {
+        let loaded = load(folder(&[("event.evasm", text.as_bytes())]));
+        assert_eq!(Installation::of(&loaded.data).dos, dos);
+    }
 }

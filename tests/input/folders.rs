@@ -35,6 +35,40 @@ fn ordinary_mess_makes_no_difference() {
 }
 
 #[test]
+fn what_editors_leave_is_passed_over() {
+    let (stale, conflict) = (script(2), b"<<<<<<< HEAD");
+    let copies = "a.evd~ a.evd.~1~ #a.evd# .a.evd.swp a.evd.swp a.evd.orig a.evd.BAK2 a.old a.evd.tmp \
+        a.evd.save.1 a.evd___jb_old___ ~$a.evd __MACOSX/a.evd $RECYCLE.BIN/a.evd a_LOCAL_77.evd";
+    let mut all: Vec<(&str, &[u8])> = copies.split(' ').map(|name| (name, &stale[..])).collect();
+    let own = script(1);
+    all.extend([("a_BACKUP_77.evd", &conflict[..]), ("._b.evasm", b"\0\x05")]);
+    all.extend(["a.evd", "b_BASE_1.evd", "old", "save.evd", "#1.evd"].map(|name| (name, &own[..])));
+    let files = folder(&all);
+    #[cfg(unix)]
+    for lock in [".#b.evasm", ".#a.evd", "b.evd~"] {
+        std::os::unix::fs::symlink("nobody.1", files.path().join(lock)).unwrap();
+    }
+    let loaded = load(&files);
+    assert_eq!(
+        (names(&loaded), &loaded.diagnostics[..]),
+        (vec!["#1", "a", "b_BASE_1", "old", "save"], &[][..])
+    );
+    assert_eq!(crate::contents(&load(files.path().join("a.old"))), [("a", &stale[..])]);
+}
+
+#[test]
+fn only_the_chosen_games_assembly_counts() {
+    let old = b"evasm 1 evd\nflag lit = 7\nwait 1.5 frames\nend";
+    let files = folder(&[("a.evasm", old), ("b.evasm", b"evasm 2 mm2")]);
+    let with = |game| {
+        let options = LoadOptions { game: Some(game), ..LoadOptions::default() };
+        let loaded = try_load(&[files.path().into()], options).unwrap();
+        (loaded.diagnostics.len(), loaded.declared.iter().flat_map(|file| &file.names).count())
+    };
+    assert_eq!([Game::Evd, Game::Mm2].map(with), [(1, 1), (0, 0)]);
+}
+
+#[test]
 fn what_is_given_twice_is_read_once() {
     let files = folder(&[("in/a.evd", &script(1))]);
     #[cfg(unix)]

@@ -84,3 +84,30 @@ fn reading_stops_after_200_000_findings() {
     assert_eq!(refused.len(), 200_001);
     assert_ends_with(&refused, "too-many", "200000 findings");
 }
+
+/// A chain of blocks that each claim 64 MiB. They count as that, but end at once.
+fn claims(count: usize) -> Vec<u8> {
+    block(0, b"Kods", limits::UNPACKED_BYTES as usize, 0).repeat(count)
+}
+
+#[test]
+fn one_file_may_unpack_to_2_gib_however_large_it_is() {
+    let refused = |count| {
+        let files = folder(&[]);
+        sparse(&files.path().join("a.slz"), 1 << 30, &[(0, claims(count))]);
+        refusal(&files)
+    };
+    assert_eq!(codes(&refused(31)), ["slz"; 31]);
+    assert_ends_with(&refused(32), "too-large", "2048 MiB");
+}
+
+#[test]
+fn a_run_may_unpack_to_16_gib() {
+    let with = |count: usize| {
+        let names: Vec<_> = (0..count).map(|number| format!("a{number}.slz")).collect();
+        let file = claims(1);
+        refusal(folder(&Vec::from_iter(names.iter().map(|name| (&**name, &file[..])))))
+    };
+    assert_eq!(codes(&with(255)), ["slz"; 255]);
+    assert_ends_with(&with(256), "too-large", "16 GiB");
+}

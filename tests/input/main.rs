@@ -10,6 +10,7 @@ mod damage;
 mod disc;
 mod event_files;
 mod folders;
+mod images;
 mod limits;
 mod loose;
 mod map_tables;

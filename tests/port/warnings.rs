@@ -82,7 +82,10 @@ fn a_jump_must_lead_somewhere() {
     assert_warns(mm2("map 0\nscript 1\nselect 9"), &["script 1 of overlay_60, which has no such"]);
     let chained = "map 0\nscript 1\nselect 9\noverlay 60\nscript 1\nselect 9 ; unchecked";
     assert_warns(mm2(chained), &["no-target overlay_60_01: overlay_60_01 will not run"]);
-    assert_warns(mm2("map 0\nscript 1\ntravel map 61 at 1, 1 ; unchecked"), &["there is no map 61"]);
+    assert_warns(
+        mm2("map 0\nscript 1\ntravel map 61 at 1, 1 ; unchecked"),
+        &["there is no map 61"],
+    );
 }
 
 #[test]

@@ -5,9 +5,9 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use walkdir::{DirEntry, WalkDir};
+use walkdir::WalkDir;
 
-use super::file::{InputFile, has_extension, not_a_file};
+use super::file::{InputFile, has_extension, is_clutter, not_a_file};
 use super::log::{Log, unreadable};
 use super::{Evidence, LoadOptions, Loader, assembly, foreign, limits};
 use crate::{Diagnostic, Error, Game, Place};
@@ -28,14 +28,6 @@ pub struct Found {
     pub hints: Vec<Diagnostic>,
     /// Real paths, so that what is given twice, or linked to, is read once.
     seen: HashSet<PathBuf>,
-}
-
-/// Hidden files, backups and build output, which hold stale or false copies of game files.
-fn is_clutter(entry: &DirEntry) -> bool {
-    let name = entry.file_name().to_string_lossy().to_ascii_lowercase();
-    name.starts_with('.')
-        || ["~", ".bak", ".orig"].iter().any(|ending| name.ends_with(ending))
-        || entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists()
 }
 
 fn is_assembly(path: &Path) -> bool {
@@ -68,7 +60,7 @@ impl Found {
             }
         }
         for folder in folders {
-            self.add_folder(folder, log)?;
+            self.add_folder(folder, limits::FOLDER_ENTRIES, log)?;
         }
         for claim in &mut self.claims {
             claim.files.sort_by(|a, b| a.path.cmp(&b.path));
@@ -99,9 +91,10 @@ impl Found {
             || self.recognise(&mut InputFile::new(path, false), &[]).0 > Evidence::None
     }
 
-    fn add_folder(&mut self, folder: &Path, log: &mut Log) -> Result<(), Error> {
+    fn add_folder(&mut self, folder: &Path, most: usize, log: &mut Log) -> Result<(), Error> {
         let mut entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-        for _ in 0..limits::FOLDER_ENTRIES {
+        // The folder itself, and the end, take a turn each.
+        for _ in 0..most + 2 {
             let entry = match entries.next() {
                 None => return Ok(()),
                 Some(Ok(entry)) => entry,
@@ -109,6 +102,7 @@ impl Found {
                     let path = error.path().unwrap_or(folder);
                     let matters = path == folder || self.is_named_like_data(path);
                     match error.io_error() {
+                        _ if error.depth() > 0 && is_clutter(path) => {}
                         Some(cause) if matters => log.add(unreadable(path, cause))?,
                         Some(cause) if path.is_dir() => log.add(Diagnostic {
                             severity: crate::Severity::Warning,
@@ -119,10 +113,11 @@ impl Found {
                     continue;
                 }
             };
-            let wanted = entry.depth() == 0 || !is_clutter(&entry);
+            let wanted = entry.depth() == 0 || !is_clutter(entry.path());
             if entry.file_type().is_dir() {
                 let real = entry.path().canonicalize().unwrap_or_else(|_| entry.path().into());
-                match wanted && self.seen.insert(real) {
+                let is_output = entry.depth() > 0 && entry.path().join("CACHEDIR.TAG").exists();
+                match wanted && !is_output && self.seen.insert(real) {
                     true => log.was_read(entry.path()),
                     false => entries.skip_current_dir(),
                 }
@@ -130,7 +125,7 @@ impl Found {
                 self.add_file(entry.path(), false, log)?;
             }
         }
-        let cause = format!("it holds more than {} files and folders", limits::FOLDER_ENTRIES);
+        let cause = format!("it holds more than {most} files and folders");
         let help = "give the folder that holds just the game";
         Err(log.fail(Diagnostic::error("too-many", cause).in_file(folder.display()).help(help)))
     }
@@ -174,7 +169,7 @@ impl Found {
             return Ok(Some(owner));
         }
         let of_games = || self.claims.iter().find_map(|claim| claim.loader.advise(file, &head));
-        let error = match foreign::advise(&head).or_else(of_games) {
+        let error = match foreign::advise(&file.path, &head).or_else(of_games) {
             Some(advice) => advice,
             None if evidence == Evidence::Name => return Ok(Some(owner)),
             None if !file.named => return Ok(None),
@@ -187,4 +182,15 @@ impl Found {
         };
         Err(error.in_file(file.path.display()))
     }
+}
+
+/// With a small limit, since a million files take too long to make.
+#[test]
+fn a_folder_may_hold_just_so_many_entries() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("a")).unwrap();
+    ["a/b", "c"].iter().for_each(|name| fs::write(folder.path().join(name), "").unwrap());
+    let search = |most| Found::default().add_folder(folder.path(), most, &mut Log::new(false));
+    assert!(search(3).is_ok());
+    assert!(search(2).unwrap_err().to_string().contains("more than 2 files"));
 }

@@ -55,7 +55,8 @@ pub fn beside(path: &Path, wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     let entries = fs::read_dir(folder.unwrap_or(Path::new("."))).into_iter().flatten().flatten();
     let paths = entries.map(|entry| path.with_file_name(entry.file_name()));
-    let mut paths: Vec<_> = paths.filter(|path| wanted(path) && !path.is_dir()).collect();
+    let mut paths: Vec<_> =
+        paths.filter(|path| wanted(path) && !path.is_dir() && !is_clutter(path)).collect();
     paths.sort();
     paths
 }
@@ -72,4 +73,31 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 
 pub fn has_name(path: &Path, name: &str) -> bool {
     path.file_name().is_some_and(|found| found.eq_ignore_ascii_case(name))
+}
+
+/// Whether the name is one that editors, merge tools and file managers give to their own files.
+/// Those hold stale or false copies of game files.
+pub fn is_clutter(path: &Path) -> bool {
+    const ENDINGS: [&str; 8] = ["bak", "backup", "old", "orig", "rej", "save", "swp", "tmp"];
+    const FOLDERS: [&str; 4] = ["__macosx", "$recycle.bin", "@eadir", "system volume information"];
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let unnumbered = |text: &str| text.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
+    // As in `a.evd.bak2`, nano's `a.evd.save.1`, and git's `a_BACKUP_4711.evasm`.
+    let bare = unnumbered(&name.to_ascii_lowercase());
+    let ending = bare.trim_end_matches('.').rsplit_once('.').map_or("", |(_, ending)| ending);
+    let stem = unnumbered(&path.file_stem().unwrap_or_default().to_string_lossy());
+    // A person may choose such a name too, so the file that is being merged must be there.
+    let is_merge_copy = ["_BACKUP_", "_BASE_", "_LOCAL_", "_REMOTE_"].iter().any(|end| {
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        stem.strip_suffix(end)
+            .is_some_and(|it| path.with_file_name(format!("{it}.{extension}")).exists())
+    });
+    name.starts_with('.')
+        || name.starts_with("~$")
+        || name.ends_with('~')
+        || name.starts_with('#') && name.ends_with('#')
+        || name.contains("___jb_")
+        || ENDINGS.contains(&ending)
+        || FOLDERS.contains(&&*bare)
+        || is_merge_copy
 }

@@ -135,5 +135,9 @@ fn included_code_raises_no_lint_with_a_renamed_runtime_and_shadowed_names() {
         line.contains("out/") || row.is_some_and(|row| row.contains("include_game!"))
     });
     assert_eq!(Vec::from_iter(about_included_code), [""; 0]);
-    assert!(checked.code == Some(0) && checked.stderr.contains("src/lib.rs:"), "{}", checked.stderr);
+    assert!(
+        checked.code == Some(0) && checked.stderr.contains("src/lib.rs:"),
+        "{}",
+        checked.stderr
+    );
 }

@@ -6,8 +6,6 @@ use super::extent::{Extent, damaged};
 use crate::Diagnostic;
 
 pub const SECTOR: u64 = 2048;
-pub const TABLE_SECTOR: u64 = 494_979;
-pub const SIGNATURE: [u8; 4] = 0x27D5_1556_u32.to_le_bytes();
 const ENTRIES: usize = 4608;
 
 /// A place in the table of contents.
@@ -86,9 +84,9 @@ pub struct Entry {
 }
 
 /// Descrambles the table of contents.
-pub fn entries(image: &Extent) -> Result<Vec<Entry>, Diagnostic> {
+pub fn entries(image: &Extent, sector: u64) -> Result<Vec<Entry>, Diagnostic> {
     const SEED: u32 = 0x1357_8642;
-    let table = image.read(TABLE_SECTOR * SECTOR, 12 * ENTRIES as u64)?;
+    let table = image.read(sector * SECTOR, 12 * ENTRIES as u64)?;
     let words = table.as_chunks().0;
     if words.len() < 3 * ENTRIES {
         return Err(damaged("truncated", image.size, "the image ends in its table of contents"));

@@ -3,11 +3,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::disc::{EntryId, SECTOR, SIGNATURE, TABLE_SECTOR};
+use super::disc::{EntryId, SECTOR};
 use super::extent::{Content, Extent};
-use super::kods;
+use super::{image, kods};
+use crate::Diagnostic;
 use crate::input::{Evidence, InputFile, has_extension};
-use crate::{Diagnostic, Place};
 
 const CONTAINER_EXTENSIONS: &[&str] = &["kods", "slz", "sle"];
 /// What the community tool calls data that may be a bare payload.
@@ -52,9 +52,9 @@ pub fn by_name(path: &Path) -> Option<Format> {
     .then_some(Format::Container))
 }
 
-fn holds(file: &InputFile, offset: u64, magic: &[u8]) -> bool {
-    let read = || Extent::open(&file.path)?.read(offset, magic.len() as u64);
-    offset < file.size && read().is_ok_and(|found| found == magic)
+fn is_image(file: &InputFile) -> bool {
+    // Spares most files from being opened again: the volume descriptor alone lies further in.
+    file.size > 16 * SECTOR && Extent::open(&file.path).is_ok_and(|it| image::open(&it).is_some())
 }
 
 fn by_content(file: &InputFile, head: &[u8]) -> Option<Format> {
@@ -63,7 +63,7 @@ fn by_content(file: &InputFile, head: &[u8]) -> Option<Format> {
         Content::Archive if has_extension(&file.path, &["header"]) => Format::Header,
         Content::Archive if kods::is_lone_header(head, file.size) => Format::Header,
         _ if may_be_bare && header_of(&file.path).is_some() => Format::Payload,
-        _ if holds(file, TABLE_SECTOR * SECTOR, &SIGNATURE) => Format::Image,
+        _ if is_image(file) => Format::Image,
         Content::Script => Format::Script,
         // A note may begin with the letters of a magic, but text has no zero in its first bytes.
         Content::Archive | Content::Stream if head.contains(&0) => Format::Container,
@@ -85,29 +85,12 @@ pub fn recognise(file: &InputFile, head: &[u8]) -> Option<(Format, Evidence)> {
     Some((format, if is_sure { Evidence::Content } else { Evidence::Name }))
 }
 
-pub fn advise(file: &InputFile, head: &[u8]) -> Option<Diagnostic> {
-    const SECTOR_SYNC: &[u8] = b"\0\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\0";
-    /// The size of a raw sector, and where its data starts.
-    const RAW_SECTORS: [(u64, u64); 6] =
-        [(2352, 16), (2352, 24), (2448, 16), (2448, 24), (2336, 8), (2064, 12)];
-
-    let raw = |&(size, data): &(u64, u64)| holds(file, TABLE_SECTOR * size + data, &SIGNATURE);
-    Some(if head.starts_with(SECTOR_SYNC) || RAW_SECTORS.iter().any(raw) {
-        Diagnostic::error("raw-image", "this image has raw sectors, not plain ones of 2048 bytes")
-            .help("convert it to a plain .iso, for example with `bchunk`, or copy the disc as one")
-    } else if has_extension(&file.path, &["cue", "mds", "ccd"]) {
-        Diagnostic::error("raw-image", "this file only describes a disc image")
-            .help("give the image beside it; if that has raw sectors, convert it to a plain .iso")
-    } else if holds(file, 0x8001, b"CD001") || has_extension(&file.path, &["iso"]) {
-        let table = TABLE_SECTOR * SECTOR;
-        let cause = match file.size < table + 4 {
-            true => "the image ends before the place of Radiata Stories' table of contents",
-            false => "the image lacks Radiata Stories' table of contents",
-        };
-        Diagnostic::error("other-disc", cause)
-            .at(Place::Offset(table.min(file.size)))
-            .help("give a whole, plain image of that game, which has about 4.6 GB")
-    } else {
-        return None;
+pub fn advise(file: &InputFile) -> Option<Diagnostic> {
+    let has_volume = || Extent::open(&file.path).is_ok_and(|it| image::has_volume(&it));
+    (has_extension(&file.path, &["iso"]) || has_volume()).then(|| {
+        let help = "if it is that game's, copy the disc again, since the image is cut or damaged; \
+            for another game, copy the files out, as `7z x FILE` does, and give their folder";
+        Diagnostic::error("other-disc", "the image lacks Radiata Stories' table of contents")
+            .help(help)
     })
 }

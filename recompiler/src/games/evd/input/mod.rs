@@ -8,6 +8,7 @@ mod disc;
 mod extent;
 mod folder;
 mod format;
+mod image;
 mod index;
 mod kods;
 mod library;
@@ -78,8 +79,8 @@ impl Loader for Files {
         folder::mark_entries(files);
     }
 
-    fn advise(&self, file: &InputFile, head: &[u8]) -> Option<Diagnostic> {
-        format::advise(file, head)
+    fn advise(&self, file: &InputFile, _: &[u8]) -> Option<Diagnostic> {
+        format::advise(file)
     }
 
     fn script_extension(&self) -> Option<&str> {

@@ -10,7 +10,7 @@ use super::kods::Header;
 use super::library::Library;
 use super::trail::{Root, Trail};
 use super::walk::walk;
-use super::{format, limits};
+use super::{format, image, limits};
 use crate::games::evd::MAX_FILE_BYTES;
 use crate::input::{InputFile, Log};
 use crate::{Diagnostic, Error};
@@ -50,8 +50,9 @@ impl<'a> Reader<'a> {
 
     pub fn image(&mut self, file: &InputFile, progress: &dyn Fn(u64)) -> Result<(), Error> {
         let name = file.path.display().to_string();
-        let Some(image) = self.log.accept(Extent::open(&file.path))? else { return Ok(()) };
-        let table = disc::entries(&image).map_err(|error| error.in_file(&name));
+        let opened = self.log.accept(Extent::open(&file.path))?;
+        let Some((image, sector)) = opened.as_ref().and_then(image::open) else { return Ok(()) };
+        let table = disc::entries(&image, sector).map_err(|error| error.in_file(&name));
         let mut entries = BTreeMap::new();
         for entry in self.log.accept(table)?.unwrap_or_default() {
             let (id, end) = (entry.id.0, entry.start + entry.size);

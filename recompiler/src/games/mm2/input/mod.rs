@@ -71,13 +71,6 @@ impl Loader for Files {
         Ok(())
     }
 
-    fn advise(&self, _: &InputFile, head: &[u8]) -> Option<Diagnostic> {
-        matches!(head, [b'D', b'O', b'S', 0..=7, ..]).then(|| {
-            Diagnostic::error("floppy-image", "this is an Amiga floppy image")
-                .help("copy event.dat and attrib.dat out of it, for example with `unadf`")
-        })
-    }
-
     fn contents<'a>(&self, data: &'a GameData) -> Contents<'a> {
         let row = |(id, source): (RecordId, &'a Source)| {
             let (triggers, scripts) = super::Record::parse(&source.bytes, id.into())
