@@ -72,9 +72,7 @@ pub fn run_job(
     terminal::report(&evrecomp::tools::check::warnings(loaded, config));
     let code = match needs_compiled {
         true => driver(&loaded.data, config, &Options::default())?.run_job(&loaded.data, job)?,
-        false => {
-            job.run(&Engines { compiled: None, interpreted: loaded.data.bytecode().interpret()? })
-        }
+        false => job.run(&Engines { compiled: None, interpreted: loaded.data.interpret()? }),
     };
     Ok(code.max(loaded.has_errors().into()).into())
 }

@@ -44,7 +44,7 @@ fn verified(name: &str, data: &GameData, tracing: bool) -> Summary {
         evrecomp::tools::driver::Program::default(),
     );
     program.add_game(name, compile(data, &Default::default(), &options, &|| {}).unwrap());
-    let driver = drivers().build(program.serve([format!("{name}::game()")]), &|_| {}).unwrap();
+    let driver = drivers().build(program.serve().unwrap(), &|_| {}).unwrap();
     let report = driver
         .verify(
             0,

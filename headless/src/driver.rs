@@ -6,52 +6,36 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use evrecomp_runtime::{LoadError, evd, mm2};
 use serde::{Deserialize, Serialize};
 
-use crate::AnyGame;
-use crate::jobs::{Engines, Job};
-use crate::verify::{self, Plan};
+use crate::jobs::Job;
+use crate::verify::{self, Lockstep, Plan, Report};
 
-/// A game's bytes, for the interpreter.
-#[derive(Serialize, Deserialize)]
-pub enum Bytecode {
-    Evd(Vec<(String, Vec<u8>)>),
-    Mm2(Vec<Vec<u8>>),
-}
-
-impl Bytecode {
-    pub fn interpret(&self) -> Result<AnyGame, LoadError> {
-        match self {
-            Bytecode::Evd(scripts) => {
-                let mut game = evd::Game::default();
-                scripts.iter().try_for_each(|(name, bytes)| game.load(name, bytes).map(drop))?;
-                Ok(game.into())
-            }
-            Bytecode::Mm2(records) => {
-                let mut game = mm2::Game::default();
-                mm2::RecordId::all()
-                    .zip(records)
-                    .try_for_each(|(id, bytes)| game.load(id, bytes))?;
-                Ok(game.into())
-            }
-        }
-    }
-}
+/// How a request ended.
+pub type Served = Result<ExitCode, Box<dyn Error>>;
 
 #[derive(Serialize, Deserialize)]
 #[allow(clippy::large_enum_variant, reason = "a process has one")]
 pub enum Task {
     Job(Job),
-    /// Prints a line with the number of scripts done now and then, and last the report as JSON.
+    /// Prints [`Message`]s.
     Verify(Plan),
+}
+
+/// One line of JSON from a driver that verifies.
+#[derive(Serialize, Deserialize)]
+pub enum Message {
+    /// So many scripts are checked.
+    Done(usize),
+    Report(Report),
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Request {
     /// Which of the program's games.
     pub game: usize,
-    pub bytecode: Bytecode,
+    /// The name and bytes of each file or record, for the interpreter.
+    pub sources: Vec<(String, Vec<u8>)>,
     pub task: Task,
 }
 
@@ -74,29 +58,24 @@ impl Request {
 }
 
 /// Serves the request in the file that the one argument names.
-pub fn main(games: &[fn() -> AnyGame]) -> ExitCode {
+pub fn main(games: &[fn(Request) -> Served]) -> ExitCode {
     serve(games).unwrap_or_else(|error| {
         crate::notify!("error: {error}");
         ExitCode::FAILURE
     })
 }
 
-fn serve(games: &[fn() -> AnyGame]) -> Result<ExitCode, Box<dyn Error>> {
+fn serve(games: &[fn(Request) -> Served]) -> Served {
     let path = std::env::args_os().nth(1).ok_or("this program is for evrecomp to run")?;
-    let Request { game, bytecode, task } = Request::receive(path.as_ref())?;
-    let (compiled, interpreted) =
-        (games.get(game).ok_or("there is no such game")?(), bytecode.interpret()?);
-    match task {
-        Task::Job(job) => Ok(job.run(&Engines { compiled: Some(compiled), interpreted }).into()),
-        Task::Verify(plan) => {
-            // A panic in compiled code is reported as a mismatch.
-            std::panic::set_hook(Box::new(|_| {}));
-            let report = verify::run(compiled, interpreted, plan, &|done| println!("{done}"));
-            println!(
-                "{}",
-                serde_json::to_string(&report.ok_or("the plan is for the other game")?)?
-            );
-            Ok(ExitCode::SUCCESS)
-        }
-    }
+    let request = Request::receive(path.as_ref())?;
+    games.get(request.game).ok_or("there is no such game")?(request)
+}
+
+/// Serves [`Task::Verify`].
+pub fn verify(engines: impl Lockstep, plan: &Plan) -> Served {
+    // A panic in compiled code is reported as a mismatch.
+    std::panic::set_hook(Box::new(|_| {}));
+    let send = |message| println!("{}", serde_json::to_string(&message).expect("it is plain data"));
+    send(Message::Report(verify::run(engines, plan, &|done| send(Message::Done(done)))?));
+    Ok(ExitCode::SUCCESS)
 }

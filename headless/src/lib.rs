@@ -48,3 +48,8 @@ pub mod verify;
 #[cfg(feature = "source")]
 #[doc(hidden)]
 pub static SOURCE: include_dir::Dir<'static> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src");
+
+/// This crate's manifest, likewise.
+#[cfg(feature = "source")]
+#[doc(hidden)]
+pub const MANIFEST: &str = include_str!("../Cargo.toml");

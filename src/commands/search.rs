@@ -123,7 +123,7 @@ impl Args {
                 .map(|path| self.force.output(path)),
             json: self.json,
         };
-        if engine != Engine::Interpreter && job.is_ruled_out(&data.bytecode().interpret()?) {
+        if engine != Engine::Interpreter && job.is_ruled_out(&data.interpret()?) {
             job.engine = Engine::Interpreter;
         }
         let engine = job.engine;

@@ -15,7 +15,7 @@ use evrecomp::tools::verify;
 use evrecomp::tools::verify::{Repro, Summary};
 use evrecomp_headless::jobs::Stdout;
 use evrecomp_headless::notify;
-use evrecomp_headless::verify::{Edge, Finding, Report, Scripts};
+use evrecomp_headless::verify::{Edge, Finding, Report};
 use evrecomp_runtime::ContentHash;
 use serde_json::{Value, json};
 
@@ -112,9 +112,9 @@ impl Args {
                 && names.any(|name| name.to_lowercase().contains(&filter))
         };
         terminal::report(&evrecomp::tools::check::warnings(&loaded, &config));
-        let (bar, began) = (terminal::progress("Planning", data.sources.len()), Instant::now());
+        let (bar, began) = (terminal::progress("Planning", scripts.len()), Instant::now());
         let plan = match &self.repro {
-            Some(path) => Repro::read(path)?.plan(data)?,
+            Some(path) => verify::plan_again(data, &Repro::read(path)?)?,
             None => verify::plan(
                 data,
                 &verify::Options { seed: self.seed, effort: self.effort },
@@ -124,10 +124,7 @@ impl Args {
         };
         let planning = began.elapsed();
         drop(bar);
-        let planned = match &plan.scripts {
-            Scripts::Evd(scripts) => scripts.len(),
-            Scripts::Mm2(scripts) => scripts.len(),
-        };
+        let planned = plan.scripts.len();
         ensure!(planned > 0 || self.skip.is_empty(), "--skip leaves no script to check");
         ensure!(
             planned > 0,

@@ -12,7 +12,7 @@ pub const TALK: u16 = 0x2000;
 /// The game in a file or folder, on the interpreter.
 pub fn interpret(path: &Path) -> AnyGame {
     let loaded = load(&[path.into()], &LoadOptions::default(), &|_, _| {}).unwrap();
-    loaded.data.bytecode().interpret().unwrap()
+    loaded.data.interpret().unwrap()
 }
 
 /// A sample game, compiled and interpreted.

@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use evrecomp::Game;
+use evrecomp::games::evd::Evd;
 use evrecomp::input::{GameData, load};
-use evrecomp::tools::verify::{Options, plan};
-use evrecomp_headless::verify::evd::Setting;
-use evrecomp_headless::verify::{Script, Scripts};
+use evrecomp::tools::verify::{Options, Planner, plan};
+use evrecomp_headless::games::evd::lockstep::Engines;
+use evrecomp_headless::verify::ScriptOf;
 use evrecomp_runtime::mm2::RecordId;
 
 use crate::support::*;
@@ -31,11 +32,9 @@ fn game(count: usize, piece: Piece) -> GameData {
     load(&[folder.path().to_owned()], &Default::default(), &|_, _| {}).unwrap().data
 }
 
-fn planned(count: usize, piece: Piece) -> Script<Setting> {
-    match plan(&game(count, piece), &OPTIONS, &|_| true, &|| {}).unwrap().scripts {
-        Scripts::Evd(mut scripts) => scripts.remove(0),
-        Scripts::Mm2(_) => panic!("the game is EVD"),
-    }
+fn planned(count: usize, piece: Piece) -> ScriptOf<Engines> {
+    let data = game(count, piece);
+    Evd::script(&data, &data.scripts()[0], &OPTIONS).unwrap()
 }
 
 fn compiled(data: &GameData) -> Result<String, evrecomp::Error> {

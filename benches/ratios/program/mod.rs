@@ -7,18 +7,19 @@ mod replay;
 mod scan;
 
 use evrecomp_headless::AnyGame;
-use evrecomp_headless::driver::Bytecode;
+use evrecomp_headless::games::{evd, mm2};
 
 /// The first argument is a file with the games' bytecode. Any others pick workloads by name.
 pub fn main(compiled: [AnyGame; 6], lua: Option<logic::Lua<'_>>) {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let bytecode: [Bytecode; 6] =
+    let bytecode: [Vec<(String, Vec<u8>)>; 6] =
         serde_json::from_slice(&std::fs::read(&arguments[0]).unwrap()).unwrap();
-    let both = |index: usize| [bytecode[index].interpret().unwrap(), compiled[index].clone()];
-    let evd = |index| {
-        both(index).map(|game| if let AnyGame::Evd(game) = game { game } else { unreachable!() })
+    let evd = |index: usize| {
+        let AnyGame::Evd(compiled) = &compiled[index] else { unreachable!() };
+        [evd::interpret(&bytecode[index]).unwrap(), compiled.clone()]
     };
-    let mm2 = both(3).map(|game| if let AnyGame::Mm2(game) = game { game } else { unreachable!() });
+    let AnyGame::Mm2(mm2) = &compiled[3] else { unreachable!() };
+    let mm2 = [mm2::interpret(&bytecode[3]).unwrap(), mm2.clone()];
     let workloads: [(&str, &dyn Fn()); 8] = [
         ("evd-mixed-logic", &|| replay::mixed("evd-mixed-logic", &evd(4))),
         ("evd-mixed-cutscenes", &|| replay::mixed("evd-mixed-cutscenes", &evd(5))),

@@ -5,9 +5,7 @@ use std::fmt;
 use evrecomp_runtime::Offset;
 use serde::{Deserialize, Serialize};
 
-use super::{evd, mm2};
-
-/// Where the era gate's edges come from: it is tested before a script's first instruction.
+/// Where the edges come from of a test that is made before a script's first command.
 pub const GATE: Offset = Offset(0);
 
 /// One way in which a command can be followed.
@@ -42,53 +40,48 @@ impl fmt::Display for Edge {
     }
 }
 
-/// How a case runs its script.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Entry {
-    /// Some slices from this resume point, swapping the engines at each yield.
-    At(Offset),
-    /// EVD: the same, with a host that has no use for presentation.
-    Skipping(Offset),
-    /// EVD: whole frames, between which the settings are made, so that a waiting loop can sleep.
-    Sleeping(Offset),
-    /// EVD: among the game's other scripts, through the scheduler and every kind of host entry.
-    Play,
-    /// MM2: by its number.
-    Number(u8),
-    /// MM2: a scan of this cell, with one of the four facings.
-    Scan(u8, u8),
-}
-
 /// One run of both engines. Whatever no setting fixes comes from the seed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Case<S> {
-    pub entry: Entry,
+pub struct Case<E, S> {
+    pub entry: E,
     pub seed: u64,
     pub settings: Vec<S>,
 }
 
+/// A script, or a whole source for the cases that are no script's.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Subject {
+    pub name: String,
+    /// The index of the file or record.
+    pub source: usize,
+    /// The script's number, if the source has a pool of them.
+    pub number: Option<u16>,
+}
+
 /// What to check of one script.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Script<S> {
-    pub name: String,
+pub struct Script<E, S> {
+    pub subject: Subject,
     /// Every edge of the CFG, in order, and whether it might be taken.
     pub edges: Vec<(Edge, bool)>,
-    pub cases: Vec<Case<S>>,
+    pub cases: Vec<Case<E, S>>,
     /// Settings that make a difference to the command at an offset, in order of offset.
     pub hints: Vec<(Offset, Vec<S>)>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Scripts {
-    Evd(Vec<Script<evd::Setting>>),
-    Mm2(Vec<Script<mm2::Setting>>),
+impl<E: Serialize, S: Serialize> Script<E, S> {
+    /// The script as a [`Plan`] holds it.
+    pub fn encode(&self) -> Vec<u8> {
+        postcard::to_allocvec(self).expect("a script is plain data")
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Plan {
     /// Multiplies the runs and the search. With 0, exactly the given cases are run.
     pub effort: u32,
-    pub scripts: Scripts,
+    /// Encoded, since only the game knows the types of their cases.
+    pub scripts: Vec<Vec<u8>>,
 }
 
 /// Where the engines first parted.
@@ -104,12 +97,18 @@ pub struct Difference {
     pub compiled_steps: Vec<(Offset, String)>,
 }
 
+impl Difference {
+    pub fn new(offset: Offset, expected: impl Into<String>, found: impl Into<String>) -> Self {
+        Difference { offset, expected: expected.into(), found: found.into(), ..Self::default() }
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mismatch {
     pub difference: Difference,
     pub seed: u64,
-    /// The shrunk [`Case`], as JSON.
-    pub case: String,
+    /// The shrunk [`Case`].
+    pub case: serde_json::Value,
 }
 
 /// What was found in one script.

@@ -7,7 +7,9 @@ use std::sync::Arc;
 use evrecomp_runtime::Offset;
 use fastrand::Rng;
 
-use super::*;
+use super::lockstep::{CaseOf, Lockstep, ScriptOf};
+use super::plan::*;
+use super::trial::Trial;
 
 /// For each missed edge and unit of effort. Without hints, only the seed can be varied.
 const ATTEMPTS: u32 = 4000;
@@ -15,14 +17,14 @@ const ATTEMPTS_WITHOUT_HINTS: u32 = 32;
 /// A longer run counts as several attempts, so that an edge costs no more in a long script.
 const STEPS_PER_ATTEMPT: u64 = 64;
 
-/// Is told of each case before it runs.
-type Announce<'a, S> = dyn Fn(&Arc<Case<S>>) + 'a;
+/// Is told of a case before each of its turns.
+type Announce<'a, L> = dyn Fn(&Arc<CaseOf<L>>) + 'a;
 
 pub fn check<L: Lockstep>(
     engines: &L,
-    script: &Script<L::Setting>,
+    script: &ScriptOf<L>,
     effort: u32,
-    announce: &Announce<'_, L::Setting>,
+    announce: &Announce<'_, L>,
 ) -> Finding {
     let seed = script.cases.first().map_or(0, |case| case.seed);
     let covered = vec![Coverage::None; script.edges.len()];
@@ -40,8 +42,12 @@ pub fn check<L: Lockstep>(
     let mismatch =
         failed.map(|(case, difference)| search.shrink(Arc::unwrap_or_clone(case), difference));
 
-    let mut finding =
-        Finding { name: script.name.clone(), runs: search.runs, mismatch, ..Finding::default() };
+    let mut finding = Finding {
+        name: script.subject.name.clone(),
+        runs: search.runs,
+        mismatch,
+        ..Finding::default()
+    };
     for (&(edge, is_feasible), covered) in script.edges.iter().zip(search.covered) {
         match (covered != Coverage::None, is_feasible) {
             (true, _) => finding.executed.push(edge.from),
@@ -54,19 +60,21 @@ pub fn check<L: Lockstep>(
     finding
 }
 
-pub fn mismatch<S: serde::Serialize>(case: &Case<S>, difference: Difference) -> Mismatch {
-    Mismatch {
-        difference,
-        seed: case.seed,
-        case: serde_json::to_string(case).expect("a case is plain data"),
-    }
+pub fn mismatch<L: Lockstep>(case: &CaseOf<L>, difference: Difference) -> Mismatch {
+    let json = serde_json::to_value(case).expect("a case is plain data");
+    Mismatch { difference, seed: case.seed, case: json }
 }
 
-fn hints_up_to<S>(script: &Script<S>, offset: Offset) -> &[(Offset, Vec<S>)] {
+/// The difference that a case makes which does not come to its end.
+pub fn unfinished<L: Lockstep>(case: &CaseOf<L>, found: String) -> Difference {
+    Difference::new(L::start(case.entry).unwrap_or_default(), "a slice that ends", found)
+}
+
+fn hints_up_to<E, S>(script: &Script<E, S>, offset: Offset) -> &[(Offset, Vec<S>)] {
     &script.hints[..script.hints.partition_point(|hint| hint.0 <= offset)]
 }
 
-fn with_hint<S: Clone>(base: &Case<S>, hint: &[S]) -> Case<S> {
+fn with_hint<E: Copy, S: Clone>(base: &Case<E, S>, hint: &[S]) -> Case<E, S> {
     Case { settings: [&base.settings[..], hint].concat(), ..*base }
 }
 
@@ -78,24 +86,24 @@ enum Coverage {
     Steered,
 }
 
-type Failure<S> = (Arc<Case<S>>, Difference);
+type Failure<L> = (Arc<CaseOf<L>>, Difference);
 
 struct Search<'a, L: Lockstep> {
     engines: &'a L,
-    script: &'a Script<L::Setting>,
-    announce: &'a Announce<'a, L::Setting>,
+    script: &'a ScriptOf<L>,
+    announce: &'a Announce<'a, L>,
     rng: Rng,
     /// By the index of the edge.
     covered: Vec<Coverage>,
     /// A case whose first slice runs the command at each offset.
-    reaching: BTreeMap<Offset, Arc<Case<L::Setting>>>,
+    reaching: BTreeMap<Offset, Arc<CaseOf<L>>>,
     runs: u64,
     /// The interpreter's, in all runs.
     steps: u64,
 }
 
 impl<L: Lockstep> Search<'_, L> {
-    fn explore(&mut self, effort: u32) -> Result<(), Failure<L::Setting>> {
+    fn explore(&mut self, effort: u32) -> Result<(), Failure<L>> {
         let script = self.script;
         let mut ran = Vec::new();
         for case in &script.cases {
@@ -142,7 +150,7 @@ impl<L: Lockstep> Search<'_, L> {
     }
 
     /// The case with a few hints more, mostly from shortly before `goal`, or with another seed.
-    fn vary(&mut self, mut case: Case<L::Setting>, goal: Offset) -> Case<L::Setting> {
+    fn vary(&mut self, mut case: CaseOf<L>, goal: Offset) -> CaseOf<L> {
         let hints = hints_up_to(self.script, goal);
         if hints.is_empty() || self.rng.u8(..4) == 0 {
             case.seed = self.rng.u64(..);
@@ -158,89 +166,71 @@ impl<L: Lockstep> Search<'_, L> {
     }
 
     /// Runs a case and notes what it covered. Returns the last step of its first slice.
-    fn run(&mut self, case: Case<L::Setting>) -> Result<Option<Edge>, Failure<L::Setting>> {
+    fn run(&mut self, case: CaseOf<L>) -> Result<Option<Edge>, Failure<L>> {
         let case = Arc::new(case);
-        let trial = self.trial(&case);
-        if let Some(difference) = trial.difference {
-            return Err((case, difference));
-        }
-        self.steps += trial.edges.len() as u64;
-        for (step, edge) in trial.edges.iter().enumerate() {
+        let (edges, steered) = self.trial(&case).map_err(|found| (case.clone(), found))?;
+        self.steps += edges.len() as u64;
+        for (step, edge) in edges.iter().enumerate() {
             if let Some(index) = self.index_of(edge) {
-                let how = if step < trial.steered { Coverage::Steered } else { Coverage::Passed };
+                let how = if step < steered { Coverage::Steered } else { Coverage::Passed };
                 self.covered[index] = self.covered[index].max(how);
             }
-            if step < trial.steered {
+            if step < steered {
                 self.reaching.entry(edge.from).or_insert_with(|| case.clone());
             }
         }
         // A command that failed inside the runtime has left no edge, but it was reached.
-        if let (Some(&Edge { to: Target::Command(offset), .. }), _) | (None, Entry::At(offset)) =
-            (trial.edges[..trial.steered].last(), case.entry)
+        let last = edges[..steered].last().copied();
+        if let (Some(Edge { to: Target::Command(offset), .. }), _) | (None, Some(offset)) =
+            (last, L::start(case.entry))
         {
-            self.reaching.entry(offset).or_insert_with(|| case.clone());
+            self.reaching.entry(offset).or_insert(case);
         }
-        Ok(trial.edges[..trial.steered].last().copied())
+        Ok(last)
     }
 
     fn index_of(&self, edge: &Edge) -> Option<usize> {
         self.script.edges.binary_search_by_key(edge, |known| known.0).ok()
     }
 
-    /// Runs a case. A step that the CFG lacks, or calls impossible, is a difference too.
-    fn trial(&mut self, case: &Arc<Case<L::Setting>>) -> Trial {
-        (self.announce)(case);
+    /// The interpreter's steps in a case, and how many of them it steered.
+    ///
+    /// A step that the CFG lacks, or calls impossible, is a difference too.
+    fn trial(&mut self, case: &Arc<CaseOf<L>>) -> Result<(Vec<Edge>, usize), Difference> {
         self.runs += 1;
-        let mut trial =
-            catch_unwind(AssertUnwindSafe(|| self.engines.run(&self.script.name, case)))
-                .unwrap_or_else(|panic| {
-                    let cause = panic
-                        .downcast_ref::<String>()
-                        .map(String::as_str)
-                        .or(panic.downcast_ref::<&str>().copied());
-                    let found = format!("a panic: {}", cause.unwrap_or_default());
-                    Trial {
-                        difference: Some(Difference::at_entry(
-                            case.entry,
-                            "a slice that ends",
-                            found,
-                        )),
-                        ..Trial::default()
-                    }
-                });
-        let unknown = trial
-            .edges
-            .iter()
-            .find(|edge| self.index_of(edge).is_none_or(|index| !self.script.edges[index].1));
-        if let Some(edge) = unknown.filter(|_| trial.difference.is_none()) {
+        let pulse = || (self.announce)(case);
+        pulse();
+        let mut trial = Trial { edges: Vec::new(), steered: 0, pulse: &pulse };
+        let run = AssertUnwindSafe(|| self.engines.run(&self.script.subject, case, &mut trial));
+        catch_unwind(run).map_err(|panic| {
+            let text = panic.downcast_ref::<String>().map(String::as_str);
+            let cause = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
+            unfinished::<L>(case, format!("a panic: {cause}"))
+        })??;
+        for edge in &trial.edges {
             let found = match self.index_of(edge) {
+                Some(index) if self.script.edges[index].1 => continue,
                 Some(_) => "an edge of the CFG that was shown to be impossible",
                 None => "no such edge in the CFG",
             };
-            let expected = format!("the step from {edge}");
-            trial.difference = Some(Difference {
-                offset: edge.from,
-                expected,
-                found: found.into(),
-                ..Difference::default()
-            });
+            return Err(Difference::new(edge.from, format!("the step from {edge}"), found));
         }
-        trial
+        Ok((trial.edges, trial.steered))
     }
 
     /// Drops every run of settings without which the engines still differ.
-    fn shrink(&mut self, mut case: Case<L::Setting>, mut difference: Difference) -> Mismatch {
+    fn shrink(&mut self, mut case: CaseOf<L>, mut difference: Difference) -> Mismatch {
         let mut width = case.settings.len().next_power_of_two();
         while width > 0 {
             for start in (0..case.settings.len()).step_by(width).rev() {
                 let mut smaller = case.clone();
                 smaller.settings.drain(start..(start + width).min(case.settings.len()));
-                if let Some(still) = self.trial(&Arc::new(smaller.clone())).difference {
+                if let Err(still) = self.trial(&Arc::new(smaller.clone())) {
                     (case, difference) = (smaller, still);
                 }
             }
             width /= 2;
         }
-        mismatch(&case, difference)
+        mismatch::<L>(&case, difference)
     }
 }

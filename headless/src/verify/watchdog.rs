@@ -6,30 +6,35 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::*;
+use super::lockstep::{CaseOf, Lockstep, ScriptOf};
+use super::plan::{Finding, Plan, Report};
+use super::search;
 
-/// Bytecode runs out of budget long before this, even on the interpreter.
+/// For one turn of both engines. Bytecode runs out of budget long before this.
 const PATIENCE: Duration = Duration::from_secs(30);
 
-/// The script and case that a thread is running, and since when.
-type Running<S> = Mutex<Option<(usize, Arc<Case<S>>, Instant)>>;
+/// The script and case that a thread is running, and when the turn began.
+type Running<L> = Mutex<Option<(usize, Arc<CaseOf<L>>, Instant)>>;
 
-pub fn check_all<L: Lockstep>(
+/// Carries out a plan. `progress` is told how many scripts are done. Fails if it is another game's.
+pub fn run<L: Lockstep>(
     engines: L,
-    scripts: Vec<Script<L::Setting>>,
-    effort: u32,
+    plan: &Plan,
     progress: &dyn Fn(usize),
-) -> Vec<Finding> {
+) -> postcard::Result<Report> {
+    let scripts = plan.scripts.iter().map(|script| postcard::from_bytes(script));
+    let (scripts, effort) = (scripts.collect::<Result<Vec<ScriptOf<L>>, _>>()?, plan.effort);
     // What stands for a script that is given up on, or is still waiting then.
-    let unchecked = |script: &Script<_>| {
+    let unchecked = |script: &ScriptOf<L>| {
         let edges = |wanted| {
             script.edges.iter().filter(|edge| edge.1 == wanted).map(|edge| edge.0).collect()
         };
         let (missed, infeasible) = (edges(true), edges(false));
-        Finding { name: script.name.clone(), missed, infeasible, ..Finding::default() }
+        Finding { name: script.subject.name.clone(), missed, infeasible, ..Finding::default() }
     };
-    let mut findings: Vec<_> = scripts.iter().map(unchecked).collect();
-    let running: Arc<[Running<L::Setting>]> =
+    let findings = scripts.iter().map(unchecked).collect();
+    let mut report = Report { interpreted: engines.interpreted(), findings };
+    let running: Arc<[Running<L>]> =
         (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
     let (sender, receiver) = mpsc::channel();
     let posts = running.clone();
@@ -50,17 +55,18 @@ pub fn check_all<L: Lockstep>(
     loop {
         match receiver.recv_timeout(Duration::from_secs(1)) {
             Ok((index, finding)) => {
-                (findings[index], done) = (finding, done + 1);
+                (report.findings[index], done) = (finding, done + 1);
                 progress(done);
             }
-            Err(RecvTimeoutError::Disconnected) => return findings,
+            Err(RecvTimeoutError::Disconnected) => return Ok(report),
             Err(RecvTimeoutError::Timeout) => {
                 let mut posts = running.iter().filter_map(|post| post.lock().unwrap().clone());
                 if let Some((index, case, _)) = posts.find(|post| post.2.elapsed() > PATIENCE) {
                     let found = format!("still running after {} seconds", PATIENCE.as_secs());
-                    let difference = Difference::at_entry(case.entry, "a slice that ends", found);
-                    findings[index].mismatch = Some(search::mismatch(&case, difference));
-                    return findings;
+                    let difference = search::unfinished::<L>(&case, found);
+                    report.findings[index].mismatch =
+                        Some(search::mismatch::<L>(&case, difference));
+                    return Ok(report);
                 }
             }
         }

@@ -1,6 +1,7 @@
 //! Might and Magic II.
 
 mod host;
+pub mod lockstep;
 mod loot;
 mod places;
 mod session;
@@ -8,6 +9,9 @@ mod world;
 
 use evrecomp_runtime::LoadError;
 use evrecomp_runtime::mm2::{Game, RecordId};
+
+use crate::driver::{self, Request, Served, Task};
+use crate::jobs::Engines;
 
 pub(crate) use host::fitting_inputs;
 pub(crate) use places::PLACES;
@@ -19,4 +23,17 @@ pub fn interpret(sources: &[(String, Vec<u8>)]) -> Result<Game, LoadError> {
     let mut game = Game::default();
     RecordId::all().zip(sources).try_for_each(|(id, (_, bytes))| game.load(id, bytes))?;
     Ok(game)
+}
+
+/// Does what a driver program is asked.
+pub fn serve(compiled: Game, request: Request) -> Served {
+    let interpreted = interpret(&request.sources)?;
+    match request.task {
+        Task::Job(job) => {
+            let engines =
+                Engines { compiled: Some(compiled.into()), interpreted: interpreted.into() };
+            Ok(job.run(&engines).into())
+        }
+        Task::Verify(plan) => driver::verify(lockstep::Engines { compiled, interpreted }, &plan),
+    }
 }

@@ -68,5 +68,7 @@ impl Frontend for Evd {
 
     fn tools(tools: &mut Tools<'_>) {
         super::tools(tools);
+        #[cfg(feature = "tools")]
+        super::plan::tools(tools);
     }
 }

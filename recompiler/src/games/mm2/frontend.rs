@@ -125,5 +125,7 @@ impl Frontend for Mm2 {
 
     fn tools(tools: &mut Tools<'_>) {
         super::tools(tools);
+        #[cfg(feature = "tools")]
+        super::plan::tools(tools);
     }
 }

@@ -1,7 +1,7 @@
 //! Plans an MM2 script: a case for each way in, and hints for the search that finds the rest.
 
-use evrecomp_headless::verify::mm2::Setting;
-use evrecomp_headless::verify::{Case, Entry, GATE, Script, Target};
+use evrecomp_headless::games::mm2::lockstep::{Case, Engines, Entry, Setting};
+use evrecomp_headless::verify::{GATE, Script, ScriptOf, Subject, Target};
 use evrecomp_runtime::Offset;
 use evrecomp_runtime::mm2::compiled::Who;
 use evrecomp_runtime::mm2::{Field, Member, RecordId};
@@ -9,14 +9,20 @@ use evrecomp_runtime::mm2::{Field, Member, RecordId};
 use super::Action;
 use super::decode::{Days, Given, Part};
 use super::dialect::*;
-use super::lift;
 use crate::Diagnostic;
-use crate::game::ScriptRef;
+use crate::game::{Frontend, ScriptRef};
 use crate::input::GameData;
 use crate::ir::{Block, Condition, Function, Terminator};
-use crate::pipeline::{Instrumentation, limits};
-use crate::tools::verify::Options;
+use crate::pipeline::lifted;
+use crate::tools::driver::Linkage;
 use crate::tools::verify::edges::{Ends, edges};
+use crate::tools::verify::{Options, Planner, Verification};
+
+/// Offers verification, and the driver programs that it needs.
+pub fn tools(tools: &mut crate::Tools<'_>) {
+    tools.offer(&const { Verification::of::<Mm2>() });
+    tools.offer(&Linkage { entry: "evrecomp_headless::games::mm2::serve", crates: &[] });
+}
 
 impl Ends for Mm2 {
     fn target(exit: &Exit) -> Target {
@@ -28,50 +34,60 @@ impl Ends for Mm2 {
     }
 }
 
-/// Refuses a record that `build` would, before each of its scripts is planned.
-pub fn check_size(data: &GameData, source: usize) -> Result<(), Diagnostic> {
-    let (Some(record), source) = (data.record(source), &data.sources[source]) else {
-        return Ok(());
-    };
-    let mut commands = 0;
-    for (_, start) in record.scripts() {
-        let function = lift(&record, start, &Instrumentation::default());
-        commands +=
-            function.commands().filter(|at| record.bytes.get(at.0 as usize) != Some(&0xFF)).count();
-        limits::check_record(&source.name, commands)
-            .map_err(|error| error.in_file(&source.origin))?;
+impl Planner for Mm2 {
+    type Lockstep = Engines;
+
+    /// Refuses a record that `build` would: the limit is on its scripts together.
+    fn check(data: &GameData) -> Result<(), Diagnostic> {
+        for (index, source) in data.sources.iter().enumerate() {
+            let parsed = Mm2::parse(data, index)?;
+            for script in data.scripts_of(index) {
+                Mm2::lift(&parsed, &script, &Default::default())
+                    .map_err(|error| error.in_file(&source.origin))?;
+            }
+        }
+        Ok(())
     }
-    Ok(())
-}
 
-pub fn plan(data: &GameData, script: &ScriptRef, options: &Options) -> Option<Script<Setting>> {
-    let ((number, start), mut rng) = (script.pooled?, options.rng(&script.name));
-    let (number, function) = (number as u8, crate::pipeline::lifted::<Mm2>(data, script).ok()?);
-    let open = open_edges(&function);
-    let entries = function
-        .resume_points
-        .iter()
-        .map(|&(at, _)| if at == start { Entry::Number(number) } else { Entry::At(at) });
-    let cases = entries
-        .map(|entry| Case { entry, seed: rng.u64(..), settings: vec![Setting::GateClosed(false)] })
-        .collect();
-    let edges = edges(&function, |block, index| open[block.index()][index]);
-    Some(Script { name: script.name.clone(), edges, cases, hints: hints(&function) })
-}
+    fn script(
+        data: &GameData,
+        script: &ScriptRef,
+        options: &Options,
+    ) -> Result<ScriptOf<Engines>, Diagnostic> {
+        let ((number, start), mut rng) =
+            (script.pooled.unwrap_or_default(), options.rng(&script.name));
+        let (number, function) = (number as u8, lifted::<Mm2>(data, script)?);
+        let open = open_edges(&function);
+        let entries = function
+            .resume_points
+            .iter()
+            .map(|&(at, _)| if at == start { Entry::Number(number) } else { Entry::At(at) });
+        let cases = entries
+            .map(|entry| Case {
+                entry,
+                seed: rng.u64(..),
+                settings: vec![Setting::GateClosed(false)],
+            })
+            .collect();
+        let edges = edges(&function, |block, index| open[block.index()][index]);
+        Ok(Script { subject: script.subject(), edges, cases, hints: hints(&function) })
+    }
 
-/// What belongs to no script: every cell and facing, and every script number.
-pub fn plan_record(record: RecordId, options: &Options) -> Script<Setting> {
-    let (name, every) = (record.to_string(), || 0..=u8::MAX);
-    let scans = every()
-        .filter(|_| !record.is_overlay())
-        .flat_map(|cell| (0..4).map(move |facing| Entry::Scan(cell, facing)));
-    let mut rng = options.rng(&name);
-    let cases = scans.chain(every().map(Entry::Number)).map(|entry| Case {
-        entry,
-        seed: rng.u64(..),
-        settings: Vec::new(),
-    });
-    Script { name, edges: Vec::new(), cases: cases.collect(), hints: Vec::new() }
+    /// Every cell and facing, and every script number.
+    fn source(_: &GameData, source: usize, options: &Options) -> Option<ScriptOf<Engines>> {
+        let (record, every) = (RecordId(source as u8), || 0..=u8::MAX);
+        let subject = Subject { name: record.to_string(), source, number: None };
+        let scans = every()
+            .filter(|_| !record.is_overlay())
+            .flat_map(|cell| (0..4).map(move |facing| Entry::Scan(cell, facing)));
+        let mut rng = options.rng(&subject.name);
+        let cases = scans.chain(every().map(Entry::Number)).map(|entry| Case {
+            entry,
+            seed: rng.u64(..),
+            settings: Vec::new(),
+        });
+        Some(Script { subject, edges: Vec::new(), cases: cases.collect(), hints: Vec::new() })
+    }
 }
 
 /// Which of "zero" and "not zero" a register can be, as bits 0 and 1.

@@ -5,6 +5,7 @@
 
 mod cache;
 mod cargo;
+mod program;
 mod session;
 
 use std::collections::BTreeMap;
@@ -14,14 +15,13 @@ use std::time::{Duration, Instant};
 
 pub use cache::Cache;
 use evrecomp_runtime::ContentHash;
+pub use program::{Crate, Linkage, Program};
 use rayon::prelude::*;
 
 use crate::Error;
 use crate::config::Config;
 use crate::input::GameData;
-use crate::output::{
-    Files, Package, Runtime, default_shards, embedded_files, runtime_files, write_if_changed,
-};
+use crate::output::{Files, default_shards, write_if_changed};
 use crate::pipeline::{Options, compile};
 
 /// What a long build is doing.
@@ -40,41 +40,6 @@ pub struct Driver {
     pub program: PathBuf,
     /// How long rustc took; `None` if the program was in the cache.
     pub compile_time: Option<Duration>,
-}
-
-/// The source of a program with its own `main`.
-#[derive(Clone, Debug, Default)]
-pub struct Program {
-    /// The crates of games, by name.
-    pub games: Vec<(String, Files)>,
-    /// The program's `src` folder.
-    pub sources: Files,
-    /// Further lines for `[dependencies]`.
-    pub dependencies: String,
-}
-
-impl Program {
-    /// Adds a game as the crate `name`, just as `evrecomp build` would write it.
-    pub fn add_game(&mut self, name: &str, compilation: crate::pipeline::Compilation) {
-        let runtime = Runtime::At("../../runtime".into());
-        let package = Package {
-            name: name.into(),
-            shards: default_shards(&compilation),
-            runtime,
-            patches: None,
-        };
-        self.games.push((name.into(), package.files(compilation)));
-    }
-
-    /// Makes this the program that serves requests about the games that these expressions give.
-    pub fn serve(mut self, games: impl IntoIterator<Item = String>) -> Program {
-        let games: String = games.into_iter().map(|game| format!("|| {game}.into(), ")).collect();
-        let main = format!(
-            "fn main() -> std::process::ExitCode {{\n    evrecomp_headless::driver::main(&[{games}])\n}}\n"
-        );
-        self.sources.insert("src/main.rs".into(), main);
-        self
-    }
 }
 
 impl Cache {
@@ -99,13 +64,13 @@ impl Cache {
         if let Some(program) = self.find(key) {
             return Ok(Driver { program: self.program_path(program), compile_time: None });
         }
+        data.game.tool::<Linkage>()?;
         let compilation = compile(data, config, options, &|| progress(Progress::Translated))?;
         // Small games get a folder apart from large ones, whose shards are worth keeping.
         let name = format!("{}_{}", data.game.id(), default_shards(&compilation));
         let mut program = Program::default();
         program.add_game(&name, compilation);
-        let (hash, driver) =
-            self.find_or_build(program.serve([format!("{name}::game()")]), progress)?;
+        let (hash, driver) = self.find_or_build(program.serve()?, progress)?;
         self.link(key, hash)?;
         Ok(driver)
     }
@@ -123,13 +88,12 @@ impl Cache {
         program: Program,
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<(ContentHash, Driver), Error> {
-        let game_crates = program
-            .games
-            .iter()
+        let folders = program.folders()?;
+        let games = folders.iter().filter(|folder| folder.0.starts_with("games/"));
+        let game_crates = games
             .flat_map(|game| game.1.keys())
             .filter(|path| path.ends_with("Cargo.toml"))
             .count();
-        let folders = folders(program);
         let hashes = folders
             .iter()
             .flat_map(|(_, files)| files)
@@ -181,28 +145,4 @@ fn write_crates(work: &Path, folders: &[(String, Files)]) -> Result<(), Error> {
         wanted.par_iter().try_for_each(|(path, text)| write_if_changed(path, text.as_bytes()))?;
     }
     Ok(())
-}
-
-/// Every crate of a build, by its folder.
-fn folders(Program { games, sources: mut driver, dependencies }: Program) -> Vec<(String, Files)> {
-    let mut headless = embedded_files(&evrecomp_headless::SOURCE, "src/");
-    headless.insert("Cargo.toml".into(), include_str!("headless.toml").into());
-    let mut common = embedded_files(&evrecomp_common::SOURCE, "src/");
-    common.insert("Cargo.toml".into(), include_str!("common.toml").into());
-    let paths: String = games
-        .iter()
-        .map(|(name, _)| format!("{name} = {{ path = \"../games/{name}\" }}\n"))
-        .collect();
-    driver.insert(
-        "Cargo.toml".into(),
-        format!("{}{paths}{dependencies}", include_str!("driver.toml")),
-    );
-    let fixed = [
-        ("runtime", runtime_files()),
-        ("common", common),
-        ("headless", headless),
-        ("driver", driver),
-    ];
-    let games = games.into_iter().map(|(name, files)| (format!("games/{name}"), files));
-    fixed.into_iter().map(|(name, files)| (name.to_owned(), files)).chain(games).collect()
 }

@@ -3,24 +3,27 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
-use evrecomp_headless::driver::{Bytecode, Request, Task};
+use evrecomp_headless::driver::{Message, Request, Task};
 use evrecomp_headless::jobs::Job;
 use evrecomp_headless::verify::{Plan, Report};
 use tempfile::NamedTempFile;
 
 use super::Driver;
+use crate::Error;
 use crate::input::GameData;
-use crate::{Error, Game};
 
 impl GameData {
-    /// The game as the interpreter takes it.
-    pub fn bytecode(&self) -> Bytecode {
-        let bytes = self.sources.iter().map(|source| source.bytes.to_vec());
+    /// The name and bytes of each source, as an interpreter takes them.
+    pub fn bytecode(&self) -> Vec<(String, Vec<u8>)> {
+        self.sources.iter().map(|source| (source.name.clone(), source.bytes.to_vec())).collect()
+    }
+
+    /// The game on the interpreter.
+    pub fn interpret(&self) -> Result<evrecomp_headless::AnyGame, evrecomp_runtime::LoadError> {
+        use evrecomp_headless::games::{evd, mm2};
         match self.game {
-            Game::Evd => Bytecode::Evd(
-                self.sources.iter().map(|source| source.name.clone()).zip(bytes).collect(),
-            ),
-            Game::Mm2 => Bytecode::Mm2(bytes.collect()),
+            crate::Game::Evd => evd::interpret(&self.bytecode()).map(Into::into),
+            crate::Game::Mm2 => mm2::interpret(&self.bytecode()).map(Into::into),
         }
     }
 }
@@ -45,15 +48,14 @@ impl Driver {
         let (mut command, _request) = self.command(game, data, Task::Verify(plan))?;
         let mut child = command.stdout(Stdio::piped()).spawn().map_err(Error::io(&self.program))?;
         let mut report = None;
-        for line in child
-            .stdout
-            .take()
-            .into_iter()
-            .flat_map(|out| BufReader::new(out).lines().map_while(Result::ok))
-        {
-            match line.parse() {
-                Ok(done) => progress(done),
-                Err(_) => report = serde_json::from_str(&line).ok(),
+        let lines =
+            child.stdout.take().map(|out| BufReader::new(out).lines().map_while(Result::ok));
+        for line in lines.into_iter().flatten() {
+            match serde_json::from_str(&line) {
+                Ok(Message::Done(scripts)) => progress(scripts as u64),
+                Ok(Message::Report(whole)) => report = Some(whole),
+                // A game's own code may print.
+                Err(_) => {}
             }
         }
         let status = child.wait().map_err(Error::io(&self.program))?;
@@ -71,7 +73,7 @@ impl Driver {
     ) -> Result<(Command, NamedTempFile), Error> {
         let write = || {
             let file = NamedTempFile::with_prefix("evrecomp-request-")?;
-            Request { game, bytecode: data.bytecode(), task }.send(file.as_file())?;
+            Request { game, sources: data.bytecode(), task }.send(file.as_file())?;
             Ok(file)
         };
         let request = write().map_err(Error::io(&std::env::temp_dir()))?;

@@ -7,7 +7,7 @@ use serde::Serialize;
 #[derive(Clone, Debug, Serialize)]
 pub struct Summary {
     pub scripts: usize,
-    /// MM2 records whose triggers and script numbers were checked.
+    /// Sources with cases of their own, such as those of their triggers.
     pub records: usize,
     pub interpreted: usize,
     pub mismatches: usize,

@@ -7,8 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use evrecomp_headless::verify::Case;
-use evrecomp_headless::verify::evd::Setting;
+use evrecomp_headless::games::evd::lockstep::Case;
 use evrecomp_runtime::Offset;
 use fastrand::Rng;
 
@@ -43,7 +42,7 @@ pub fn explore(
     function: &Function<Evd>,
     effort: u32,
     rng: &mut Rng,
-) -> Result<(Vec<Case<Setting>>, BTreeSet<Way>), TooCostly> {
+) -> Result<(Vec<Case>, BTreeSet<Way>), TooCostly> {
     let mut sources = vec![Vec::new(); function.blocks.len()];
     for block in function.block_ids() {
         function[block]
@@ -131,7 +130,7 @@ struct Explorer<'a> {
     /// The edges out of visited blocks that no path has taken yet.
     left: BTreeSet<Way>,
     impossible: BTreeSet<Way>,
-    cases: Vec<Case<Setting>>,
+    cases: Vec<Case>,
 }
 
 impl Explorer<'_> {

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use evrecomp_headless::verify::evd::{Cell, Setting};
-use evrecomp_headless::verify::{Case, Entry};
+use evrecomp_headless::games::evd::lockstep::{Case, Cell, Entry, Setting};
 use evrecomp_runtime::Offset;
 use evrecomp_runtime::evd::{CharacterWord, Launch, StartMode};
 use fastrand::Rng;
@@ -85,7 +84,7 @@ impl Path {
     }
 
     /// The case that takes this path. With `runs_away`, the next draw on the budget fails.
-    pub fn case(&self, runs_away: bool, seed: u64) -> Case<Setting> {
+    pub fn case(&self, runs_away: bool, seed: u64) -> Case {
         let budget = self.spent + if runs_away { 0 } else { SPARE_BUDGET };
         let mut settings = self.settings();
         settings.extend(

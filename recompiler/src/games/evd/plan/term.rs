@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use evrecomp_headless::verify::evd::Cell;
+use evrecomp_headless::games::evd::lockstep::Cell;
 use evrecomp_runtime::evd::compiled::{divide, remainder};
 
 use crate::games::evd::{Comparison, Operator};

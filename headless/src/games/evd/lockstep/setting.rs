@@ -1,8 +1,24 @@
 //! The inputs of an EVD case.
 
+use evrecomp_runtime::Offset;
 use evrecomp_runtime::evd::{Character, Context, Flag, StartMode, State, Value};
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
+
+pub type Case = crate::verify::Case<Entry, Setting>;
+
+/// How a case runs its script.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Entry {
+    /// Some slices from this resume point, swapping the engines at each yield.
+    At(Offset),
+    /// The same, with a host that has no use for presentation.
+    Skipping(Offset),
+    /// Whole frames, between which the settings are made, so that a waiting loop can sleep.
+    Sleeping(Offset),
+    /// Among the game's other scripts, through the scheduler and every kind of host entry.
+    Play,
+}
 
 /// Something that a script can read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -3,29 +3,36 @@
 mod recorder;
 mod setting;
 
-use evrecomp_runtime::Position;
 use evrecomp_runtime::mm2::*;
+use evrecomp_runtime::{Offset, Position};
 use fastrand::Rng;
 use recorder::Recorder;
-pub use setting::Setting;
+pub use setting::{Case, Entry, Setting};
 
-use super::{Case, Difference, Edge, Entry, Lockstep, Target, Trial};
+use crate::verify::{Difference, Lockstep, Subject, Target, Trial};
 
 /// How many requests a case answers.
 const WAITS: usize = 4;
 
-pub(super) struct Engines {
+pub struct Engines {
     pub compiled: Game,
     pub interpreted: Game,
 }
 
 impl Lockstep for Engines {
+    type Entry = Entry;
     type Setting = Setting;
 
-    /// `script` is a name like `map_07_12`, or a record's name for the cases that are no script's.
-    fn run(&self, script: &str, case: &Case<Setting>) -> Trial {
-        let mut numbers = script.split('_').filter_map(|part| part.parse::<u8>().ok());
-        let (record, number) = (RecordId(numbers.next().unwrap_or(0)), numbers.next());
+    fn start(entry: Entry) -> Option<Offset> {
+        if let Entry::At(offset) = entry { Some(offset) } else { None }
+    }
+
+    fn interpreted(&self) -> usize {
+        self.compiled.interpreted().count()
+    }
+
+    fn run(&self, script: &Subject, case: &Case, trial: &mut Trial<'_>) -> Result<(), Difference> {
+        let (record, number) = (RecordId(script.source as u8), script.number.map(|it| it as u8));
         let (games, mut rng) = ([&self.interpreted, &self.compiled], Rng::with_seed(case.seed));
         let state = setting::state(record, &case.settings, &mut rng);
         let sides = games.map(|game| {
@@ -33,24 +40,18 @@ impl Lockstep for Engines {
             machine.state_mut().clone_from(&state);
             (machine, Recorder::new(case, number.map(|number| (record, number))))
         });
-        let mut pair = Pair { games, sides, trial: Trial::default() };
-        let result = pair.run(case.entry, record, number.unwrap_or(0), &mut rng);
-        Trial { difference: result.err(), ..pair.trial }
-    }
-
-    fn follow_up(&self, _: &[(&Case<Setting>, Option<Edge>)]) -> Vec<Case<Setting>> {
-        Vec::new()
+        Pair { games, sides, trial }.run(case.entry, record, number.unwrap_or(0), &mut rng)
     }
 }
 
-struct Pair<'a> {
+struct Pair<'a, 't> {
     games: [&'a Game; 2],
     /// The interpreter's machine and host, then the compiled code's.
     sides: [(Machine, Recorder<'a>); 2],
-    trial: Trial,
+    trial: &'a mut Trial<'t>,
 }
 
-impl Pair<'_> {
+impl Pair<'_, '_> {
     fn run(
         &mut self,
         entry: Entry,
@@ -58,8 +59,9 @@ impl Pair<'_> {
         number: u8,
         rng: &mut Rng,
     ) -> Result<(), Difference> {
+        let start = Engines::start(entry).unwrap_or_default();
         let unresumable =
-            || Difference::at_entry(entry, "a resume point in both engines", "none in one");
+            || Difference::new(start, "a resume point in both engines", "none in one");
         match entry {
             Entry::At(offset) => {
                 self.sides
@@ -78,7 +80,7 @@ impl Pair<'_> {
                         cell & 15,
                         cell >> 4
                     );
-                    return Err(Difference::at_entry(entry, place, format!("{found:?}")));
+                    return Err(Difference::new(start, place, format!("{found:?}")));
                 }
                 self.turn(|machine, host| {
                     let state = machine.state_mut();
@@ -89,9 +91,8 @@ impl Pair<'_> {
             Entry::Number(number) => {
                 self.turn(|machine, host| machine.enter(host, record, number))?
             }
-            _ => return Err(Difference::at_entry(entry, "a case for MM2", "one for EVD")),
         }
-        self.trial.steered = self.trial.edges.len();
+        self.trial.end_steering();
         for _ in 0..WAITS {
             let answer = match self.sides[0].0.request() {
                 None => break,
@@ -127,32 +128,25 @@ impl Pair<'_> {
             {
                 match kind {
                     FaultKind::Member | FaultKind::Field | FaultKind::Era => {
-                        expected.steps.abandon()
+                        expected.record.steps.abandon()
                     }
-                    _ => expected.steps.leave(Target::Fault),
+                    _ => expected.record.steps.leave(Target::Fault),
                 }
             }
             (_, Some((record, script, Position::Offset(offset))))
                 if expected.follows(record, script) =>
             {
-                expected.steps.leave(Target::Yield(offset));
+                expected.record.steps.leave(Target::Yield(offset));
             }
-            _ => expected.steps.leave(Target::End),
+            _ => expected.record.steps.leave(Target::End),
         }
-        let [steps, traced] =
-            [&mut expected.steps, &mut found.steps].map(|steps| std::mem::take(steps).edges);
+        let offset = expected.record.steps.edges.last().map_or(Offset(0), |edge| edge.from);
         let is_same = results[0] == results[1] && interpreted.state_hash() == compiled.state_hash();
         let facts = || [facts(interpreted, results[0]), facts(compiled, results[1])];
-        let difference =
-            Difference::between([&expected.calls, &found.calls], &steps, is_same, facts);
-        let difference = difference.or_else(|| Difference::of_traces(&steps, &traced));
-        let last = steps.last().map(|edge| edge.from);
-        self.sides.iter_mut().for_each(|side| side.1.calls.clear());
-        self.trial.edges.extend(steps);
+        let compared =
+            self.trial.compare([&mut expected.record, &mut found.record], is_same, facts);
         // The host is not told offsets, so its calls have none of their own.
-        difference.map_or(Ok(()), |difference| {
-            Err(Difference { offset: last.unwrap_or_default(), ..difference })
-        })
+        compared.map_err(|difference| Difference { offset, ..difference })
     }
 }
 
@@ -173,8 +167,15 @@ fn facts(machine: &Machine, result: Result<Step, Error>) -> Vec<String> {
                 .map(|(at, byte)| format!("byte {at} of member {number} = {byte}")),
         );
     }
-    facts.extend(
-        format!("{state:#?}").lines().map(|line| line.trim().trim_end_matches(',').to_owned()),
-    );
+    macro_rules! fields {
+        ($($name:ident)*) => { [$(format!("{}: {:?}", stringify!($name), state.$name)),*] };
+    }
+    facts.extend(fields!(cond selected era gate screen x y here won rescan redraw ward size));
+    facts.extend(fields!(moved year days typed loot random));
+    for (cell, planes) in state.walls.iter().zip(&state.cells).enumerate() {
+        facts.push(format!("cell {},{}: {planes:?}", cell & 15, cell >> 4));
+    }
+    facts.extend(fields!(members));
+    facts.push(format!("state hash {:016x}", machine.state_hash()));
     facts
 }

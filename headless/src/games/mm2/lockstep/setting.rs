@@ -1,8 +1,22 @@
 //! The inputs of an MM2 case.
 
+use evrecomp_runtime::Offset;
 use evrecomp_runtime::mm2::*;
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
+
+pub type Case = crate::verify::Case<Entry, Setting>;
+
+/// How a case runs its script.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Entry {
+    /// From this resume point.
+    At(Offset),
+    /// By its number.
+    Number(u8),
+    /// A scan of this cell, with one of the four facings.
+    Scan(u8, u8),
+}
 
 /// One change to the state that a case's seed gives. Later ones prevail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,9 +4,8 @@ use evrecomp_runtime::Offset;
 use evrecomp_runtime::mm2::*;
 use fastrand::Rng;
 
-use super::Setting;
-use crate::verify::Case;
-use crate::verify::difference::{Seen, Steps};
+use super::setting::{Case, Setting};
+use crate::verify::{Record, Seen};
 
 #[derive(Debug, PartialEq)]
 pub enum Call {
@@ -19,24 +18,22 @@ pub enum Call {
 }
 
 pub struct Recorder<'a> {
-    case: &'a Case<Setting>,
+    case: &'a Case,
     /// The script whose steps are noted.
     script: Option<(RecordId, u8)>,
     rng: Rng,
     rolls: u8,
-    pub calls: Vec<Seen<Call>>,
-    pub steps: Steps,
+    pub record: Record<Call>,
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(case: &'a Case<Setting>, script: Option<(RecordId, u8)>) -> Self {
+    pub fn new(case: &'a Case, script: Option<(RecordId, u8)>) -> Self {
         Recorder {
             case,
             script,
             rng: Rng::with_seed(!case.seed),
             rolls: 0,
-            calls: Vec::new(),
-            steps: Steps::default(),
+            record: Record::default(),
         }
     }
 
@@ -45,7 +42,7 @@ impl<'a> Recorder<'a> {
     }
 
     fn note(&mut self, call: Call, state: u64) {
-        self.calls.push(Seen { offset: Offset(0), call, state });
+        self.record.calls.push(Seen { offset: Offset(0), call, state });
     }
 }
 
@@ -85,13 +82,13 @@ impl Host for Recorder<'_> {
 
     fn trace(&mut self, _: &State, origin: Origin) {
         if self.follows(origin.record, origin.script) {
-            self.steps.arrive(origin.offset);
+            self.record.steps.arrive(origin.offset);
         }
     }
 
     fn decided(&mut self, record: RecordId, script: u8, holds: bool) {
         if self.follows(record, script) {
-            self.steps.decide(holds);
+            self.record.steps.decide(holds);
         }
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use evrecomp_runtime::Offset;
 
-use super::{Difference, Edge, Entry, Target};
+use super::plan::{Difference, Edge, GATE, Target};
 
 /// How many of an engine's last steps a difference shows.
 const SHOWN_STEPS: usize = 10;
@@ -16,6 +16,18 @@ pub struct Seen<C> {
     pub call: C,
     /// A hash of the state that the host could see.
     pub state: u64,
+}
+
+/// What one engine has done in a turn.
+pub struct Record<C> {
+    pub calls: Vec<Seen<C>>,
+    pub steps: Steps,
+}
+
+impl<C> Default for Record<C> {
+    fn default() -> Self {
+        Record { calls: Vec::new(), steps: Steps::default() }
+    }
 }
 
 /// Turns the interpreter's trace into edges.
@@ -32,7 +44,7 @@ impl Steps {
     }
 
     pub fn decide(&mut self, holds: bool) {
-        self.current.get_or_insert((super::GATE, None)).1 = Some(holds);
+        self.current.get_or_insert((GATE, None)).1 = Some(holds);
     }
 
     pub fn leave(&mut self, to: Target) {
@@ -45,38 +57,53 @@ impl Steps {
     }
 }
 
-impl Difference {
-    pub(super) fn at_entry(
-        entry: Entry,
-        expected: impl Into<String>,
-        found: impl Into<String>,
-    ) -> Difference {
-        let offset = match entry {
-            Entry::At(offset) | Entry::Skipping(offset) | Entry::Sleeping(offset) => offset,
-            _ => Offset(0),
-        };
-        Difference {
-            offset,
-            expected: expected.into(),
-            found: found.into(),
-            ..Difference::default()
-        }
+/// What one case shows.
+pub struct Trial<'a> {
+    /// The interpreter's steps in the script under test.
+    pub(super) edges: Vec<Edge>,
+    /// How many of them the case's settings steered.
+    pub(super) steered: usize,
+    /// Tells the watchdog that a turn has ended.
+    pub(super) pulse: &'a dyn Fn(),
+}
+
+impl Trial<'_> {
+    /// Says that the settings steered the steps so far, so that a search can go on from them.
+    pub fn end_steering(&mut self) {
+        self.steered = self.edges.len();
     }
 
+    /// Compares one turn of both engines, the interpreter's first, and empties their records.
+    ///
+    /// `facts` is only called if `is_same_state` is false, and lists each machine's state.
+    pub fn compare<C: PartialEq + Debug>(
+        &mut self,
+        records: [&mut Record<C>; 2],
+        is_same_state: bool,
+        facts: impl FnOnce() -> [Vec<String>; 2],
+    ) -> Result<(), Difference> {
+        (self.pulse)();
+        let [expected, found] = records.map(std::mem::take);
+        let steps = &expected.steps.edges;
+        self.edges.extend(steps);
+        Difference::between([&expected.calls, &found.calls], steps, is_same_state, facts)
+            .or_else(|| Difference::of_traces(steps, &found.steps.edges))
+            .map_or(Ok(()), Err)
+    }
+}
+
+impl Difference {
     /// Compares the commands that both engines report, if the compiled code was built to trace.
-    pub(super) fn of_traces(steps: &[Edge], traced: &[Edge]) -> Option<Difference> {
-        let commands = steps.iter().filter(|step| step.from != super::GATE);
+    fn of_traces(steps: &[Edge], traced: &[Edge]) -> Option<Difference> {
+        let commands = steps.iter().filter(|step| step.from != GATE);
         let (step, other) = commands
             .zip(traced)
             .find(|(step, other)| (step.from, step.to) != (other.from, other.to))?;
-        let (expected, found) = (format!("the step {step}"), format!("the step {other}"));
-        Some(Difference { offset: step.from, expected, found, ..Difference::default() })
+        Some(Difference::new(step.from, format!("the step {step}"), format!("the step {other}")))
     }
 
-    /// Compares one turn of both engines, the interpreter's first: their calls, then `facts`.
-    ///
-    /// `facts` is only called if `is_same_state` is false, and lists each machine's state.
-    pub(super) fn between<C: PartialEq + Debug>(
+    /// Compares the calls, then the facts.
+    fn between<C: PartialEq + Debug>(
         calls: [&[Seen<C>]; 2],
         steps: &[Edge],
         is_same_state: bool,

@@ -6,14 +6,14 @@ mod setting;
 use std::collections::HashSet;
 
 use evrecomp_runtime::evd::{
-    Address, Character, Flag, Game, Machine, Policy, ScriptId, SlotId, Start, StartMode, Value,
+    Address, Character, Flag, Game, Machine, ScriptId, SlotId, Start, StartMode, Value, Vector,
 };
 use evrecomp_runtime::{Offset, Position};
 use fastrand::Rng;
 use recorder::Recorder;
-pub use setting::{Cell, Setting};
+pub use setting::{Case, Cell, Entry, Setting};
 
-use super::{Case, Difference, Edge, Entry, Lockstep, Target, Trial};
+use crate::verify::{Difference, Edge, Lockstep, Subject, Target, Trial};
 
 const SLOT: SlotId = SlotId::new(0).unwrap();
 /// The budget of a slice for which the case gives none: loops need not run long to be compared.
@@ -21,7 +21,7 @@ const BUDGET: u32 = 8;
 const SLICES: usize = 3;
 const PLAYED_FRAMES: usize = 24;
 
-pub(super) struct Engines {
+pub struct Engines {
     /// Interpreted, then compiled.
     whole: [Game; 2],
     /// The same, but starts find nothing, so that only the case steers a script.
@@ -36,28 +36,36 @@ impl Engines {
 }
 
 impl Lockstep for Engines {
+    type Entry = Entry;
     type Setting = Setting;
 
-    fn run(&self, script: &str, case: &Case<Setting>) -> Trial {
+    fn start(entry: Entry) -> Option<Offset> {
+        match entry {
+            Entry::At(offset) | Entry::Skipping(offset) | Entry::Sleeping(offset) => Some(offset),
+            Entry::Play => None,
+        }
+    }
+
+    fn interpreted(&self) -> usize {
+        let [interpreted, compiled] = &self.whole;
+        compiled.interpreted().count()
+            + interpreted.scripts().len().saturating_sub(compiled.scripts().len())
+    }
+
+    fn run(&self, script: &Subject, case: &Case, trial: &mut Trial<'_>) -> Result<(), Difference> {
         let games = if case.entry == Entry::Play { &self.whole } else { &self.isolated };
-        let mut pair = Pair {
-            games,
-            script,
-            case,
-            sides: games.each_ref().map(|game| (Machine::new(game), Recorder::new(case))),
-            trial: Trial::default(),
-        };
-        let result = match case.entry {
+        let sides = games.each_ref().map(|game| (Machine::new(game), Recorder::new(case)));
+        let mut pair = Pair { games, script: &script.name, case, sides, trial };
+        match case.entry {
             Entry::At(offset) | Entry::Skipping(offset) => pair.slices(offset),
             Entry::Sleeping(offset) => pair.sleep(offset),
-            _ => pair.play(),
-        };
-        Trial { difference: result.err(), ..pair.trial }
+            Entry::Play => pair.play(),
+        }
     }
 
     /// Each case with presentation skipped, and with no budget. Each that waits where it began is
     /// put to sleep and then changed, a setting at a time, into the others from there.
-    fn follow_up(&self, ran: &[(&Case<Setting>, Option<Edge>)]) -> Vec<Case<Setting>> {
+    fn follow_up(&self, ran: &[(&Case, Option<Edge>)]) -> Vec<Case> {
         const SLEEPERS: usize = 4;
         const WAKERS: usize = 16;
         let mut cases = Vec::new();
@@ -68,7 +76,7 @@ impl Lockstep for Engines {
                     .iter()
                     .map(|&(case, _)| Case { entry: Entry::Skipping(offset), ..case.clone() }),
             );
-            let spent = |case: &Case<Setting>| {
+            let spent = |case: &Case| {
                 let none = Setting { turn: 0, cell: Cell::Budget, number: 0 };
                 Case { settings: [&[none], &case.settings[..]].concat(), ..*case }
             };
@@ -97,36 +105,34 @@ impl Lockstep for Engines {
     }
 }
 
-struct Pair<'a> {
+struct Pair<'a, 't> {
     games: &'a [Game; 2],
     script: &'a str,
-    case: &'a Case<Setting>,
+    case: &'a Case,
     /// The interpreter's machine and host, then the compiled code's.
     sides: [(Machine, Recorder<'a>); 2],
-    trial: Trial,
+    trial: &'a mut Trial<'t>,
 }
 
-impl Pair<'_> {
+impl Pair<'_, '_> {
+    fn differ(&self, expected: impl Into<String>, found: impl Into<String>) -> Difference {
+        Difference::new(Engines::start(self.case.entry).unwrap_or_default(), expected, found)
+    }
+
     fn ids(&self) -> Result<[ScriptId; 2], Difference> {
-        let [expected, found] = self.games.each_ref().map(|game| game.script(self.script));
-        expected
-            .zip(found)
-            .map(Into::into)
-            .ok_or_else(|| Difference::at_entry(self.case.entry, "a script of this name", "none"))
+        match self.games.each_ref().map(|game| game.script(self.script)) {
+            [Some(expected), Some(found)] => Ok([expected, found]),
+            _ => Err(self.differ("a script of this name", "none")),
+        }
     }
 
     /// Puts the script at a resume point, in the state that the case describes.
     fn place(&mut self, offset: Offset) -> Result<(), Difference> {
         let ids = self.ids()?;
         for ((machine, host), id) in self.sides.iter_mut().zip(ids) {
-            let slot = machine.place(SLOT, id, offset);
-            let slot = slot.ok_or_else(|| {
-                Difference::at_entry(
-                    self.case.entry,
-                    "a resume point in both engines",
-                    "none in one",
-                )
-            })?;
+            let Some(slot) = machine.place(SLOT, id, offset) else {
+                return Err(self.differ("a resume point in both engines", "none in one"));
+            };
             // No script asks whether this is running.
             (slot.mode, slot.number) = (StartMode(0xFE), 0xFFFE);
             let case = self.case;
@@ -146,13 +152,14 @@ impl Pair<'_> {
             self.sides[0].0.set_tracing(true);
             self.turn(|machine, host| {
                 machine.force_slice(host, SLOT, budget);
-                host.steps.leave(match machine.position(SLOT) {
+                host.record.steps.leave(match machine.position(SLOT) {
                     Some(Position::Offset(offset)) => Target::Yield(offset),
                     _ => Target::End,
                 });
             })?;
             if slice == 0 {
-                (self.trial.steered, budget) = (self.trial.edges.len(), BUDGET);
+                self.trial.end_steering();
+                budget = BUDGET;
             }
             if self.sides[0].0.slot(SLOT).is_none() {
                 break;
@@ -195,11 +202,9 @@ impl Pair<'_> {
         let (ids, name) = (self.ids()?, self.script);
         let [expected, found] = [0, 1].map(|side| self.sides[side].0.describe(ids[side]));
         if expected != found {
-            return Err(Difference::at_entry(
-                Entry::Play,
-                format!("header and entries {expected:?}"),
-                format!("{found:?}"),
-            ));
+            return Err(
+                self.differ(format!("header and entries {expected:?}"), format!("{found:?}"))
+            );
         }
         let mut rng = Rng::with_seed(self.case.seed);
         let (address, id) = (name.parse::<Address>().ok(), |machine: &Machine| {
@@ -240,38 +245,23 @@ impl Pair<'_> {
     fn turn(&mut self, act: impl Fn(&mut Machine, &mut Recorder<'_>)) -> Result<(), Difference> {
         self.sides.iter_mut().for_each(|(machine, host)| act(machine, host));
         let [(interpreted, expected), (compiled, found)] = &mut self.sides;
-        let [steps, traced] =
-            [&mut expected.steps, &mut found.steps].map(|steps| std::mem::take(steps).edges);
         let is_same = interpreted.state_hash() == compiled.state_hash();
-        let difference =
-            Difference::between([&expected.calls, &found.calls], &steps, is_same, || {
-                [facts(interpreted), facts(compiled)]
-            });
-        let difference = difference.or_else(|| Difference::of_traces(&steps, &traced));
-        self.sides.iter_mut().for_each(|side| side.1.calls.clear());
-        self.trial.edges.extend(steps);
-        difference.map_or(Ok(()), Err)
+        let facts = || [facts(interpreted), facts(compiled)];
+        self.trial.compare([&mut expected.record, &mut found.record], is_same, facts)
     }
 
     /// Lets each engine go on from where the other has yielded.
     fn swap(&mut self) -> Result<(), Difference> {
         self.sides.swap(0, 1);
         for ((machine, _), game) in self.sides.iter_mut().zip(self.games) {
-            machine.switch_game(game).map_err(|slot| {
+            if let Err(slot) = machine.switch_game(game) {
                 let expected =
                     format!("a resume point at {:?} in both engines", machine.position(slot));
-                Difference::at_entry(self.case.entry, expected, "none in one")
-            })?;
+                return Err(self.differ(expected, "none in one"));
+            }
         }
         Ok(())
     }
-}
-
-fn policy(entry: Entry) -> Policy {
-    Policy::new()
-        .skip_presentation(matches!(entry, Entry::Skipping(_)))
-        .steady_answers(matches!(entry, Entry::Sleeping(_)))
-        .lasting(true)
 }
 
 /// A machine's state as lines to compare.
@@ -296,9 +286,19 @@ fn facts(machine: &Machine) -> Vec<String> {
     );
     facts.push(format!("event file {}", state.event_file));
     for (id, slot) in machine.slots() {
-        // The script and cursor before the locals are numbered by each engine in its own way.
-        let text = format!("{slot:?}");
-        facts.push(format!("slot {id} with {}", &text[text.find("waits").unwrap_or(0)..]));
+        let parts = [
+            format!("waits {:?}", slot.waits().collect::<Vec<_>>()),
+            format!("mode {} and number {}", slot.mode.0, slot.number),
+            format!("default {:?}", slot.character),
+            format!("value 1101 = {}", slot.last_test),
+            format!("stop marker passed: {}", slot.past_stop_marker),
+            format!("object name \"{}\"", slot.object_name().escape_ascii()),
+            format!(
+                "vectors {:?}",
+                [Vector::Position, Vector::Angle].map(|which| slot.vector(which))
+            ),
+        ];
+        facts.extend(parts.map(|part| format!("slot {id} with {part}")));
     }
     facts.push(format!("state hash {:016x}", machine.state_hash()));
     facts

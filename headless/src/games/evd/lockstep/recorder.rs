@@ -6,9 +6,8 @@ use std::fmt;
 use evrecomp_runtime::evd::*;
 use fastrand::Rng;
 
-use super::setting::{self, Cell, Setting};
-use crate::verify::difference::{Seen, Steps};
-use crate::verify::{Case, Entry, Target};
+use super::setting::{self, Case, Cell, Entry, Setting};
+use crate::verify::{Record, Seen, Target};
 
 /// Past this many calls in a turn, a runaway loop is compared by its result alone.
 const MOST_CALLS: usize = 1 << 14;
@@ -39,7 +38,7 @@ impl fmt::Debug for Words {
 }
 
 pub struct Recorder<'a> {
-    case: &'a Case<Setting>,
+    case: &'a Case,
     /// The case's settings after the first turn, in order of turn.
     later: Vec<Setting>,
     /// The answers that the case gives, by the number of the question.
@@ -50,12 +49,11 @@ pub struct Recorder<'a> {
     /// The one answer of a host that has promised steady ones. Such a host's questions and
     /// commands go unnoted, since a sleeping script leaves them out.
     steady: Option<i32>,
-    pub calls: Vec<Seen<Call>>,
-    pub steps: Steps,
+    pub record: Record<Call>,
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(case: &'a Case<Setting>) -> Self {
+    pub fn new(case: &'a Case) -> Self {
         let rng = Rng::with_seed(!case.seed);
         let mut later: Vec<_> =
             case.settings.iter().filter(|setting| setting.turn > 0).copied().collect();
@@ -75,8 +73,7 @@ impl<'a> Recorder<'a> {
             turns: 0,
             questions: 0,
             steady: None,
-            calls: Vec::new(),
-            steps: Steps::default(),
+            record: Record::default(),
         }
     }
 
@@ -92,7 +89,7 @@ impl<'a> Recorder<'a> {
     }
 
     fn note(&mut self, cx: &Context<'_>, call: impl FnOnce() -> Call) {
-        if self.calls.len() < MOST_CALLS {
+        if self.record.calls.len() < MOST_CALLS {
             let mix = |hash: u64, number: i32| {
                 (hash ^ u64::from(number as u32))
                     .wrapping_mul(0x9E37_79B9_7F4A_7C15)
@@ -103,7 +100,7 @@ impl<'a> Recorder<'a> {
                 .into_iter()
                 .chain([cx.default_character().word().0 as i32])
                 .fold(cx.digest(), mix);
-            self.calls.push(Seen { offset: cx.origin().offset, call: call(), state });
+            self.record.calls.push(Seen { offset: cx.origin().offset, call: call(), state });
         }
     }
 
@@ -149,8 +146,8 @@ impl Host for Recorder<'_> {
     }
 
     fn random(&mut self, origin: Origin, _: &mut Random) -> i32 {
-        if self.calls.len() < MOST_CALLS {
-            self.calls.push(Seen { offset: origin.offset, call: Call::Random, state: 0 });
+        if self.record.calls.len() < MOST_CALLS {
+            self.record.calls.push(Seen { offset: origin.offset, call: Call::Random, state: 0 });
         }
         self.next_answer()
     }
@@ -173,7 +170,7 @@ impl Host for Recorder<'_> {
 
     fn fault(&mut self, cx: &Context<'_>, fault: Fault) {
         self.note(cx, || Call::Fault(fault.kind));
-        self.steps.leave(Target::Fault);
+        self.record.steps.leave(Target::Fault);
     }
 
     fn event(&mut self, cx: &mut Context<'_>, event: Event) {
@@ -181,15 +178,18 @@ impl Host for Recorder<'_> {
     }
 
     fn trace(&mut self, cx: &Context<'_>) {
-        self.steps.arrive(cx.origin().offset);
+        self.record.steps.arrive(cx.origin().offset);
     }
 
     fn decided(&mut self, _: &Context<'_>, holds: bool) {
-        self.steps.decide(holds);
+        self.record.steps.decide(holds);
     }
 
     fn policy(&self) -> Policy {
-        super::policy(self.case.entry)
+        Policy::new()
+            .skip_presentation(matches!(self.case.entry, Entry::Skipping(_)))
+            .steady_answers(matches!(self.case.entry, Entry::Sleeping(_)))
+            .lasting(true)
     }
 
     fn repeatable(&self, _: Opcode) -> Option<&[Watch]> {
