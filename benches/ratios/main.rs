@@ -100,7 +100,7 @@ fn main() -> ExitCode {
     }
     std::fs::write(
         &bytecode,
-        serde_json::to_vec(&games.each_ref().map(|game| game.1.bytecode())).unwrap(),
+        serde_json::to_vec(&games.each_ref().map(|game| game.1.named_bytes())).unwrap(),
     )
     .unwrap();
     program.sources = SOURCES.map(|(path, text)| (path.into(), text.into())).into();

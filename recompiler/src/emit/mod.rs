@@ -43,7 +43,8 @@ pub struct Module {
 }
 
 impl Module {
-    pub(crate) fn new<D: Dialect>(imports: &str, body: Printer, scripts: &[Script<'_, D>]) -> Self {
+    /// The module of `scripts`, whose code is in `body`.
+    pub fn new<D: Dialect>(imports: &str, body: Printer, scripts: &[Script<'_, D>]) -> Self {
         let (text, mut excerpts) = (body.text, body.excerpts);
         for Excerpt { bytes, .. } in &mut excerpts {
             *bytes = bytes.start + imports.len()..bytes.end + imports.len();

@@ -177,6 +177,12 @@ impl Slot {
         self.waits.iter().map(|wait| &wait.trigger)
     }
 
+    /// What is left of each wait's timer, for `verify` to say where two slots differ.
+    #[doc(hidden)]
+    pub fn timers(&self) -> impl Iterator<Item = i32> {
+        self.waits.iter().map(|wait| wait.frames)
+    }
+
     /// Makes the slot new for `script`, without touching the unused wait records.
     pub(super) fn reset(
         &mut self,

@@ -14,16 +14,21 @@ use crate::input::GameData;
 
 impl GameData {
     /// The name and bytes of each source, as an interpreter takes them.
-    pub fn bytecode(&self) -> Vec<(String, Vec<u8>)> {
+    pub fn named_bytes(&self) -> Vec<(String, Vec<u8>)> {
         self.sources.iter().map(|source| (source.name.clone(), source.bytes.to_vec())).collect()
+    }
+
+    /// For callers that still write `bytecode().interpret()`.
+    pub fn bytecode(&self) -> &GameData {
+        self
     }
 
     /// The game on the interpreter.
     pub fn interpret(&self) -> Result<evrecomp_headless::AnyGame, evrecomp_runtime::LoadError> {
         use evrecomp_headless::games::{evd, mm2};
         match self.game {
-            crate::Game::Evd => evd::interpret(&self.bytecode()).map(Into::into),
-            crate::Game::Mm2 => mm2::interpret(&self.bytecode()).map(Into::into),
+            crate::Game::Evd => evd::interpret(&self.named_bytes()).map(Into::into),
+            crate::Game::Mm2 => mm2::interpret(&self.named_bytes()).map(Into::into),
         }
     }
 }
@@ -73,7 +78,7 @@ impl Driver {
     ) -> Result<(Command, NamedTempFile), Error> {
         let write = || {
             let file = NamedTempFile::with_prefix("evrecomp-request-")?;
-            Request { game, sources: data.bytecode(), task }.send(file.as_file())?;
+            Request { game, sources: data.named_bytes(), task }.send(file.as_file())?;
             Ok(file)
         };
         let request = write().map_err(Error::io(&std::env::temp_dir()))?;
