@@ -36,6 +36,8 @@ pub struct Request {
     pub game: usize,
     /// The name and bytes of each file or record, for the interpreter.
     pub sources: Vec<(String, Vec<u8>)>,
+    /// The release that they are from, unless it is the usual one.
+    pub release: Option<String>,
     pub task: Task,
 }
 

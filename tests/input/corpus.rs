@@ -4,7 +4,6 @@ use std::fs;
 use std::path::Path;
 
 use evrecomp::games::evd::input::Places;
-use evrecomp::games::mm2::input::Installation;
 use serde_json::Value;
 
 use crate::support::{evrecomp, shared, succeed};
@@ -116,7 +115,7 @@ fn paths_of_a_real_disc_get_their_start_names() {
 fn the_dos_pair_holds_the_amiga_records() {
     let Some(root) = shared("corpus/mm2") else { return };
     let (amiga, dos) = (load(root.join("event.dat")), load(root.join("dos")));
-    assert!(!Installation::of(&amiga.data).dos && Installation::of(&dos.data).dos);
+    assert_eq!([amiga.data.release, dos.data.release], [None, Some("dos")]);
     assert!(!amiga.has_errors() && !dos.has_errors());
     assert_eq!(contents(&amiga).len(), 71);
     assert!(contents(&amiga) == contents(&dos));

@@ -31,7 +31,7 @@ fn files_are_known_by_content_whatever_their_names() {
 
 #[test]
 fn a_record_that_is_longer_than_what_is_loaded_gets_a_warning() {
-    for (length, expected) in [(2220, &[][..]), (2221, &["long-record"])] {
+    for (length, expected) in [(2300, &[][..]), (2301, &["long-record"])] {
         let mut records = records();
         records[3].resize(length, 0);
         assert_eq!(codes(&load_dos(&dos(&records, usize::MAX)).diagnostics), expected);

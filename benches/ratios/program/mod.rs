@@ -19,7 +19,7 @@ pub fn main(compiled: [AnyGame; 6], lua: Option<logic::Lua<'_>>) {
         [evd::interpret(&bytecode[index]).unwrap(), compiled.clone()]
     };
     let AnyGame::Mm2(mm2) = &compiled[3] else { unreachable!() };
-    let mm2 = [mm2::interpret(&bytecode[3]).unwrap(), mm2.clone()];
+    let mm2 = [mm2::interpret(&bytecode[3], None).unwrap(), mm2.clone()];
     let workloads: [(&str, &dyn Fn()); 8] = [
         ("evd-mixed-logic", &|| replay::mixed("evd-mixed-logic", &evd(4))),
         ("evd-mixed-cutscenes", &|| replay::mixed("evd-mixed-cutscenes", &evd(5))),

@@ -21,13 +21,15 @@ pub struct GameData {
     pub game: Game,
     /// In the order that the game's loader gives them.
     pub sources: Vec<Source>,
-    /// What else the loader found, such as the release or a table of names.
+    /// Which release this is, if the game has several and it is not the usual one.
+    pub release: Option<&'static str>,
+    /// What else the loader found, such as a table of the maps.
     pub extras: Extras,
 }
 
 impl GameData {
     pub fn new(game: Game, sources: Vec<Source>) -> Self {
-        GameData { game, sources, extras: Extras::default() }
+        GameData { game, sources, release: None, extras: Extras::default() }
     }
 }
 

@@ -5,7 +5,8 @@ pub use core::prelude::v1::{Err, Into, None, Ok, Some};
 
 pub use super::party::{Trait, Who};
 pub use super::{
-    Exit, FaultKind, Field, Item, Original, Outcome, RecordId, Request, Script, TextStyle, Variable,
+    Exit, FaultKind, Field, Item, Original, Outcome, RecordId, Release, Request, Script, TextStyle,
+    Variable,
 };
 pub use crate::{ContentHash, Resume};
 
@@ -25,6 +26,7 @@ pub struct Scripts(#[doc(hidden)] pub &'static [(u8, &'static Record)]);
 
 pub struct Record {
     pub hash: ContentHash,
+    pub release: Release,
     pub overlay: bool,
     /// Whether patches or hooks make this differ from its bytecode.
     pub patched: bool,

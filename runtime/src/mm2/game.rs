@@ -7,7 +7,8 @@ use core::fmt;
 use super::compiled::{Found, Function, Record, Triggers};
 #[cfg(feature = "interpreter")]
 use super::interpreter::Program;
-use super::{Exit, Facing, FaultKind, Outcome, RecordId, Script, Scripts};
+use super::release::EventFile;
+use super::{Exit, Facing, FaultKind, Outcome, RecordId, Release, Script, Scripts};
 use crate::hash::StateHasher;
 use crate::{ContentHash, LoadError, Offset, Position, Resume};
 
@@ -112,8 +113,16 @@ fn enter_strings(record: &Record, script: &mut Script<'_>) -> Outcome {
 #[derive(Clone)]
 struct Library {
     records: [Code; RecordId::COUNT as usize],
+    releases: [Release; RecordId::COUNT as usize],
     /// By the number that it was built for. Unless patched, it can stand in for any with its hash.
     compiled: Vec<(u8, &'static Record)>,
+}
+
+/// What loading other bytes does about a record's patches and hooks.
+#[derive(Clone, Copy, PartialEq)]
+enum Patches {
+    Keep,
+    GiveUp,
 }
 
 /// A game's records. Cloning one is cheap. The default has no records.
@@ -122,96 +131,106 @@ pub struct Game(Shared<Library>);
 
 impl Default for Game {
     fn default() -> Self {
-        Game::new(&[])
+        Game::empty(Release::Amiga)
     }
 }
 
 impl Game {
     /// The game made of these compiled records: the `SCRIPTS` of a build, or of each of its shards.
     pub fn new(shards: &[&Scripts]) -> Game {
-        let mut library = Library { records: [const { Code::Missing }; _], compiled: Vec::new() };
-        for &(number, record) in shards.iter().flat_map(|shard| shard.0) {
+        let records = || shards.iter().flat_map(|shard| shard.0);
+        let mut game =
+            Game::empty(records().next().map_or(Release::Amiga, |first| first.1.release));
+        let library = Shared::make_mut(&mut game.0);
+        for &(number, record) in records() {
             if let Some(code) = library.records.get_mut(usize::from(number)) {
                 *code = Code::compiled(record);
             }
             library.compiled.push((number, record));
         }
-        Game(Shared::new(library))
+        game
     }
 
-    /// Replaces a record, as a mod does. Machines made before do not see it.
+    /// A game without records, in which [`load`](Self::load) takes bytes to be of this release.
+    pub fn empty(release: Release) -> Game {
+        let records = [const { Code::Missing }; _];
+        Game(Shared::new(Library { records, releases: [release; _], compiled: Vec::new() }))
+    }
+
+    /// The release by whose rules a record runs.
+    pub fn release(&self, record: RecordId) -> Release {
+        self.0.releases.get(usize::from(record.0)).copied().unwrap_or_default()
+    }
+
+    /// Replaces a record with one of the same release, as a mod does. Machines made before do not
+    /// see it.
     ///
     /// Bytes that were compiled, under any number of the same kind, run as compiled code. Others
     /// run on the interpreter if the feature `interpreter` is on, and are refused if it is not.
     /// Other bytes for a record that has patches or hooks are refused, since those would be lost.
     pub fn load(&mut self, record: RecordId, bytes: &[u8]) -> Result<(), LoadError> {
-        match self.code(record) {
-            Code::Compiled { record: old, .. }
-                if old.patched && old.hash != ContentHash::of(bytes) =>
-            {
-                Err(LoadError::Patched { record: Some(record) })
-            }
-            _ => self.load_over_patches(record, bytes),
-        }
+        self.put(record, bytes, self.release(record), Patches::Keep)
     }
 
     /// As [`load`](Self::load), but the record's patches and hooks are given up until it has the
     /// bytes again that they were written for.
     pub fn load_over_patches(&mut self, record: RecordId, bytes: &[u8]) -> Result<(), LoadError> {
-        let (hash, overlay) = (ContentHash::of(bytes), record.is_overlay());
-        if self.0.records.get(usize::from(record.0)).ok_or(LoadError::NoSuchRecord)?.hash()
-            == Some(hash)
-        {
-            return Ok(());
-        }
-        let same = self
-            .0
-            .compiled
-            .iter()
-            .filter(|(_, known)| (known.hash, known.overlay) == (hash, overlay));
-        let own = same.clone().find(|(number, _)| *number == record.0);
-        let code = match own.or_else(|| same.clone().find(|(_, known)| !known.patched)) {
-            Some((_, known)) => Code::compiled(known),
-            #[cfg(feature = "interpreter")]
-            None => Code::Interpreted(Shared::new(Program::load(bytes, overlay))),
-            #[cfg(not(feature = "interpreter"))]
-            None => return Err(LoadError::NotCompiled),
-        };
-        Shared::make_mut(&mut self.0).records[usize::from(record.0)] = code;
-        Ok(())
+        self.put(record, bytes, self.release(record), Patches::GiveUp)
     }
 
-    /// [`load`](Self::load)s every record of an Amiga `event.dat`, or on failure none.
+    /// [`load`](Self::load)s every record of an Amiga `event.dat`, or of one of the two DOS files;
+    /// on failure, none. They run by the rules of that file's release.
     pub fn load_file(&mut self, file: &[u8]) -> Result<(), LoadError> {
-        self.load_each(file, Game::load)
+        self.put_file(file, Patches::Keep)
     }
 
     /// As [`load_file`](Self::load_file), with [`load_over_patches`](Self::load_over_patches).
     pub fn load_file_over_patches(&mut self, file: &[u8]) -> Result<(), LoadError> {
-        self.load_each(file, Game::load_over_patches)
+        self.put_file(file, Patches::GiveUp)
     }
 
-    fn load_each(
-        &mut self,
-        file: &[u8],
-        load: fn(&mut Game, RecordId, &[u8]) -> Result<(), LoadError>,
-    ) -> Result<(), LoadError> {
-        let mut game = self.clone();
-        for record in RecordId::all() {
-            let entry = 6 * usize::from(record.0);
-            let bytes =
-                file.get(entry..).and_then(<[u8]>::first_chunk).and_then(|&[a, b, c, d, e, f]| {
-                    file.get(u32::from_be_bytes([a, b, c, d]) as usize..)?
-                        .get(..u16::from_be_bytes([e, f]).into())
-                });
-            let cause = "the record is not inside the file";
-            load(
-                &mut game,
-                record,
-                bytes.ok_or(LoadError::Malformed { offset: Offset(entry as i32), cause })?,
-            )?;
-        }
+    fn put_file(&mut self, file: &[u8], patches: Patches) -> Result<(), LoadError> {
+        let (EventFile { release, records }, mut game) = (EventFile::parse(file)?, self.clone());
+        records
+            .iter()
+            .try_for_each(|(record, bytes)| game.put(*record, bytes, release, patches))?;
         *self = game;
+        Ok(())
+    }
+
+    fn put(
+        &mut self,
+        record: RecordId,
+        bytes: &[u8],
+        release: Release,
+        patches: Patches,
+    ) -> Result<(), LoadError> {
+        let (hash, overlay) = (ContentHash::of(bytes), record.is_overlay());
+        let old = self.0.records.get(usize::from(record.0)).ok_or(LoadError::NoSuchRecord)?;
+        if old.hash() == Some(hash) && self.release(record) == release {
+            return Ok(());
+        }
+        // Code is the same for both releases, unless they load different amounts.
+        let fits = |known: &Record| {
+            (known.hash, known.overlay) == (hash, overlay)
+                && (known.release == release || bytes.len() <= Release::Amiga.loaded_bytes())
+        };
+        if patches == Patches::Keep
+            && matches!(old, Code::Compiled { record: old, .. } if old.patched && !fits(old))
+        {
+            return Err(LoadError::Patched { record: Some(record) });
+        }
+        let same = self.0.compiled.iter().filter(|(_, known)| fits(known));
+        let own = same.clone().find(|(number, _)| *number == record.0);
+        let code = match own.or_else(|| same.clone().find(|(_, known)| !known.patched)) {
+            Some((_, known)) => Code::compiled(known),
+            #[cfg(feature = "interpreter")]
+            None => Code::Interpreted(Shared::new(Program::load(bytes, overlay, release))),
+            #[cfg(not(feature = "interpreter"))]
+            None => return Err(LoadError::NotCompiled),
+        };
+        let (library, index) = (Shared::make_mut(&mut self.0), usize::from(record.0));
+        (library.records[index], library.releases[index]) = (code, release);
         Ok(())
     }
 

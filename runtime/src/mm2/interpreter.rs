@@ -9,9 +9,6 @@ use super::compiled::{Found, Trait, Who};
 use super::*;
 use crate::{ContentHash, Offset};
 
-/// The size of the game's work buffer.
-const BUFFER: usize = 2220;
-
 /// The game's table of lengths for skipping. It is one short for opcodes 00 and 25.
 const SKIP_LENGTHS: [u8; 51] = [
     0, 2, 2, 2, 2, 2, 2, 1, 1, 1, 1, 3, 3, 2, 2, 1, 2, 2, 13, 11, 1, 4, 3, 3, 5, 5, 3, 2, 2, 2, 2,
@@ -72,8 +69,8 @@ impl Index {
 }
 
 impl Program {
-    pub fn load(record: &[u8], overlay: bool) -> Program {
-        let bytes = &record[..record.len().min(BUFFER)];
+    pub fn load(record: &[u8], overlay: bool, release: Release) -> Program {
+        let bytes = &record[..record.len().min(release.loaded_bytes())];
         Program {
             hash: ContentHash::of(record),
             bytes: bytes.into(),

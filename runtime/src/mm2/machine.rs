@@ -191,9 +191,9 @@ impl Machine {
         number: u8,
         cursor: u32,
     ) -> Result<Step, Error> {
-        let mut script =
-            Script { state: &mut self.state, host, record, number, request: Request::Line };
-        let mut outcome = self.game.code(record).run(&mut script, cursor, self.tracing);
+        let (game, state) = (&self.game, &mut self.state);
+        let mut script = Script { state, host, game, record, number, request: Request::Line };
+        let mut outcome = game.code(record).run(&mut script, cursor, self.tracing);
         // The two usual exits are tested one by one: a jump table would mostly be mispredicted.
         let then = loop {
             if outcome == Ok(Exit::End) {
@@ -202,7 +202,7 @@ impl Machine {
             if let Ok(Exit::Wait(cursor)) = outcome {
                 break Then::Script { record: script.record, script: script.number, cursor };
             }
-            match go_on(&self.game, &mut script, outcome, self.tracing) {
+            match go_on(&mut script, outcome, self.tracing) {
                 Ok(Exit::HandOver) => break Then::HandedOver,
                 Err(failed) => return Err(failed.in_script(script.record, script.number)),
                 next => outcome = next,
@@ -299,7 +299,7 @@ impl State {
 
 /// Runs the code that a script has jumped to, if it has. Other outcomes are passed on.
 #[inline(never)]
-fn go_on(game: &Game, script: &mut Script<'_>, outcome: Outcome, tracing: bool) -> Outcome {
+fn go_on(script: &mut Script<'_>, outcome: Outcome, tracing: bool) -> Outcome {
     let cursor = match outcome? {
         Exit::Jump(cursor) => cursor,
         // What an overlay script queues is dropped.
@@ -311,5 +311,5 @@ fn go_on(game: &Game, script: &mut Script<'_>, outcome: Outcome, tracing: bool) 
         }
         _ => return outcome,
     };
-    game.code(script.record).run(script, cursor, tracing)
+    script.game.code(script.record).run(script, cursor, tracing)
 }

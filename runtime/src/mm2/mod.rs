@@ -15,6 +15,7 @@ mod ids;
 mod interpreter;
 mod machine;
 mod party;
+mod release;
 mod request;
 #[cfg(feature = "save")]
 mod save;
@@ -28,6 +29,7 @@ pub use game::Game;
 pub use host::{Host, Random, TextStyle};
 pub use ids::{Facing, Item, RecordId, Variable};
 pub use machine::Machine;
+pub use release::Release;
 pub use request::{Answer, Request, Step};
 pub use script::{Exit, Original, Outcome, Script};
 pub use state::{Loot, LootItem, Member, State};

@@ -158,8 +158,8 @@ impl Script<'_> {
         change: impl Fn(u32, u32, u32) -> Option<u32>,
     ) -> Result<u8, Failed> {
         let most = u32::MAX >> (32 - 8 * u32::from(field.width));
-        let stored =
-            Field::at(field.base, [0, 1, 2, 4, 4].get(usize::from(count)).copied().unwrap_or(0));
+        let count = [0, 1, 2, 4, 4].get(usize::from(count)).copied().unwrap_or(0);
+        let stored = self.game.release(self.record).stored(field, count);
         for index in self.sum_targets(who) {
             let Some(result) = change(self.state.members[index].get(field), amount & most, most)
             else {

@@ -49,6 +49,7 @@ impl Original {
 pub struct Script<'a> {
     pub(super) state: &'a mut State,
     pub(super) host: &'a mut dyn Host,
+    pub(super) game: &'a Game,
     pub(super) record: RecordId,
     pub(super) number: u8,
     /// Goes with [`Exit::Wait`] and [`Exit::HandOver`].

@@ -247,6 +247,7 @@ static TRIGGERS: Triggers = Triggers::new(&[
 
 pub static RECORD: Record = Record {
     hash: ContentHash(0x5e1656a81b77d053),
+    release: Release::Amiga,
     overlay: false,
     patched: false,
     replaced: &[],

@@ -55,6 +55,7 @@ static TRIGGERS: Triggers = Triggers::new(&[
 
 pub static RECORD: Record = Record {
     hash: ContentHash(0x1f870edeee87cbdd),
+    release: Release::Amiga,
     overlay: false,
     patched: false,
     replaced: &[],

@@ -8,6 +8,7 @@ static TRIGGERS: Triggers = Triggers::new(&[]);
 
 pub static RECORD: Record = Record {
     hash: ContentHash(0xbde7e2fa1ae45611),
+    release: Release::Amiga,
     overlay: false,
     patched: false,
     replaced: &[],

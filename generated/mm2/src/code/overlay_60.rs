@@ -31,6 +31,7 @@ fn script_01(s: &mut Script<'_>, at: u32) -> Outcome {
 
 pub static RECORD: Record = Record {
     hash: ContentHash(0x6831b5c8aecd8525),
+    release: Release::Amiga,
     overlay: true,
     patched: false,
     replaced: &[],

@@ -5,6 +5,7 @@ use evrecomp_runtime::mm2::compiled::*;
 
 pub static RECORD: Record = Record {
     hash: ContentHash(0xe1f7601870f894eb),
+    release: Release::Amiga,
     overlay: true,
     patched: false,
     replaced: &[],

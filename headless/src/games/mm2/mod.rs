@@ -8,7 +8,7 @@ mod session;
 mod world;
 
 use evrecomp_runtime::LoadError;
-use evrecomp_runtime::mm2::{Game, RecordId};
+use evrecomp_runtime::mm2::{Game, RecordId, Release};
 
 use crate::driver::{self, Request, Served, Task};
 use crate::jobs::Engines;
@@ -19,15 +19,15 @@ pub(crate) use session::{Session, View, passes, script_name};
 pub(crate) use world::{Gates, MAPS, World};
 
 /// The game of these records, in the order of their ids, on the interpreter.
-pub fn interpret(sources: &[(String, Vec<u8>)]) -> Result<Game, LoadError> {
-    let mut game = Game::default();
+pub fn interpret(sources: &[(String, Vec<u8>)], release: Option<&str>) -> Result<Game, LoadError> {
+    let mut game = Game::empty(Release::named(release));
     RecordId::all().zip(sources).try_for_each(|(id, (_, bytes))| game.load(id, bytes))?;
     Ok(game)
 }
 
 /// Does what a driver program is asked.
 pub fn serve(compiled: Game, request: Request) -> Served {
-    let interpreted = interpret(&request.sources)?;
+    let interpreted = interpret(&request.sources, request.release.as_deref())?;
     match request.task {
         Task::Job(job) => {
             let engines =

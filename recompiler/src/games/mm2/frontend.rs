@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use evrecomp_runtime::ContentHash;
-use evrecomp_runtime::mm2::{Game, RecordId};
+use evrecomp_runtime::mm2::{Game, RecordId, Release};
 
 use super::dialect::Test;
 use super::{Mm2, Record};
@@ -23,13 +23,15 @@ pub fn address(name: &str) -> Option<(RecordId, u8)> {
 impl GameData {
     /// An MM2 record, unless it ends before its pool begins.
     pub fn record(&self, source: usize) -> Option<Record<'_>> {
-        Record::parse(&self.sources[source].bytes, RecordId(source as u8).into())
+        let (id, release) = (RecordId(source as u8), Release::named(self.release));
+        Record::parse_as(&self.sources[source].bytes, id.into(), release)
     }
 }
 
 pub struct Parsed<'a> {
     name: &'a str,
     record: Option<Record<'a>>,
+    release: Release,
     /// The instructions lifted so far.
     lifted: Cell<usize>,
 }
@@ -67,6 +69,7 @@ impl Frontend for Mm2 {
         Ok(Parsed {
             name: &data.sources[source].name,
             record: data.record(source),
+            release: Release::named(data.release),
             lifted: 0.into(),
         })
     }
@@ -92,7 +95,7 @@ impl Frontend for Mm2 {
     }
 
     fn emit(parsed: &Parsed<'_>, unit: &Ready<'_, Mm2>, scope: &mut Scope<'_>, out: &mut Printer) {
-        super::emit::module(parsed.record.as_ref(), unit, scope, out);
+        super::emit::module(parsed.record.as_ref(), parsed.release, unit, scope, out);
     }
 
     fn table_row(source: usize, _: &str, module: &str) -> String {

@@ -14,9 +14,7 @@ pub mod pool;
 #[cfg(feature = "tools")]
 pub mod xref;
 
-pub use decode::{
-    Action, END_MARK, Entrance, LOADED_BYTES, Record, RecordKind, Selector, Trigger, decode,
-};
+pub use decode::{Action, END_MARK, Entrance, Record, RecordKind, Selector, Trigger, decode};
 pub use lift::dialect::{self, Mm2};
 pub use lift::{lift, lift_until};
 

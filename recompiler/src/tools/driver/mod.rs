@@ -59,7 +59,8 @@ impl Cache {
             .iter()
             .map(|source| (&source.name, ContentHash::of(&source.bytes)))
             .collect();
-        let recipe = format!("{maker} {options:?} {:?} {sources:?}", config.symbols);
+        let recipe =
+            format!("{maker} {options:?} {:?} {:?} {sources:?}", config.symbols, data.release);
         let key = key_of(recipe);
         if let Some(program) = self.find(key) {
             return Ok(Driver { program: self.program_path(program), compile_time: None });

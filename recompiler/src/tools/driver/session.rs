@@ -28,7 +28,7 @@ impl GameData {
         use evrecomp_headless::games::{evd, mm2};
         match self.game {
             crate::Game::Evd => evd::interpret(&self.named_bytes()).map(Into::into),
-            crate::Game::Mm2 => mm2::interpret(&self.named_bytes()).map(Into::into),
+            crate::Game::Mm2 => mm2::interpret(&self.named_bytes(), self.release).map(Into::into),
         }
     }
 }
@@ -78,7 +78,13 @@ impl Driver {
     ) -> Result<(Command, NamedTempFile), Error> {
         let write = || {
             let file = NamedTempFile::with_prefix("evrecomp-request-")?;
-            Request { game, sources: data.named_bytes(), task }.send(file.as_file())?;
+            Request {
+                game,
+                sources: data.named_bytes(),
+                release: data.release.map(Into::into),
+                task,
+            }
+            .send(file.as_file())?;
             Ok(file)
         };
         let request = write().map_err(Error::io(&std::env::temp_dir()))?;

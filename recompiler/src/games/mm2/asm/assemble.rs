@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use evrecomp_runtime::mm2::RecordId;
+use evrecomp_runtime::mm2::{RecordId, Release};
 
 use super::numbering::{AVOID, Script, uses_up};
 use super::record::{Body, Record, ScriptReference, Scripts, ends_the_triggers};
 use super::{DIRECTORY_BYTES, empty_record, script_name};
-use crate::games::mm2::{LOADED_BYTES, Selector};
+use crate::games::mm2::Selector;
 use crate::tools::asm::assemble::MAX_ERRORS;
 use crate::tools::asm::syntax::{Parser, Result, Token};
 use crate::tools::asm::{Assembler, LaidOut, NamedScript};
@@ -41,7 +41,7 @@ pub struct File<'a> {
     given: BTreeMap<RecordId, Token<'a>>,
     /// The sections keep the order of the text instead of that of their numbers.
     as_written: bool,
-    dos: bool,
+    release: Release,
 }
 
 /// A section that has bytes.
@@ -51,12 +51,12 @@ struct Part<'a> {
 }
 
 impl File<'_> {
-    pub fn new(dos: bool) -> Self {
-        File { dos, ..File::default() }
+    pub fn new(release: Release) -> Self {
+        File { release, ..File::default() }
     }
 
     fn refuse_for_dos(&self, line: Token<'_>) -> Result<()> {
-        if !self.dos {
+        if self.release != Release::Dos {
             return Ok(());
         }
         let error = line.error("only an Amiga event.dat can be laid out by hand");
@@ -94,8 +94,8 @@ impl<'a> Assembler<'a> for File<'a> {
                 let read = record.statement(*id, parser);
                 if record.is_full() {
                     let cause = format!("this record has over {} statements", u16::MAX);
-                    let help =
-                        format!("shorten it to the {LOADED_BYTES} bytes that the game loads");
+                    let loaded = self.release.loaded_bytes();
+                    let help = format!("shorten it to the {loaded} bytes that the game loads");
                     return Err(heading.error(cause).help(help));
                 }
                 read
@@ -156,7 +156,8 @@ impl<'a> Assembler<'a> for File<'a> {
             Part { id: Some(id), body }
         }));
         let records = parts.iter().filter_map(|part| Some((part.id?, &part.body))).collect();
-        let check = |(first, id, oversize)| check_size(first, id, oversize, &records).err();
+        let loaded = self.release.loaded_bytes();
+        let check = |(first, id, oversize)| check_size(first, id, oversize, loaded, &records).err();
         errors.extend(limits.into_iter().filter_map(check));
         let findings = parts.iter_mut().flat_map(|part| std::mem::take(&mut part.body.findings));
         let (strays, warnings): (Vec<_>, _) = findings.partition(|f| f.severity == Severity::Error);
@@ -232,11 +233,12 @@ fn check_size(
     first: Token<'_>,
     id: RecordId,
     oversize: bool,
+    loaded: usize,
     records: &BTreeMap<RecordId, &Body<'_>>,
 ) -> Result<()> {
     let (most, limit) = match oversize {
         true => (usize::from(u16::MAX), "the directory can hold"),
-        false => (LOADED_BYTES, "the game loads"),
+        false => (loaded, "the game loads"),
     };
     let size = records[&id].bytes.len();
     if size <= most {
@@ -253,7 +255,7 @@ fn check_size(
     }
     // An overlay's own `jump` is dropped, and most overlays have no selector to spare.
     let spare = |(&other, body): (&RecordId, &&Body<'_>)| {
-        let room = LOADED_BYTES.checked_sub(body.bytes.len() + 2)?;
+        let room = loaded.checked_sub(body.bytes.len() + 2)?;
         selector(other, body.next_script).map(|_| (room, other.0, body.next_script))
     };
     if let Some((room, overlay, number)) = records.iter().filter_map(spare).max()

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use evrecomp_runtime::mm2::Release;
+
 use super::dos::{join, pack};
 use crate::games::mm2::input::dos::{self, Half};
 use crate::games::mm2::input::{MAX_FILE_BYTES, amiga};
@@ -9,14 +11,12 @@ use crate::input::{beside, has_extension, has_name, read};
 use crate::tools::asm::{Assembled, Binary};
 use crate::{Diagnostic, Error};
 
-/// The release's word in the first line.
-pub const DOS: &str = "dos";
-
 impl Assembled {
     /// The names and bytes of `EVENTSI.DAT` and `EVENTSO.DAT`, if the text is for DOS.
     pub fn dos_files(&self) -> Option<[(&'static str, Vec<u8>); 2]> {
         let file = |half: Half| (half.file_name(), pack(&self.bytes, half));
-        (self.game == crate::Game::Mm2 && self.release == Some(DOS)).then(|| Half::BOTH.map(file))
+        (self.game == crate::Game::Mm2 && self.release == Some(Release::DOS_WORD))
+            .then(|| Half::BOTH.map(file))
     }
 }
 
@@ -85,5 +85,5 @@ fn open_pair(file: &Path, half: Half) -> Result<Binary, Diagnostic> {
     let records = dos::merge(parse(&paths[0])?, parse(&paths[1])?)
         .map(|(_, half, record)| record.map_err(|e| e.in_file(paths[half as usize].display())));
     let bytes = join(&records.collect::<Result<Vec<_>, _>>()?);
-    Ok(Binary { bytes, release: Some(DOS), read: paths.into() })
+    Ok(Binary { bytes, release: Some(Release::DOS_WORD), read: paths.into() })
 }

@@ -2,16 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use evrecomp_runtime::mm2::RecordId;
+use evrecomp_runtime::mm2::{RecordId, Release};
 
 use super::{LINE_BREAK, can_be_skipped, doubts, script_name};
-use crate::games::mm2::decode::{Action, END_MARK, LOADED_BYTES, Record, Selector, Spec, bits_of};
+use crate::games::mm2::decode::{Action, END_MARK, Record, Selector, Spec, bits_of};
 use crate::text::printable;
 use crate::tools::asm::disassemble::{Line, byte_lines, label};
 use crate::tools::asm::syntax::{Printer, marked, quote};
 
 /// A longer string gets a line of its own instead of being repeated at each use.
 const LONGEST_INLINE: usize = 255;
+
+/// A longer record is marked, so that its listing suits both releases.
+const LOADED_BYTES: usize = Release::Amiga.loaded_bytes();
 
 #[derive(Clone, Copy)]
 enum Item<'a> {

@@ -12,7 +12,7 @@ mod record;
 
 use std::path::{Path, PathBuf};
 
-use evrecomp_runtime::mm2::RecordId;
+use evrecomp_runtime::mm2::{RecordId, Release};
 use grammar::GRAMMAR;
 
 use super::decode::{END_MARK, Spec, skip_length};
@@ -39,11 +39,11 @@ impl Assembly for Text {
     }
 
     fn assembler<'a>(&self, release: Option<&str>) -> Option<Box<dyn Assembler<'a> + 'a>> {
-        Some(Box::new(assemble::File::new(release == Some(files::DOS))))
+        Some(Box::new(assemble::File::new(Release::named(release))))
     }
 
     fn releases(&self) -> &'static [&'static str] {
-        &[files::DOS]
+        &[Release::DOS_WORD]
     }
 
     fn open(&self, input: &Path, chosen: bool) -> Result<Option<Binary>, Error> {

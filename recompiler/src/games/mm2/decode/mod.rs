@@ -7,7 +7,7 @@ mod table;
 use evrecomp_runtime::Offset;
 use evrecomp_runtime::mm2::FaultKind;
 pub use operand::*;
-pub use record::{END_MARK, Entrance, LOADED_BYTES, Record, RecordKind, Trigger};
+pub use record::{END_MARK, Entrance, Record, RecordKind, Trigger};
 pub use table::{Action, Part, Spec, TABLE, UNNUMBERED, Use};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,12 +1,9 @@
 //! The layout of one record: triggers, script pool and strings.
 
 use evrecomp_runtime::Offset;
-use evrecomp_runtime::mm2::RecordId;
+use evrecomp_runtime::mm2::{RecordId, Release};
 
 use super::Action;
-
-/// How much of a record the game loads.
-pub const LOADED_BYTES: usize = 2220;
 
 /// Ends a script or a string.
 pub const END_MARK: u8 = 0xFF;
@@ -61,7 +58,12 @@ pub struct Record<'a> {
 impl<'a> Record<'a> {
     /// `None` if the record ends before its pool begins, so that loading it is a fault.
     pub fn parse(bytes: &'a [u8], kind: RecordKind) -> Option<Self> {
-        let bytes = &bytes[..bytes.len().min(LOADED_BYTES)];
+        Record::parse_as(bytes, kind, Release::Amiga)
+    }
+
+    /// As [`parse`](Self::parse), with as much of the record as this release loads.
+    pub fn parse_as(bytes: &'a [u8], kind: RecordKind, release: Release) -> Option<Self> {
+        let bytes = &bytes[..bytes.len().min(release.loaded_bytes())];
         let (triggers, distance_at) = match kind {
             RecordKind::Overlay => (Vec::new(), 0),
             RecordKind::Map => {

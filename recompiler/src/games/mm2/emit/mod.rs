@@ -2,7 +2,7 @@
 
 mod syntax;
 
-use evrecomp_runtime::mm2::{Facing, RecordId};
+use evrecomp_runtime::mm2::{Facing, RecordId, Release};
 use syntax::Mm2Syntax;
 
 use super::{Entrance, Mm2, Record};
@@ -13,6 +13,7 @@ use crate::{call, code};
 /// `record` is `None` if it ends before its pool begins.
 pub fn module(
     record: Option<&Record<'_>>,
+    release: Release,
     unit: &Ready<'_, Mm2>,
     scope: &mut Scope<'_>,
     out: &mut Printer,
@@ -47,6 +48,7 @@ pub fn module(
     let past_end = (0..=u8::MAX).take_while(|&number| entrance(number) != Entrance::PastEnd);
     let fields = [
         ("hash", call!("ContentHash", format!("0x{}", unit.hash))),
+        ("release", format!("Release::{release:?}").into()),
         ("overlay", is_overlay.into()),
         ("patched", unit.is_patched.into()),
         ("replaced", Expr::slice(Layout::Fill, replaced.map(|script| script.number))),

@@ -49,7 +49,7 @@ pub(super) fn read_beside(event_file: &Path, log: &mut Log) -> Result<Installati
     {
         log.was_read(&path);
     }
-    Ok(Installation { dos: false, gates: gates.map(|(_, gates)| gates), event_cells })
+    Ok(Installation { gates: gates.map(|(_, gates)| gates), event_cells })
 }
 
 fn table<T: PartialEq>(

@@ -6,10 +6,9 @@ mod lzw;
 mod maps;
 
 use dos::Half;
-use evrecomp_runtime::mm2::RecordId;
+use evrecomp_runtime::mm2::{RecordId, Release};
 pub use maps::EventCells;
 
-use super::LOADED_BYTES;
 use crate::input::{Contents, Evidence, Fact, GameData, InputFile, Loader, Log, Source, has_name};
 use crate::{Diagnostic, Error, Place};
 
@@ -19,8 +18,6 @@ pub const MAX_FILE_BYTES: u64 = 8 << 20;
 /// What the game's folder says besides its records: its extras.
 #[derive(Clone, Debug, Default)]
 pub struct Installation {
-    /// Whether the records are those of the DOS release.
-    pub dos: bool,
     /// Each map's era, from the `attrib.dat` beside the event file.
     pub gates: Option<[u8; 60]>,
     /// The cells that are scanned, from the `map.dat` beside the event file.
@@ -29,7 +26,7 @@ pub struct Installation {
 
 impl Installation {
     pub fn of(data: &GameData) -> &Installation {
-        static BARE: Installation = Installation { dos: false, gates: None, event_cells: None };
+        static BARE: Installation = Installation { gates: None, event_cells: None };
         data.extras.get().unwrap_or(&BARE)
     }
 }
@@ -64,10 +61,17 @@ impl Loader for Files {
         _: &dyn Fn(u64, u64),
     ) -> Result<(), Error> {
         let Some((file, sources)) = records(files, log)? else { return Ok(()) };
-        let says_dos = file.assembled.as_ref().is_some_and(|text| text.release.is_some());
-        let dos = says_dos || file.extras.get::<Half>().is_some();
+        let packed = file.extras.get::<Half>().map(|_| Release::DOS_WORD);
+        data.release = file.assembled.as_ref().map_or(packed, |text| text.release);
         data.sources = sources;
-        data.extras.insert(Installation { dos, ..maps::read_beside(&file.path, log)? });
+        data.extras.insert(maps::read_beside(&file.path, log)?);
+        let loaded = Release::named(data.release).loaded_bytes();
+        for Source { name, origin, bytes } in data.sources.iter().filter(|s| s.bytes.len() > loaded)
+        {
+            let cause = format!("{name} has {} bytes, and only {loaded} are loaded", bytes.len());
+            let help = "shorten it: a script that reads further faults";
+            log.add(Diagnostic::warning("long-record", cause).in_file(origin).help(help))?;
+        }
         Ok(())
     }
 
@@ -87,7 +91,8 @@ impl Loader for Files {
     }
 
     fn note(&self, data: &GameData) -> Option<&str> {
-        Installation::of(data).dos.then_some("DOS data runs with the Amiga engine's behaviour")
+        data.release
+            .map(|_| "DOS data runs with the Amiga engine's behaviour, but for how sums are stored")
     }
 }
 
@@ -156,11 +161,6 @@ fn source(id: RecordId, record: Record, file: &InputFile, log: &mut Log) -> Resu
     let origin = file.path.display().to_string();
     let bytes = log.accept(record.map_err(|diagnostic| diagnostic.in_file(&origin)))?;
     let bytes = bytes.unwrap_or_default();
-    if bytes.len() > LOADED_BYTES {
-        let cause = format!("{id} has {} bytes, and only {LOADED_BYTES} are loaded", bytes.len());
-        let help = "shorten it: a script that reads further faults, also with DOS data";
-        log.add(Diagnostic::warning("long-record", cause).in_file(&origin).help(help))?;
-    }
     Ok(Source { name: id.to_string(), origin, bytes: bytes.into() })
 }
 
