@@ -3,6 +3,8 @@
 //! The MM2 cases come from the original code; the EVD cases from a separate model of the format.
 //! `EVRECOMP_CASES=DIR` takes the cases from another folder of the same layout.
 
+#[path = "conformance/evd_table.rs"]
+mod evd_table;
 #[path = "conformance/runner.rs"]
 mod runner;
 mod support;
@@ -136,12 +138,7 @@ fn mm2() {
 
 /// One crate with all these maps and overlays. A file holds 71, so they are compiled in batches.
 fn every_record(mut records: BTreeMap<bool, BTreeSet<Vec<u8>>>, tracing: bool) -> Compilation {
-    let mut all = Compilation {
-        game: Game::Mm2,
-        units: Vec::new(),
-        constants: String::new(),
-        warnings: Vec::new(),
-    };
+    let mut all = Compilation { game: Game::Mm2, units: Vec::new(), constants: String::new() };
     while records.values().any(|left| !left.is_empty()) {
         let batch = RecordId::all().map(|id| {
             (

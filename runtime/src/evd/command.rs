@@ -2,7 +2,8 @@
 
 use core::fmt;
 
-use super::{CharacterWord, Opcode};
+use super::table::Reader;
+use super::{CommandView, Opcode};
 use crate::Offset;
 
 /// One command for the engine.
@@ -36,13 +37,19 @@ impl<'a> Command<'a> {
         (self.header >> 16) as u8
     }
 
-    /// For a command whose arg bit 0 says that a character word comes first: that word, or the
-    /// slot's default, and the other operands. `None` if the word is missing.
-    pub fn split_character(&self) -> Option<(CharacterWord, &'a [u32])> {
-        if self.arg() & 1 == 0 {
-            return Some((CharacterWord::DEFAULT, self.operands));
-        }
-        self.operands.split_first().map(|(&word, rest)| (CharacterWord(word), rest))
+    /// The command with named fields, where its layout is known.
+    ///
+    /// ```
+    /// use evrecomp_runtime::evd::{Command, CommandView, Opcode};
+    ///
+    /// let command = Command::new(Opcode::DIALOGUE, 1, &[265, 12]);
+    /// let CommandView::Dialogue { character, message, .. } = command.view() else { panic!() };
+    /// assert_eq!((character.code(), message), (265, 12));
+    /// ```
+    #[inline]
+    pub fn view(&self) -> CommandView<'a> {
+        let reader = Reader { arg: self.arg(), held: self.header.into(), words: self.operands };
+        CommandView::read(self.opcode().0, reader).unwrap_or(CommandView::Other {})
     }
 
     /// For a marker: how far a schedule step has come, in hundredths of a percent.

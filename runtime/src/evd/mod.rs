@@ -26,11 +26,9 @@ mod script;
 mod sleep;
 mod slot;
 mod state;
-mod view;
-mod view_command;
-mod view_query;
-#[cfg(test)]
-mod view_tests;
+#[doc(hidden)]
+#[allow(missing_docs, reason = "it serves our own tools")]
+pub mod table;
 
 pub use address::{Address, NoAddress, StartMode};
 pub use character::{Character, CharacterWord};
@@ -47,6 +45,4 @@ pub use script::{Exit, Original, Script};
 pub use sleep::Watch;
 pub use slot::{Slot, SlotId, Vector};
 pub use state::{Flag, Random, State, Value};
-pub use view::ObjectName;
-pub use view_command::CommandView;
-pub use view_query::QueryView;
+pub use table::{CommandView, ObjectName, QueryView};

@@ -1,5 +1,6 @@
 //! What scripts ask of the engine: conditions, properties and triggers.
 
+use super::table::{QueryView, Reader};
 use crate::Offset;
 use crate::hash::StateHasher;
 
@@ -17,6 +18,27 @@ impl Query {
     /// A query with these parts.
     pub const fn new(base: u8, payload: [u32; 2]) -> Self {
         Self { base, payload }
+    }
+
+    /// The name used in assembly; `None` if the base is not the engine's, or its meaning unknown.
+    pub const fn name(&self) -> Option<&'static str> {
+        if let Some(row) = QueryView::row(self.base) { Some(row.name) } else { None }
+    }
+
+    /// The question with named fields.
+    ///
+    /// ```
+    /// use evrecomp_runtime::evd::{Query, QueryView};
+    ///
+    /// let query = Query::new(Query::CARRIED, [41 << 14 | 265, 0]);
+    /// let QueryView::Carried { character, item, .. } = query.view() else { panic!() };
+    /// assert_eq!((character.code(), item), (265, 41));
+    /// ```
+    #[inline]
+    pub fn view(&self) -> QueryView {
+        let [low, high] = self.payload.map(u64::from);
+        let reader = Reader { arg: 0, held: high << 32 | low, words: &[] };
+        QueryView::read(self.base, reader).unwrap_or(QueryView::Other {})
     }
 }
 

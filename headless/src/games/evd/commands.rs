@@ -1,7 +1,9 @@
 //! What the headless host takes engine commands to do. The game's engine is largely undocumented,
 //! so these are stated defaults, listed in docs/replay.md. Movies depend on them: keep them.
 
-use evrecomp_runtime::evd::{CharacterWord, Command, Context, Opcode, Value, Watch};
+use evrecomp_runtime::evd::{
+    CharacterWord, Command, CommandView as View, Context, Opcode, Value, Watch,
+};
 
 use super::engine::{Engine, Key};
 
@@ -50,56 +52,51 @@ pub enum Rules {
 pub fn carry_out(engine: &mut Engine, cx: &mut Context<'_>, command: Command<'_>, rules: Rules) {
     let is_old = rules == Rules::Version1;
     let reply = || engine.get(Key::Reply(command.opcode().0));
-    let (arg, first) = (command.arg(), command.operands.first().copied());
-    let personal = command
-        .split_character()
-        .and_then(|(word, rest)| Some((word, *rest.first()?)))
-        .map(|(word, operand)| (resolve(engine, cx, word), operand));
-    match (command.opcode(), first, personal) {
-        (Opcode::WINDOW_SEND, ..) => return cx.set_value(WINDOW_REPLY, reply()),
-        (Opcode::FIGHTER_CONTROL | Opcode::FIGHTER_CLONE, ..) => {
+    let arg = command.arg();
+    let map = |cx: &Context<'_>, map: u16, is_value| {
+        if is_value { read_value(cx, map) as u16 } else { map }
+    };
+    match command.view() {
+        _ if command.opcode() == Opcode::WINDOW_SEND => return cx.set_value(WINDOW_REPLY, reply()),
+        _ if matches!(command.opcode(), Opcode::FIGHTER_CONTROL | Opcode::FIGHTER_CLONE) => {
             return cx.set_value(RESULT, reply());
         }
-        (Opcode::FIGHTER_LIST, _, Some((_, word))) => return write_value(cx, word >> 16, reply()),
-        (Opcode::CLOCK_RUN, ..) if is_old => return cx.clock_running = arg & 1 != 0,
-        (Opcode::CLOCK_RUN, ..) => {
+        View::FighterList { result, .. } => return write_value(cx, result, reply()),
+        View::ClockRun { .. } if is_old => return cx.clock_running = arg & 1 != 0,
+        View::ClockRun { .. } => {
             let switch = [arg >> 6, arg & 3].into_iter().find(|field| matches!(field, 1 | 2));
             return cx.clock_running = switch.map_or(cx.clock_running, |field| field == 2);
         }
-        (Opcode::CLOCK_SET, Some(word), _) => {
-            return cx.clock = frames([0, 0, word & 0xFF, word >> 8 & 0xFF, word >> 16]);
+        View::ClockSet { minute, hour, day, .. } => {
+            return cx.clock = frames([0, 0, minute.into(), hour.into(), day.into()]);
         }
-        (Opcode::INVENTORY, _, personal) => {
-            let result = match personal {
-                Some((character, word)) if arg >> 1 & 3 == 0 => {
-                    let added = give(engine, holder(cx, character), word);
-                    if is_old { 1 } else { added }
-                }
-                Some((character, word)) if arg >> 1 & 3 == 1 => {
-                    take(engine, holder(cx, character), word).into()
-                }
-                _ => reply(),
-            };
-            cx.set_value(RESULT, result);
+        View::Inventory { action, character, item_and_count: Some((item, count)), .. } => {
+            let key = Key::Item { character: holder(cx, resolve(engine, cx, character)), item };
+            let result =
+                if action == 0 { give(engine, key, count) } else { take(engine, key, count) };
+            cx.set_value(RESULT, if is_old && action == 0 { 1 } else { result });
         }
-        (Opcode::PARTY_EDIT, Some(word), _) => {
-            let id = resolve(engine, cx, CharacterWord(word));
-            edit_party(cx, if is_old { [1, 0, 3, 3][usize::from(arg & 3)] } else { arg & 3 }, id);
+        _ if command.opcode() == Opcode::INVENTORY => cx.set_value(RESULT, reply()),
+        View::PartyEdit { action, id, .. } => {
+            let id = resolve(engine, cx, CharacterWord(id.into()));
+            edit_party(cx, if is_old { [1, 0, 3, 3][usize::from(action)] } else { action }, id);
         }
-        (Opcode::NPC_CHANGE_MAP, _, Some((_, word))) if arg & 2 != 0 && !is_old => {
-            cx.map = if arg & 4 != 0 { read_value(cx, word & 0xFFFF) as u16 } else { word as u16 };
+        View::NpcChangeMap { map: Some(id), map_is_value, .. } if !is_old => {
+            cx.map = map(cx, id, map_is_value);
         }
-        (Opcode::NPC_SCHEDULE, _, Some((character, word))) => {
+        View::NpcSchedule { character, list, .. } => {
+            let character = resolve(engine, cx, character);
             engine.set(Key::PreviousList(character), cx.list(character).into());
-            cx.set_list(character, word as u16);
+            cx.set_list(character, list);
         }
-        (Opcode::TIME_SOURCE, Some(word), _) => time_source(engine, cx, arg, word),
-        (Opcode::MAP_LOAD, Some(word), _) => {
-            cx.map =
-                if arg & 0x80 != 0 { read_value(cx, word & 0xFFFF) as u16 } else { word as u16 };
-            engine.set(Key::Background(arg & 3), cx.map.into());
+        View::TimeSource { source, action, operand, .. } => {
+            time_source(engine, cx, source, action, operand)
         }
-        (Opcode::MAP_SETUP, ..) => _ = engine.set(Key::MapSetup, i32::from(cx.map) + 1),
+        View::MapLoad { slot, map: id, map_is_value, .. } => {
+            cx.map = map(cx, id, map_is_value);
+            engine.set(Key::Background(slot), cx.map.into());
+        }
+        View::MapSetup { .. } => _ = engine.set(Key::MapSetup, i32::from(cx.map) + 1),
         _ => return,
     }
     // The arms that come this far can change an answer, or leave work for after the frame.
@@ -107,22 +104,20 @@ pub fn carry_out(engine: &mut Engine, cx: &mut Context<'_>, command: Command<'_>
 }
 
 /// Says how many items were added.
-fn give(engine: &mut Engine, character: u16, word: u32) -> i32 {
-    let key = Key::Item { character, item: word as u16 };
+fn give(engine: &mut Engine, key: Key, count: u16) -> i32 {
     let held = engine.get(key);
-    let total = held.saturating_add((word >> 16) as i32);
+    let total = held.saturating_add(count.into());
     engine.set(key, total);
     total - held
 }
 
 /// Takes items if there are enough, and says whether there were.
-fn take(engine: &mut Engine, character: u16, word: u32) -> bool {
-    let key = Key::Item { character, item: word as u16 };
-    let left = engine.get(key).saturating_sub((word >> 16) as i32);
+fn take(engine: &mut Engine, key: Key, count: u16) -> i32 {
+    let left = engine.get(key).saturating_sub(count.into());
     if left >= 0 {
         engine.set(key, left);
     }
-    left >= 0
+    (left >= 0).into()
 }
 
 fn edit_party(cx: &mut Context<'_>, action: u8, id: u16) {
@@ -145,17 +140,16 @@ fn frames(fields: [u32; 5]) -> u32 {
     parts.fold(0, u32::wrapping_add)
 }
 
-fn time_source(engine: &mut Engine, cx: &mut Context<'_>, arg: u8, word: u32) {
-    let source = arg & 3;
+fn time_source(engine: &mut Engine, cx: &mut Context<'_>, source: u8, action: u8, word: u32) {
     let now = if source == 0 { cx.clock } else { engine.get(Key::Time(source)) as u32 };
-    let time = match arg >> 2 & 3 {
+    let time = match action {
         0 => frames(std::array::from_fn(|i| {
             let (shift, all_ones) = [(0, 63), (6, 63), (12, 63), (18, 31), (23, 511)][i];
             let current = UNITS.get(i + 1).map_or(now, |larger| now % larger) / UNITS[i];
             Some(word >> shift & all_ones).filter(|&field| field != all_ones).unwrap_or(current)
         })),
-        1 => return write_value(cx, word & 0xFFFF, now as i32),
-        2 => read_value(cx, word & 0xFFFF) as u32,
+        1 => return write_value(cx, word as u16, now as i32),
+        2 => read_value(cx, word as u16) as u32,
         _ => return,
     };
     match source {
@@ -164,7 +158,7 @@ fn time_source(engine: &mut Engine, cx: &mut Context<'_>, arg: u8, word: u32) {
     }
 }
 
-fn read_value(cx: &Context<'_>, id: u32) -> i32 {
+fn read_value(cx: &Context<'_>, id: u16) -> i32 {
     match id {
         1..=255 => cx.value(Value(id as u8)),
         1000..=1009 => cx.locals[id as usize - 1000],
@@ -172,7 +166,7 @@ fn read_value(cx: &Context<'_>, id: u32) -> i32 {
     }
 }
 
-fn write_value(cx: &mut Context<'_>, id: u32, number: i32) {
+fn write_value(cx: &mut Context<'_>, id: u16, number: i32) {
     match id {
         1..=255 => cx.set_value(Value(id as u8), number),
         1000..=1009 => cx.locals[id as usize - 1000] = number,
@@ -182,10 +176,8 @@ fn write_value(cx: &mut Context<'_>, id: u32, number: i32) {
 
 /// The text that a command prints, if it is plain ASCII.
 pub fn printed_text(command: Command<'_>) -> Option<String> {
-    if command.opcode() != Opcode::TEXT_PRINT || command.arg() >> 5 != 0 {
-        return None;
-    }
-    let bytes = command.operands.iter().flat_map(|word| word.to_le_bytes());
+    let View::TextPrint { text, .. } = command.view() else { return None };
+    let bytes = text.iter().flat_map(|word| word.to_le_bytes());
     bytes
         .take_while(|&byte| byte != 0)
         .map(|byte| byte.is_ascii().then_some(byte as char))

@@ -25,30 +25,29 @@ impl Headless<'_, '_> {
     }
 
     /// The answer to the conditions that follow from what commands have done.
-    fn own_answer(&self, cx: &Context<'_>, Query { base, payload: [w0, w1], .. }: Query) -> i32 {
-        let who = |word| commands::resolve(self.engine, cx, CharacterWord(word));
-        match base {
-            0x04 => {
-                let mut source = State::default();
-                source.clock = self.engine.get(Key::Time(w0 as u8 >> 6)) as u32;
-                source.time(w0 as u8 & 0xF)
+    fn own_answer(&self, cx: &Context<'_>, query: Query) -> i32 {
+        let (engine, who) = (&*self.engine, |word| commands::resolve(self.engine, cx, word));
+        match query.view() {
+            QueryView::Time { fields, source, .. } => {
+                let mut state = State::default();
+                state.clock = engine.get(Key::Time(source)) as u32;
+                state.time(fields)
             }
-            0x07 => self.engine.get(property_key(self.engine, cx, w0 >> 16 << 24 | w0 & 0xFFFF)),
-            0x0C => match w1 >> 29 {
-                0 => (cx.map == w1 as u16).into(),
-                slot => {
-                    (self.engine.get(Key::Background(slot as u8 - 1)) == w1 as u16 as i32).into()
-                }
-            },
-            0x0D if w1 >> 31 != 0 => {
-                (self.engine.get(Key::PreviousList(who(w0))) == w1 as u16 as i32).into()
+            QueryView::Property { character, property, .. } => {
+                engine.get(property_key(engine, cx, u32::from(property) << 24 | character.0))
             }
-            0x0D => (u32::from(cx.list(who(w0))) == w1).into(),
-            0x10 => {
-                let item = (w0 >> 14 & 0x3FFF) as u16;
-                let holder = commands::holder(cx, who(w0 & 0x3FFF));
-                self.engine.count(Some(holder), (item != 0).then_some(item))
+            QueryView::OnMap { map, place: 0, .. } => (cx.map == map).into(),
+            QueryView::OnMap { map, place, .. } => {
+                (engine.get(Key::Background(place - 1)) == i32::from(map)).into()
             }
+            QueryView::OnList { character, list, previous: true, .. } => {
+                (engine.get(Key::PreviousList(who(character))) == list as u16 as i32).into()
+            }
+            QueryView::OnList { character, list, .. } => {
+                (u32::from(cx.list(who(character))) == list).into()
+            }
+            QueryView::Carried { character, item, .. } => engine
+                .count(Some(commands::holder(cx, who(character))), (item != 0).then_some(item)),
             _ => 0,
         }
     }

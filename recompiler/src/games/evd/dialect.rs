@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use evrecomp_runtime::Offset;
 use evrecomp_runtime::evd::{
-    CharacterWord, Domain, FaultKind, Flag, Inherit, Launch, Opcode, StartMode, Value, Vector,
-    Watch,
+    CharacterWord, Command, Commands, Domain, FaultKind, Flag, Inherit, Launch, Opcode, StartMode,
+    Value, Vector, Watch,
 };
 
 use super::{Comparison, Operator, SeekTable};
@@ -97,6 +97,10 @@ pub struct EngineCommand {
 impl EngineCommand {
     pub fn opcode(&self) -> Opcode {
         Opcode(self.words[0] as u8)
+    }
+
+    pub fn command(&self) -> Command<'_> {
+        Commands::new(&self.words).next().expect("the header counts the operands")
     }
 
     pub fn end(&self) -> Offset {

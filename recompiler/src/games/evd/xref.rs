@@ -3,10 +3,8 @@
 use std::collections::BTreeMap;
 
 use evrecomp_runtime::Offset;
-use evrecomp_runtime::evd::{
-    Address, CharacterWord, Command, CommandView, Domain, Launch, Opcode, Query, QueryView,
-    StartMode,
-};
+use evrecomp_runtime::evd::table::{Datum, Effect, Field, Use, active};
+use evrecomp_runtime::evd::{Address, CharacterWord, Command, Domain, Launch, Query, StartMode};
 
 use super::dialect::*;
 use crate::config::Kind;
@@ -14,8 +12,6 @@ use crate::ir::{Function, Terminator};
 use crate::tools::inspect::xref::{Certainty, Collector, Role, Subject};
 
 const RANDOM: u32 = 0;
-const ENGINE_RESULT: u32 = 17;
-const WINDOW_REPLY: u32 = 18;
 const FIRST_LOCAL: u32 = 1000;
 const WAITING: u32 = 1100;
 const LAST_TEST: u32 = 1101;
@@ -56,7 +52,7 @@ struct Walker<'a, 'game> {
 impl Walker<'_, '_> {
     fn operation(&mut self, op: &Op) {
         match *op {
-            Op::Engine(ref commands) => commands.iter().for_each(|command| self.engine(command)),
+            Op::Engine(ref commands) => commands.iter().for_each(|it| self.engine(it.command())),
             Op::Assign(destination, expression) => {
                 if let Destination::Store(store) = destination {
                     self.store(Role::Writes, store);
@@ -138,96 +134,59 @@ impl Walker<'_, '_> {
     }
 
     fn query(&mut self, query: Query) {
-        let view = query.view();
-        match view {
-            QueryView::Carried { item: 0, .. } => {
-                self.out.any(Role::Reads, Kind::Item, "it counts any item")
+        query
+            .view()
+            .each_field(|field, datum| self.field(field, datum, (query.payload[1] >> 24) as u8));
+    }
+
+    fn engine(&mut self, command: Command<'_>) {
+        let arg = command.arg();
+        command.view().each_field(|field, datum| self.field(field, datum, arg));
+        for effect in command.opcode().row().into_iter().flat_map(|row| active(row.effects, arg)) {
+            match effect {
+                Effect::Value(id) => self.value(Role::Writes, id),
+                Effect::Reply(id) => {
+                    let reply = Subject::Number(Kind::Value, id.into());
+                    self.out.add(Role::Writes, reply, Certainty::Likely("if the window replies"))
+                }
+                Effect::SomeValues => self.out.any(Role::Writes, Kind::Value, ENGINE_PICKS),
+                Effect::SomeFlags => self.out.any(Role::Writes, Kind::Flag, ENGINE_PICKS),
+                Effect::SomeItems => self.out.any(Role::Uses, Kind::Item, ENGINE_PICKS),
+                Effect::StartsMap => self.launch(Role::Starts, Launch(StartMode::MAP, 0, None)),
+                _ => {}
             }
-            QueryView::Carried { item, .. } => self.out.number(Role::Reads, Kind::Item, item),
-            QueryView::Running { number, number_is_value: true, .. } => {
-                self.value(Role::Reads, number)
-            }
-            QueryView::Near { other, other_is_stand: false, .. }
-            | QueryView::Blocked { other, to_point: false, .. } => self.character(other),
-            _ => {}
-        }
-        if let QueryView::Near { character, .. }
-        | QueryView::Property { character, .. }
-        | QueryView::IsKind { character, .. }
-        | QueryView::Faces { character, .. }
-        | QueryView::Running { character, match_character: true, .. }
-        | QueryView::Ground { character, .. }
-        | QueryView::OnMap { character, .. }
-        | QueryView::OnList { character, .. }
-        | QueryView::Visible { character, .. }
-        | QueryView::Carried { character, .. }
-        | QueryView::Blocked { character, .. } = view
-        {
-            self.character(character);
         }
     }
 
-    fn engine(&mut self, lifted: &EngineCommand) {
-        let (opcode, arg) = (lifted.opcode(), (lifted.words[0] >> 16) as u8);
-        let command = Command::new(opcode, arg, &lifted.words[1..]);
-        let view = command.view();
-        view.each_field(&mut |name, _| {
-            if let Some((word, _)) = command.split_character().filter(|_| name == "character") {
-                self.character(word);
-            }
-        });
-        match view {
-            CommandView::Inventory { action, item_and_count: Some((item, _)), .. } => self
-                .out
-                .number(if action == 0 { Role::Gives } else { Role::Takes }, Kind::Item, item),
-            CommandView::Inventory { .. } => {
-                self.out.any(Role::Uses, Kind::Item, ENGINE_PICKS);
-                self.out.any(Role::Writes, Kind::Value, ENGINE_PICKS);
-            }
-            CommandView::TextPrint { text, .. } => {
-                let bytes = text.iter().flat_map(|word| word.to_le_bytes());
+    fn field(&mut self, field: &Field, datum: Datum<'_>, arg: u8) {
+        let words = match datum {
+            Datum::Number(word) | Datum::Character(CharacterWord(word)) => &[word][..],
+            Datum::Halves(low, _) => &[low.into()],
+            Datum::Words(words) => words,
+            _ => return,
+        };
+        for purpose in field.uses(arg) {
+            if purpose == Use::Text {
+                let bytes = words.iter().flat_map(|word| word.to_le_bytes());
                 let bytes: Vec<_> = bytes.take_while(|&byte| byte != 0).collect();
                 let text = encoding_rs::SHIFT_JIS.decode_without_bom_handling(&bytes).0;
                 self.out.add(Role::Shows, Subject::Text(text.into()), Certainty::Certain);
             }
-            CommandView::TimeSource { action: 1, operand, .. } => {
-                self.value(Role::Writes, operand as u16)
+            for id in words.iter().map(|&word| word as u16) {
+                match purpose {
+                    Use::Character => self.character(CharacterWord(id.into())),
+                    Use::ReadsValue => self.value(Role::Reads, id),
+                    Use::WritesValue => self.value(Role::Writes, id),
+                    Use::Flag => self.out.number(Role::Uses, Kind::Flag, id),
+                    Use::GivesItem => self.out.number(Role::Gives, Kind::Item, id),
+                    Use::TakesItem => self.out.number(Role::Takes, Kind::Item, id),
+                    Use::CountsItem if id == 0 => {
+                        self.out.any(Role::Reads, Kind::Item, "it counts any item")
+                    }
+                    Use::CountsItem => self.out.number(Role::Reads, Kind::Item, id),
+                    Use::MaybeValue | Use::Map | Use::Text => {}
+                }
             }
-            CommandView::TimeSource { action: 2, operand, .. } => {
-                self.value(Role::Reads, operand as u16)
-            }
-            CommandView::TextPrintValue { value, .. }
-            | CommandView::MapLoad { map: value, map_is_value: true, .. }
-            | CommandView::NpcChangeMap { map: Some(value), map_is_value: true, .. } => {
-                self.value(Role::Reads, value)
-            }
-            CommandView::FighterList { result, .. } => self.value(Role::Writes, result),
-            CommandView::SpawnBindFlag { flag, .. } => {
-                self.out.number(Role::Uses, Kind::Flag, flag)
-            }
-            CommandView::PartyEdit { id, .. } => self.character(CharacterWord(id.into())),
-            CommandView::ActorAttach { parent: Some(other), .. }
-            | CommandView::ActorFitScale { other: Some(other), .. }
-            | CommandView::FighterDistance { other: Some(other), .. } => self.character(other),
-            CommandView::EventCast { characters, .. } => {
-                characters.iter().for_each(|&word| self.character(CharacterWord(word)))
-            }
-            _ => {}
-        }
-        match opcode {
-            Opcode::INVENTORY | Opcode::FIGHTER_CONTROL | Opcode::FIGHTER_CLONE => {
-                self.value(Role::Writes, ENGINE_RESULT)
-            }
-            Opcode::WINDOW_SEND => {
-                let reply = Subject::Number(Kind::Value, WINDOW_REPLY);
-                self.out.add(Role::Writes, reply, Certainty::Likely("if the window replies"))
-            }
-            Opcode::GAME_MODE => self.out.any(Role::Writes, Kind::Flag, ENGINE_PICKS),
-            Opcode::ACTOR_LOAD | Opcode::ACTOR_QUERY | Opcode::MAP_QUERY | Opcode::SPAWN_COUNT => {
-                self.out.any(Role::Writes, Kind::Value, ENGINE_PICKS)
-            }
-            Opcode::MAP_SETUP => self.launch(Role::Starts, Launch(StartMode::MAP, 0, None)),
-            _ => {}
         }
     }
 

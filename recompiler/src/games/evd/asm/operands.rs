@@ -1,18 +1,28 @@
-//! What is known of the operands of engine commands.
+//! Checks the operands of engine commands against the command table.
 
 use std::ops::RangeInclusive;
 
 use evrecomp_runtime::evd::Opcode;
+use evrecomp_runtime::evd::table::{self, Effect, Field, Form, Length, Place, Use};
 
 use crate::tools::asm::syntax::{Doubt, Kind};
 
+fn form(opcode: Opcode, arg: u8) -> Option<&'static Form> {
+    opcode.row().filter(|_| opcode.is_engine())?.form(arg)
+}
+
+/// The fields after the leading character.
+pub fn fields(opcode: Opcode, arg: u8) -> impl Iterator<Item = &'static Field> {
+    let fields = form(opcode, arg).into_iter().flat_map(|form| form.fields);
+    fields.filter(|field| field.place != Place::Leading)
+}
+
 /// Whether bit 0 of arg announces a character word as the first operand.
-pub fn begins_with_character(opcode: Opcode) -> bool {
-    matches!(
-        opcode.0,
-        0x15 | 0x17 | 0x19 | 0x1A | 0x20..=0x2B | 0x2D | 0x2F..=0x37 | 0x3B | 0x89 | 0x8B
-            | 0xC0 | 0xC1 | 0xC3 | 0xC4 | 0xD0..=0xD5 | 0xE0
-    )
+fn begins_with_character(opcode: Opcode) -> bool {
+    opcode.row().is_some_and(|row| {
+        row.effects.iter().any(|effect| effect.0 == Effect::NamesCharacter)
+            || row.forms.iter().flat_map(|form| form.fields).any(|it| it.place == Place::Leading)
+    })
 }
 
 /// The count of character words that come first: 0 or 1.
@@ -22,58 +32,45 @@ pub fn characters(opcode: Opcode, arg: u8) -> usize {
 
 /// How many words follow the character. The range is wide where the layout is not established.
 fn count(opcode: Opcode, arg: u8) -> RangeInclusive<usize> {
-    let set = |mask: u8| (arg & mask).count_ones() as usize;
-    let name_if = |present: bool| 4 * usize::from(present);
-    let exactly = match opcode.0 {
-        0x13 | 0x22 | 0x25 | 0x27 | 0x29 | 0x41..=0x43 | 0x5A | 0x69 | 0x71 | 0x78 | 0x7D => 0,
-        0x82 | 0xC3 | 0xD3 => 0,
-        0x18 | 0x1D | 0x1F | 0x21 | 0x2B | 0x3B | 0x40 | 0x48 | 0x50 | 0x60 | 0x61 | 0x65 => 1,
-        0x66 | 0x72..=0x74 | 0x76 | 0x80 | 0x83 | 0x88 | 0x89 | 0xC0 | 0xC5 | 0xD2 | 0xE0 => 1,
-        0x2F | 0x34 | 0x70 => 2,
-        0x17 | 0x7C | 0x8E => 3,
-        0x49 | 0x6A => 4,
-        0x12 if arg >> 2 & 3 != 3 => 1,
-        0x19 => 1 - set(0x04) + set(0x20),
-        0x1C => set(0x03).min(1) + 3 * set(0x0C),
-        0x1E => 1 - set(0x01),
-        0x23 => 2 + set(0x3E),
-        0x39 => usize::from(arg & 0x1F),
-        0x46 => name_if(arg & 3 == 1),
-        0x47 => name_if(arg >> 6 == 1),
-        0x4B => name_if(arg & 3 == 1) + 1,
-        0x51 => usize::from(arg & 0xF == 3),
-        0x53 => set(0x07),
-        0x59 => 2 + set(0x08),
-        0x63 => 1 - set(0x80),
-        0x64 => 1 + set(0x80),
-        0x8B => set(0x04),
-        0x8F if arg >> 5 == 1 => 1,
-        0x8F if arg >> 5 == 7 => 0,
-        0xC1 => set(0x02),
-        0xD4 => 1 + set(0x02),
-        0x11 | 0x67 => return 1..=2,
-        0xC4 => return 0..=2,
-        0x1B | 0x20 => return 1..=255,
-        0x8F if arg >> 5 == 0 => return 1..=255,
-        _ => return 0..=255,
-    };
-    exactly..=exactly
+    if form(opcode, arg).is_none_or(|form| form.open.holds(arg)) {
+        return 0..=255;
+    }
+    fields(opcode, arg).fold(0..=0, |sum, field| {
+        let (least, most) = words(field, arg);
+        sum.start() + least..=(sum.end() + most).min(255)
+    })
 }
 
-/// Whether the word after the character is an id, of which only the low half is read.
-fn begins_with_id(opcode: Opcode) -> bool {
-    matches!(opcode.0, 0x18 | 0x1E | 0x40 | 0x61 | 0x65 | 0x72 | 0x80 | 0x88 | 0x89 | 0xC1 | 0xE0)
+/// The fewest and the most words that a field takes.
+fn words(field: &Field, arg: u8) -> (usize, usize) {
+    let size = match field.kind {
+        table::Kind::Name => 4,
+        table::Kind::Words(count) | table::Kind::Floats(count) => count.into(),
+        _ => 1,
+    };
+    let exactly = match field.place {
+        Place::Optional => return (0, size),
+        Place::Rest(Length::Open) => return (0, 255),
+        Place::Rest(Length::AtLeastOne) => return (1, 255),
+        Place::Rest(Length::Counted(mask)) => (arg & mask).into(),
+        Place::Rest(Length::OneIf(mask)) => (arg & mask != 0).into(),
+        Place::Arg(..) | Place::Bits(..) => 0,
+        Place::When(gate) if !gate.holds(arg) => 0,
+        _ => size,
+    };
+    (exactly, exactly)
+}
+
+/// Whether all that follows the character is an id, of which only the low half is read.
+fn takes_an_id(opcode: Opcode, arg: u8) -> bool {
+    let in_words = fields(opcode, arg).filter(|field| !matches!(field.place, Place::Arg(..)));
+    matches!(in_words.collect::<Vec<_>>()[..], [only] if only.kind == table::Kind::U16)
 }
 
 /// Whether the command's layout is known, and has no place for the id of a value or a flag.
 fn takes_plain_numbers(opcode: Opcode, arg: u8) -> bool {
-    match opcode.0 {
-        0x12 | 0x8F | 0xD2 | 0xE0 => false,
-        0x19 => arg & 0xE0 == 0,
-        0x40 => arg & 0x80 == 0,
-        0xC1 => arg & 0x04 == 0,
-        _ => *count(opcode, arg).end() < 255,
-    }
+    let is_id = |it| matches!(it, Use::ReadsValue | Use::WritesValue | Use::MaybeValue | Use::Flag);
+    *count(opcode, arg).end() < 255 && !fields(opcode, arg).any(|field| field.uses(arg).any(is_id))
 }
 
 fn with_character(opcode: Opcode, arg: u8) -> String {
@@ -103,7 +100,7 @@ pub fn doubt(opcode: Opcode, arg: u8, operands: &[u32]) -> Option<Doubt> {
         };
         return Some(Doubt::new(cause, remedy));
     }
-    let id = *operands.get(first).filter(|_| begins_with_id(opcode))?;
+    let id = *operands.get(first).filter(|_| takes_an_id(opcode, arg))?;
     (id > 0xFFFF).then(|| {
         let cause = format!("the game would read {id} as {}", id as u16);
         Doubt::new(cause, "use a number up to 65535")
@@ -121,10 +118,11 @@ pub enum Spelling {
 pub fn misplaced(opcode: Opcode, arg: u8, index: usize, spelling: Spelling) -> Option<Doubt> {
     let is_character = index < characters(opcode, arg);
     let is_number = takes_plain_numbers(opcode, arg) && !are_too_many(opcode, arg, index + 1);
-    let takes_a_second_character = matches!(opcode.0, 0x26 | 0xD1 | 0xD4);
+    let takes = |kind| fields(opcode, arg).any(|field| field.kind == kind);
     let (cause, remedy) = match spelling {
         Spelling::Name(Kind::Character) => {
-            let leads = index == 0 && begins_with_character(opcode) && !takes_a_second_character;
+            let leads =
+                index == 0 && begins_with_character(opcode) && !takes(table::Kind::Character);
             if is_character || !leads {
                 return None;
             }
@@ -142,7 +140,7 @@ pub fn misplaced(opcode: Opcode, arg: u8, index: usize, spelling: Spelling) -> O
             format!("the command would get the id of this {}, not its contents", kind.word()),
             "write a number".to_owned(),
         ),
-        Spelling::String if is_number && !matches!(opcode.0, 0x46 | 0x47 | 0x4B) => {
+        Spelling::String if is_number && !takes(table::Kind::Name) => {
             ("the letters would be read as a number".to_owned(), "write a number".to_owned())
         }
         _ => return None,

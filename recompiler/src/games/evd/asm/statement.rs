@@ -1,6 +1,7 @@
 //! The text of the one EVD command at a position. Positions count words.
 
 use evrecomp_runtime::evd::Opcode;
+use evrecomp_runtime::evd::table::Use;
 
 use super::command::{KEEP_GOING, plain_name, yields_by_default};
 use super::{doubts, operands};
@@ -137,15 +138,20 @@ fn plain(words: &[u32], printer: &mut Printer<'_>) -> String {
         text += &format!("({arg:#04x})");
     }
     let first = 1 + operands::characters(opcode, arg);
+    let has = |wanted: &[Use]| {
+        operands::fields(opcode, arg).any(|field| field.uses(arg).any(|it| wanted.contains(&it)))
+    };
     for (i, &word) in words.iter().enumerate().skip(1) {
         text += if i == 1 { " " } else { ", " };
         let may_be_text = matches!(opcode, Opcode::TEXT_PRINT | Opcode::SLOT_DEFAULTS);
         if let Some(string) = (may_be_text && i == first).then(|| string(&words[i..])).flatten() {
             return text + &string;
         }
-        let typed = match opcode {
+        let typed = match i {
             _ if i < first => printer.print("character", word.into()),
-            Opcode::INVENTORY if i == first && arg & 4 == 0 => printer.print("halves", word.into()),
+            _ if i == first && has(&[Use::GivesItem, Use::TakesItem]) => {
+                printer.print("halves", word.into())
+            }
             _ => None,
         };
         text.extend(typed.or_else(|| printer.print("word", word.into())));

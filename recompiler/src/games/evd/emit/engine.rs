@@ -1,8 +1,7 @@
 //! Runs of engine commands: their words as data, and their meaning as comments.
 
-use std::fmt::{self, Write};
-
-use evrecomp_runtime::evd::{Command, CommandView, Opcode};
+use evrecomp_runtime::evd::table::{Datum, Use};
+use evrecomp_runtime::evd::{CharacterWord, Command};
 
 use crate::emit::{Expr, Layout};
 use crate::games::evd::dialect::EngineCommand;
@@ -17,11 +16,8 @@ pub fn run(commands: &[EngineCommand]) -> Expr {
             let row = Expr::from(
                 row.iter().map(|word| format!("{word:#x}")).collect::<Vec<_>>().join(", "),
             );
-            let mut comment = String::new();
             rows.push(match index {
-                0 => row
-                    .at(command.offset)
-                    .remark(write_comment(command, &mut comment).ok().map(|()| comment)),
+                0 => row.at(command.offset).remark(Some(comment(command.command()))),
                 _ => row.mapped(command.offset),
             });
         }
@@ -35,50 +31,31 @@ pub fn run(commands: &[EngineCommand]) -> Expr {
     )
 }
 
-fn write_comment(command: &EngineCommand, out: &mut String) -> fmt::Result {
-    let (opcode, header) = (command.opcode(), command.words[0]);
-    if opcode == Opcode::MARKER {
-        let hundredths = header >> 8 & 0xF_FFFF;
-        return write!(out, "progress {}.{:02}%", hundredths / 100, hundredths % 100);
+fn comment(command: Command<'_>) -> String {
+    if command.progress().is_some() {
+        return command.to_string();
     }
-    write!(out, "{opcode}")?;
-    match Command::new(opcode, (header >> 16) as u8, &command.words[1..]).view() {
-        CommandView::TextPrint { text, .. } => {
-            let bytes: Vec<_> = text
-                .iter()
-                .flat_map(|word| word.to_le_bytes())
-                .take_while(|&byte| byte != 0)
-                .collect();
-            write!(out, " \"{}\"", bytes.escape_ascii().to_string().replace("\\'", "'"))?;
-        }
-        view => view.each_field(&mut |name, value| {
-            let start = out.len();
-            _ = write!(out, " {name}={value:?}");
-            tidy(out, start + name.len() + 2, start);
-        }),
-    }
-    Ok(())
-}
-
-/// Shortens the debug text of a field's value, or drops the field if it says nothing new.
-fn tidy(out: &mut String, value_start: usize, field_start: usize) {
-    let unwrapped = |text, opening| {
-        str::strip_prefix(text, opening).and_then(|inner: &str| inner.strip_suffix(')'))
-    };
-    let value = unwrapped(&out[value_start..], "Some(").unwrap_or(&out[value_start..]);
-    let plain = match unwrapped(value, "CharacterWord(") {
-        Some("0") => "default",
-        Some("9900") => "hero",
-        Some(id) => id,
-        None if value == "None"
-            || matches!(&out[field_start..value_start], " rest=" | " parameters=") =>
-        {
-            return out.truncate(field_start);
-        }
-        None => value,
-    };
-    if plain.len() < out.len() - value_start {
-        let plain = plain.to_owned();
-        out.replace_range(value_start.., &plain);
-    }
+    let mut out = command.opcode().to_string();
+    command.view().each_field(|field, datum| {
+        let value = match datum {
+            Datum::Words(words) if field.uses(0).any(|it| it == Use::Text) => {
+                let bytes = words.iter().flat_map(|word| word.to_le_bytes());
+                let bytes: Vec<_> = bytes.take_while(|&byte| byte != 0).collect();
+                return out += &format!(" \"{}\"", bytes.escape_ascii()).replace("\\'", "'");
+            }
+            Datum::Absent => return,
+            _ if matches!(field.name, "rest" | "parameters") => return,
+            Datum::Character(CharacterWord::DEFAULT) => "default".into(),
+            Datum::Character(CharacterWord::HERO) => "hero".into(),
+            Datum::Character(CharacterWord(number)) | Datum::Number(number) => number.to_string(),
+            Datum::Bool(on) => on.to_string(),
+            Datum::Float(float) => format!("{float:?}"),
+            Datum::Halves(low, high) => format!("({low}, {high})"),
+            Datum::Name(name) => format!("{name:?}"),
+            Datum::Words(words) => format!("{words:?}"),
+            Datum::Floats(floats) => format!("{floats:?}"),
+        };
+        out += &format!(" {}={value}", field.name);
+    });
+    out
 }

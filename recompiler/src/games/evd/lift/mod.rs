@@ -1,6 +1,7 @@
 //! Gives each reachable command its meaning in the IR, as one block and any that hang from it.
 
 mod operands;
+mod seek;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
@@ -9,10 +10,10 @@ use std::sync::Arc;
 use evrecomp_runtime::Offset;
 use evrecomp_runtime::evd::{self as runtime, FaultKind, Inherit, Opcode};
 
+pub use seek::SeekTable;
+
+use super::decode::{Action, Command, Condition, DefaultCharacter, File, Launch, Operand, decode};
 use super::dialect::*;
-use super::{
-    Action, Command, Condition, DefaultCharacter, File, Launch, Operand, SeekTable, decode,
-};
 use crate::ir::{self, BlockId, Builder, Case, Function, Terminator};
 use crate::pipeline::Instrumentation;
 

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::Comparison;
-use super::dialect::*;
+use crate::games::evd::Comparison;
+use crate::games::evd::dialect::*;
 use crate::ir::{BlockId, Case, Condition, Function, Statement, Terminator};
 
 pub fn fold_constants(function: &mut Function<Evd>) {

@@ -1,4 +1,4 @@
-use super::{CharacterWord, Command, CommandView as View, Opcode, Query, QueryView};
+use crate::evd::{CharacterWord, Command, CommandView as View, Opcode, Query, QueryView};
 
 fn view(opcode: Opcode, arg: u8, operands: &[u32]) -> View<'_> {
     Command::new(opcode, arg, operands).view()

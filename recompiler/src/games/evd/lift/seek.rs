@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use evrecomp_runtime::Offset;
 
-use super::Marker;
+use crate::games::evd::Marker;
 
 /// Where each key leads, for all seeks of one mode and kind.
 pub struct SeekTable {

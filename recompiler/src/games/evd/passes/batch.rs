@@ -1,6 +1,6 @@
 //! Joins engine commands that follow each other directly, so that a run costs one call.
 
-use super::dialect::{Evd, Op};
+use crate::games::evd::dialect::{Evd, Op};
 use crate::ir::Function;
 
 pub fn batch_commands(function: &mut Function<Evd>) {

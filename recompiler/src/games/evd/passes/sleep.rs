@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use evrecomp_runtime::evd::Watch;
 
-use super::dialect::*;
+use crate::games::evd::dialect::*;
 use crate::ir::{Block, BlockId, Function, Terminator};
 
 /// Giving up on a yield with more edges behind it than this keeps the pass linear.

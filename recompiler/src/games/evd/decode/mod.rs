@@ -1,12 +1,14 @@
 //! Decodes the one command at an offset. Commands may overlap, so nothing here sweeps.
 
+mod command;
+mod condition;
+mod file;
+
+pub use command::*;
+pub use condition::{Comparison, Condition, Test};
 use evrecomp_runtime::Offset;
 use evrecomp_runtime::evd::{CharacterWord, Opcode, StartMode};
-
-use super::{
-    Action, Command, Condition, DefaultCharacter, FIRST_COMMAND, File, FlagRun, Launch, Operand,
-    Operator,
-};
+pub use file::{FIRST_COMMAND, File, MAX_FILE_BYTES, Marker, MarkerEntry};
 
 /// The command at `offset`, or `None` if reaching it is a bounds fault.
 pub fn decode(file: &File, offset: Offset) -> Option<Command> {
