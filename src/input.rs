@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use evrecomp::Game;
 use evrecomp::input::{LoadOptions, Loaded, Loader};
-use evrecomp::{Error, Game};
 use evrecomp_common::notify;
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -52,20 +52,12 @@ impl InputArgs {
             bar.set_position(done);
         });
         bar.finish_and_clear();
-        match result {
-            Ok(loaded) => {
-                terminal::report(&loaded.diagnostics);
-                if let Some(note) = loaded.data.game.tool::<dyn Loader>()?.note(&loaded.data) {
-                    notify!("note: {note}");
-                }
-                Ok(loaded)
-            }
-            Err(Error::Input(diagnostics)) if diagnostics.len() > 1 => {
-                terminal::report(&diagnostics);
-                anyhow::bail!("the input cannot be used")
-            }
-            Err(error) => Err(error.into()),
+        let loaded = result?;
+        terminal::report(&loaded.diagnostics);
+        if let Some(note) = loaded.data.game.tool::<dyn Loader>()?.note(&loaded.data) {
+            notify!("note: {note}");
         }
+        Ok(loaded)
     }
 }
 

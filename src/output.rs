@@ -42,3 +42,9 @@ pub fn write(mut output: Output, bytes: &[u8], read: Vec<&Path>) -> Result<(), E
     let written = output.check(read).and_then(|()| output.write(bytes));
     written.map_err(Error::io(output.path()))
 }
+
+/// Whether there is a file with just these bytes.
+pub fn holds(path: &Path, bytes: &[u8]) -> bool {
+    let old = || evrecomp_common::read::bytes(path, bytes.len() as u64);
+    path.is_file() && old().is_ok_and(|old| old == bytes)
+}

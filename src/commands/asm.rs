@@ -28,16 +28,14 @@ impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let text =
             read::text(&self.source, MAX_SOURCE_BYTES as u64).map_err(Error::io(&self.source))?;
+        let in_source = |finding: &Diagnostic| finding.clone().in_file(self.source.display());
         let assembled = match assemble_among(games(), &text) {
             Ok(assembled) => assembled,
             Err(errors) => {
-                for error in errors {
-                    notify!("error: {}", error.in_file(self.source.display()));
-                }
+                errors.iter().for_each(|error| notify!("error: {}", in_source(error)));
                 return Ok(ExitCode::FAILURE);
             }
         };
-        let in_source = |warning: &Diagnostic| warning.clone().in_file(self.source.display());
         let mut warnings: Vec<_> = assembled.warnings.iter().map(in_source).collect();
         warnings.extend(check::assembled(&assembled, &self.source, &self.output));
         terminal::report(&warnings);
@@ -55,9 +53,9 @@ impl Args {
         for (path, bytes) in &files {
             let output = self.force.output(path);
             output::check([&output], vec![&self.source])?;
-            let is_there = || read::bytes(path, bytes.len() as u64).is_ok_and(|old| old == *bytes);
-            let way = output.check_way(None).or_else(|error| is_there().then_some(()).ok_or(error));
-            way.map_err(Error::io(path))?;
+            if !output::holds(path, bytes) {
+                output.check_way(None).map_err(Error::io(path))?;
+            }
         }
         files.iter().try_for_each(|(path, bytes)| {
             output::write(self.force.output(path), bytes, vec![&self.source])

@@ -1,17 +1,18 @@
 use std::collections::HashSet;
 use std::fs;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, bail};
-use evrecomp::input::{Loader, Source, has_extension, is_clutter};
+use anyhow::Context;
+use evrecomp::input::{Loader, Source, beside, has_extension};
 use evrecomp::text::printable;
 use evrecomp::{Diagnostic, Error};
 use evrecomp_common::output::Output;
 use evrecomp_common::write::Stdout;
 
 use crate::input::InputArgs;
+use crate::output::holds;
 use crate::terminal;
 
 /// Write each script of a game as a file of its own
@@ -43,7 +44,7 @@ impl Args {
         for (path, source) in &new {
             Output::new(path, false).write(&source.bytes).map_err(Error::io(path))?;
         }
-        self.warn_of_strangers(&files, extension).map_err(Error::io(&self.output))?;
+        Self::warn_of_strangers(&files, extension);
         let (count, folder) = (new.len(), printable(&self.output.to_string_lossy()));
         let kept = files.len() - count;
         writeln!(Stdout, "Scripts in {folder}: {count} written, {kept} already there")?;
@@ -51,43 +52,27 @@ impl Args {
     }
 
     /// Scripts that were in the folder before would become part of the game when it is read back.
-    fn warn_of_strangers(&self, files: &[(PathBuf, &Source)], extension: &str) -> io::Result<()> {
+    fn warn_of_strangers(files: &[(PathBuf, &Source)], extension: &str) {
         let ours: HashSet<_> = files.iter().map(|(path, _)| path).collect();
-        let entries = fs::read_dir(&self.output)?.map(|entry| Ok(entry?.path()));
-        let mut paths = entries.collect::<io::Result<Vec<_>>>()?;
-        paths.retain(|path| has_extension(path, &[extension]) && !is_clutter(path));
-        paths.sort();
+        let paths = beside(&files[0].0, |path| has_extension(path, &[extension]));
         let warnings = paths.iter().filter(|path| !ours.contains(path)).map(|path| {
             Diagnostic::warning("other-script", "this script is not from the input")
                 .in_file(path.display())
                 .help("remove it, unless it should be built with the others")
         });
         terminal::report(&warnings.collect::<Vec<_>>());
-        Ok(())
     }
 }
 
 /// The files that are not there yet. Fails if something else is in the place of any.
-fn unwritten<'a, 'b>(
-    files: &'a [(PathBuf, &'b Source)],
-) -> anyhow::Result<Vec<&'a (PathBuf, &'b Source)>> {
+fn unwritten<'a>(files: &'a [(PathBuf, &Source)]) -> Result<Vec<&'a (PathBuf, &'a Source)>, Error> {
     let (present, new): (Vec<_>, Vec<_>) =
         files.iter().partition(|(path, _)| path.symlink_metadata().is_ok());
-    let is_same = |path: &Path, bytes: &[u8]| {
-        path.metadata().is_ok_and(|found| found.is_file() && found.len() == bytes.len() as u64)
-            && fs::read(path).is_ok_and(|found| found == bytes)
-    };
-    let differing = present.iter().filter(|(path, source)| !is_same(path, &source.bytes));
-    let errors: Vec<_> = differing
-        .map(|(path, _)| {
-            Diagnostic::error("in-the-way", "this exists, with other content")
-                .in_file(path.display())
-                .help("move it away, or extract to another folder")
-        })
-        .collect();
-    if !errors.is_empty() {
-        terminal::report(&errors);
-        bail!("nothing was written");
-    }
-    Ok(new)
+    let differing = present.iter().filter(|(path, source)| !holds(path, &source.bytes));
+    let errors = Vec::from_iter(differing.map(|(path, _)| {
+        Diagnostic::error("in-the-way", "this exists, with other content, so nothing was written")
+            .in_file(path.display())
+            .help("move it away, or extract to another folder")
+    }));
+    if errors.is_empty() { Ok(new) } else { Err(Error::Input(errors)) }
 }

@@ -17,7 +17,7 @@ use std::path::PathBuf;
 
 pub use assembly::Declarations;
 use discover::{Claim, Found};
-pub use file::{InputFile, beside, has_extension, has_name, is_clutter, read};
+pub use file::{InputFile, beside, has_extension, has_name, read};
 pub use game_data::{Extras, GameData, Source};
 pub use loader::{Contents, Evidence, Fact, Facts, Loader};
 pub use log::{Log, unreadable};

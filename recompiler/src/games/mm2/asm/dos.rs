@@ -5,25 +5,19 @@ use std::collections::HashMap;
 use evrecomp_runtime::mm2::RecordId;
 
 use super::DIRECTORY_BYTES;
+use crate::games::mm2::input::amiga;
 use crate::games::mm2::input::dos::Half;
-
-/// The records of a file that the assembler has laid out, in the order of their numbers.
-fn records(event_file: &[u8]) -> impl Iterator<Item = (RecordId, &[u8])> {
-    let entries = event_file[..DIRECTORY_BYTES].as_chunks().0;
-    RecordId::all().zip(entries).map(|(id, &[a, b, c, d, high, low])| {
-        let start = u32::from_be_bytes([a, b, c, d]) as usize;
-        (id, &event_file[start..][..u16::from_be_bytes([high, low]).into()])
-    })
-}
 
 /// One file of the pair.
 pub fn pack(event_file: &[u8], half: Half) -> Vec<u8> {
     let mut file = vec![0; 4 * usize::from(RecordId::COUNT)];
-    for (id, record) in records(event_file).filter(|&(id, _)| Half::of_record(id) == half) {
+    let records = amiga::parse(event_file).into_iter().flatten().map(Result::unwrap_or_default);
+    for (id, record) in RecordId::all().zip(records).filter(|&(id, _)| Half::of_record(id) == half)
+    {
         let offset = (file.len() as u32).to_le_bytes();
         file[4 * usize::from(id.0)..][..4].copy_from_slice(&offset);
         file.extend((record.len() as u32).to_le_bytes());
-        file.extend(lzw(record));
+        file.extend(lzw(&record));
     }
     file
 }

@@ -267,10 +267,8 @@ impl<'p, 'a> Parser<'p, 'a> {
     /// As [`error`](Self::error), with more words to suggest for the next token.
     pub fn error_among(&self, more: impl IntoIterator<Item = &'static str>) -> Diagnostic {
         let token = self.tokens[self.furthest];
-        let mut candidates: Vec<&str> = Vec::new();
-        for word in more.into_iter().filter(|_| self.furthest == self.at) {
-            candidates.push(word);
-        }
+        let mut candidates: Vec<&str> =
+            more.into_iter().filter(|_| self.furthest == self.at).collect();
         let mut wanted = Vec::new();
         for (i, &expected) in self.expected.iter().enumerate() {
             if self.expected[..i].contains(&expected) {

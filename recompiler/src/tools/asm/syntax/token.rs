@@ -1,7 +1,9 @@
 //! Splits a line into tokens, and reads numbers and strings.
 
+use std::collections::BTreeSet;
+
 use super::Result;
-use crate::text::suggestions;
+use crate::text::did_you_mean;
 use crate::{Diagnostic, Place};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -190,12 +192,8 @@ impl Token<'_> {
         let wrong = self.excerpt();
         // Comparing costs the product of the lengths, and a much longer name is never close.
         let comparable = |name: &&str| name.len() <= 2 * wrong.len();
-        let mut close = suggestions(&wrong, candidates.into_iter().filter(comparable));
-        close.dedup();
-        match close.as_slice() {
-            [] => self.error(cause),
-            _ => self.error(cause).help(format!("did you mean `{}`?", close.join("` or `"))),
-        }
+        let candidates: BTreeSet<_> = candidates.into_iter().filter(comparable).collect();
+        Diagnostic { help: did_you_mean(&wrong, candidates), ..self.error(cause) }
     }
 
     /// The text, cut to a length that suits a message.
