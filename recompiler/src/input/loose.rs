@@ -97,3 +97,18 @@ fn duplicate(first: &Source, second: &Source) -> Diagnostic {
     };
     diagnostic.in_file(&second.origin).help("rename or remove one, or give only one as input")
 }
+
+#[test]
+fn files_become_sources_by_name_and_a_bad_one_costs_only_itself() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = [("b.toy", "TOY2"), ("c.toy", "junk"), ("a.toy", "TOY1")].map(|(name, text)| {
+        std::fs::write(folder.path().join(name), text).unwrap();
+        InputFile::new(&folder.path().join(name), false)
+    });
+    let (mut data, mut log) = (GameData::new(crate::Game::ALL[0], Vec::new()), Log::new(false));
+    let toy = LooseFiles { extension: "toy", magic: b"TOY" };
+    toy.load(&files, &mut data, &mut log, &|_, _| {}).unwrap();
+    let sources = Vec::from_iter(data.sources.iter().map(|it| (&*it.name, &*it.bytes)));
+    assert_eq!(sources, [("a", &b"TOY1"[..]), ("b", b"TOY2")]);
+    assert!(log.finish().0[0].to_string().contains("c.toy: the file does not begin with TOY"));
+}
