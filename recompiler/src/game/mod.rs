@@ -1,5 +1,6 @@
 //! The games that can be recompiled.
 
+mod data;
 mod frontend;
 mod script;
 
@@ -7,13 +8,13 @@ use std::any::Any;
 use std::fmt;
 use std::str::FromStr;
 
+pub use data::{Extras, GameData, Source};
 use evrecomp_runtime::ContentHash;
 pub use frontend::{Frontend, Instrumentation, Ready};
 pub use script::ScriptRef;
 
 use crate::Diagnostic;
 use crate::emit::{Constant, Names};
-pub use crate::input::GameData;
 use crate::symbols::{Kind, Symbols};
 
 /// A [`Frontend`] without its types.

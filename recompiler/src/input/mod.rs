@@ -7,7 +7,6 @@ mod assembly;
 mod discover;
 mod file;
 mod foreign;
-mod game_data;
 pub mod limits;
 mod loader;
 mod log;
@@ -15,10 +14,10 @@ mod loose;
 
 use std::path::PathBuf;
 
+pub use crate::game::{Extras, GameData, Source};
 pub use assembly::Declarations;
 use discover::{Claim, Found};
 pub use file::{InputFile, beside, has_extension, has_name, read};
-pub use game_data::{Extras, GameData, Source};
 pub use loader::{Contents, Evidence, Fact, Facts, Loader};
 pub use log::{Log, unreadable};
 pub use loose::{LooseFiles, Sources};

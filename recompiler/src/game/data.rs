@@ -19,7 +19,7 @@ pub struct Source {
 #[derive(Clone, Debug)]
 pub struct GameData {
     pub game: Game,
-    /// In the order that the game's loader gives them.
+    /// Sorted by name, unless the game has its own [`source_of`](super::Frontend::source_of).
     pub sources: Vec<Source>,
     /// Which release this is, if the game has several and it is not the usual one.
     pub release: Option<&'static str>,
