@@ -23,8 +23,8 @@ pub enum LoadError {
     /// The script or record has patches or hooks, which were written for other bytes.
     #[non_exhaustive]
     Patched {
-        /// Which record, in Might and Magic II.
-        record: Option<crate::mm2::RecordId>,
+        /// Which one, in a game of numbered records.
+        record: Option<u8>,
     },
 }
 
@@ -39,7 +39,7 @@ impl fmt::Display for LoadError {
             LoadError::NoSuchRecord => f.write_str("records are numbered from 0 to 70"),
             LoadError::Patched { record } => {
                 match record {
-                    Some(record) => write!(f, "this changes {record}")?,
+                    Some(record) => write!(f, "this changes record {record}")?,
                     None => f.write_str("this changes a script")?,
                 }
                 f.write_str(

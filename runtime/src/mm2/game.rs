@@ -218,7 +218,7 @@ impl Game {
         if patches == Patches::Keep
             && matches!(old, Code::Compiled { record: old, .. } if old.patched && !fits(old))
         {
-            return Err(LoadError::Patched { record: Some(record) });
+            return Err(LoadError::Patched { record: Some(record.0) });
         }
         let same = self.0.compiled.iter().filter(|(_, known)| fits(known));
         let own = same.clone().find(|(number, _)| *number == record.0);

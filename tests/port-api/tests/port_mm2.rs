@@ -130,7 +130,7 @@ fn shards_join_into_the_whole_game() {
 fn only_the_records_that_a_mod_changes_are_interpreted_until_it_is_undone() {
     let mut game = game();
     let refusal = game.load_file(MOD).unwrap_err();
-    assert!(matches!(refusal, LoadError::Patched { record: Some(RecordId(0)), .. }), "{refusal}");
+    assert!(matches!(refusal, LoadError::Patched { record: Some(0), .. }), "{refusal}");
     game.load_file(EVENT_DAT).unwrap();
     assert_eq!(texts(&game, REPLACED), ["agreed"]);
     game.load_file_over_patches(MOD).unwrap();
