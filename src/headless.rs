@@ -48,19 +48,20 @@ impl Opened {
         let declared = symbols.declared().iter();
         let places: HashMap<_, _> =
             declared.map(|name| ((name.kind, name.symbol.as_str(), name.id), name.place)).collect();
-        let numbers = symbols.entries().map(|entry @ (kind, name, id)| {
+        let numbers = symbols.entries().filter_map(|entry @ (kind, name, id)| {
             let target = match kind {
                 Kind::Flag => Target::Flag(id),
                 Kind::Value => Target::Value(id),
                 Kind::Variable => Target::Variable(id),
                 Kind::Item => Target::Item(id),
                 Kind::Character => Target::Character(id),
+                _ => return None,
             };
             let source = match places.get(&entry) {
                 Some(place) => format!("{file}, {place}"),
                 None => format!("a name list of {file}"),
             };
-            Symbol { name: name.into(), target, source }
+            Some(Symbol { name: name.into(), target, source })
         });
         let scripts = symbols.scripts().iter().map(|name| Symbol {
             name: name.symbol.clone(),

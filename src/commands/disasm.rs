@@ -31,7 +31,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let (game, Binary { bytes, release, read }) = self.open()?;
-        let config = Config::find(self.config.as_deref(), &read[..1])?;
+        let config = Config::find(self.config.as_deref(), &read[..1], game)?;
         let text = disassemble_release(game, release, &bytes, &config.symbols);
         let read = read.iter().chain(&config.path).chain(&config.patch_file);
         let output = self.force.output(self.output.unwrap_or("-".into()));

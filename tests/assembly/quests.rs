@@ -150,7 +150,10 @@ fn the_hearth_is_lit_in_three_steps() {
 
 #[test]
 fn the_hearth_uses_every_opcode_without_a_fault() {
-    let symbols = Config::read(&support::checkout("samples/mm2/evrecomp.toml")).unwrap().symbols;
+    let symbols =
+        Config::read(&support::checkout("samples/mm2/evrecomp.toml"), evrecomp::Game::Mm2)
+            .unwrap()
+            .symbols;
     let mut opcodes = BTreeSet::new();
     for (id, record) in RecordId::all().zip(amiga::parse(&hearth_file()).unwrap()) {
         let record = record.unwrap();

@@ -1,28 +1,16 @@
 //! Remedies for what the TOML reader refuses.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::text::did_you_mean;
 
-const KEYS: [&str; 14] = [
-    "version",
-    "patch_file",
-    "scripts",
-    "flags",
-    "values",
-    "variables",
-    "characters",
-    "items",
-    "patch",
-    "hook",
-    "script",
-    "hash",
-    "function",
-    "offset",
-];
+const KEYS: [&str; 9] =
+    ["version", "patch_file", "scripts", "patch", "hook", "script", "hash", "function", "offset"];
 
-/// What to do about the TOML reader's `message`, which points at `span` of `text`.
-pub fn advice(message: &str, text: &str, span: Range<usize>) -> Option<String> {
+/// What to do about the TOML reader's `message`, which points at `span` of `text`. `tables`
+/// are the keys that name numbers.
+pub fn advice(message: &str, text: &str, span: Range<usize>, tables: &[String]) -> Option<String> {
     let (before, after) = text.split_at_checked(span.start)?;
     let start = before.rfind('\n').map_or(0, |end| end + 1);
     let line = &text[start..span.start + after.find('\n').unwrap_or(after.len())];
@@ -35,7 +23,14 @@ pub fn advice(message: &str, text: &str, span: Range<usize>) -> Option<String> {
         "script" | "hash" | "function" | "offset" if is_unknown => {
             "this key belongs under [[patch]] or [[hook]]; scripts are named under [scripts]"
         }
-        _ if is_unknown => return did_you_mean(found, KEYS),
+        _ if is_unknown => {
+            let tables = BTreeSet::from_iter(tables.iter().map(String::as_str));
+            let known = format!(
+                "names go under [scripts], [{}]",
+                Vec::from_iter(tables.clone()).join("], [")
+            );
+            return did_you_mean(found, KEYS.into_iter().chain(tables)).or(Some(known));
+        }
         _ if message.starts_with("duplicate key") => {
             "a table holds each name once; only [[patch]] and [[hook]] may be repeated"
         }

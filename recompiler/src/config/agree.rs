@@ -28,13 +28,15 @@ fn collect<'a>(
 pub fn disagreements(config: &Config, files: &[Declarations]) -> Vec<Diagnostic> {
     let (numbers, scripts) = (config.symbols.declared().iter(), config.symbols.scripts().iter());
     let ours = collect(
-        numbers.map(|n| (&n.symbol, format!("{} {}", n.kind.word(), n.id), n.place)),
+        numbers.map(|n| (&n.symbol, format!("{} {}", n.kind.word(), n.kind.digits(n.id)), n.place)),
         scripts.map(|s| (&s.symbol, s.script.clone(), s.place)),
     );
     let mut errors = Vec::new();
     for file in files {
         let theirs = collect(
-            file.names.iter().map(|n| (&n.name, format!("{} {}", n.kind.word(), n.id), n.place)),
+            file.names
+                .iter()
+                .map(|n| (&n.name, format!("{} {}", n.kind.word(), n.kind.digits(n.id)), n.place)),
             file.scripts.iter().map(|s| (&s.name, s.script.clone(), s.place)),
         );
         errors.extend(theirs.iter().filter_map(|(name, theirs)| {

@@ -12,7 +12,7 @@ pub use crate::symbols::{Kind, NumberName, ScriptName, Symbols};
 use evrecomp_runtime::{ContentHash, Offset};
 
 use crate::input::{Loaded, Loader};
-use crate::{Diagnostic, Error, Place};
+use crate::{Diagnostic, Error, Game, Place};
 
 /// What a configuration is called when it lies with the game's files.
 pub const FILE_NAME: &str = "evrecomp.toml";
@@ -48,16 +48,16 @@ pub struct Patch {
 
 impl Config {
     /// Reads `explicit`, or else the `evrecomp.toml` in or beside an input, if there is one.
-    pub fn find(explicit: Option<&Path>, inputs: &[PathBuf]) -> Result<Config, Error> {
+    pub fn find(explicit: Option<&Path>, inputs: &[PathBuf], game: Game) -> Result<Config, Error> {
         let path = match explicit {
             Some(path) => Some(path.to_owned()),
             None => locate::only_one(&locate::input_folders(inputs))?,
         };
-        path.map_or(Ok(Config::default()), |path| Config::read(&path))
+        path.map_or(Ok(Config::default()), |path| Config::read(&path, game))
     }
 
     /// The configuration for what was loaded from `inputs`. It may also lie in a folder of scripts
-    /// below them.
+    /// below them. Its symbols include the names in the game's data.
     pub fn for_game(
         explicit: Option<&Path>,
         inputs: &[PathBuf],
@@ -68,8 +68,12 @@ impl Config {
             Some(path) => Some(path.to_owned()),
             None => locate::only_one(&folders)?,
         };
-        let Some(path) = path else { return Ok(Config::default()) };
-        let mut config = Config::read(&path)?;
+        let mut config =
+            path.map_or(Ok(Config::default()), |path| Config::read(&path, loaded.data.game))?;
+        loaded.data.extras.get().into_iter().for_each(|names| config.symbols.adopt(names));
+        if config.path.is_none() {
+            return Ok(config);
+        }
         let errors = agree::disagreements(&config, &loaded.declared);
         if !errors.is_empty() {
             return Err(Error::Input(errors));
@@ -99,9 +103,10 @@ impl Config {
         locate::game_folders(inputs, loaded).iter().map(|folder| folder.join(FILE_NAME)).collect()
     }
 
-    pub fn read(path: &Path) -> Result<Config, Error> {
+    pub fn read(path: &Path, game: Game) -> Result<Config, Error> {
         let text = evrecomp_common::read::text(path, MAX_BYTES).map_err(Error::io(path))?;
-        let mut config = Config::parse(&text).map_err(|error| error.in_file(path.display()))?;
+        let mut config =
+            Config::parse(&text, game).map_err(|error| error.in_file(path.display()))?;
         config.patch_file = config.patch_file.map(|file| path.with_file_name("").join(file));
         Ok(Config { path: Some(path.to_owned()), ..config })
     }

@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use evrecomp_runtime::Offset;
-use evrecomp_runtime::mm2::Variable;
 use serde::Deserialize;
-use toml::Spanned;
+use toml::de::{DeTable, DeValue, ValueDeserializer};
+use toml::{Spanned, Value};
 
 use super::advice::advice;
 use super::{Config, Kind, NumberName, Patch, ScriptName};
-use crate::{Diagnostic, Place};
+use crate::symbols::{Numbering, identifier};
+use crate::text::did_you_mean;
+use crate::{Diagnostic, Game, Place};
 
 const VERSION: u32 = 1;
 
@@ -21,17 +23,13 @@ struct Versioned {
     version: Option<Spanned<u32>>,
 }
 
+/// Without the tables of numbers, which depend on the game.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Version1 {
     version: u32,
     patch_file: Option<String>,
     scripts: Table<String>,
-    flags: Table<u32>,
-    values: Table<u32>,
-    variables: Table<u32>,
-    characters: Table<u32>,
-    items: Table<u32>,
     patch: Vec<PatchEntry>,
     hook: Vec<PatchEntry>,
 }
@@ -48,13 +46,20 @@ struct PatchEntry {
 struct Text<'a> {
     text: &'a str,
     line_starts: Vec<usize>,
+    /// The game's own, and then those of the built-in games, whose names may share a file with them.
+    kinds: Vec<Numbering>,
 }
 
 impl Config {
-    pub fn parse(text: &str) -> Result<Config, Diagnostic> {
+    pub fn parse(text: &str, game: Game) -> Result<Config, Diagnostic> {
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1));
-        let text = Text { text, line_starts: line_starts.collect() };
-        if let Some(version) = text.read::<Versioned>()?.version.filter(|v| *v.get_ref() != VERSION)
+        let kinds = [game].iter().chain(Game::ALL).flat_map(|game| game.kinds()).collect();
+        let text = Text { text, line_starts: line_starts.collect(), kinds };
+        let root = DeTable::parse(text.text).map_err(|cause| text.refused(cause))?;
+        let (span, mut root) = (root.span(), root.into_inner());
+        let whole = |root| Spanned::new(span.clone(), DeValue::Table(root));
+        if let Some(version) =
+            text.read::<Versioned>(whole(root.clone()))?.version.filter(|v| *v.get_ref() != VERSION)
         {
             let cause = format!("this evrecomp reads version {VERSION}, not {}", version.get_ref());
             let help = if *version.get_ref() > VERSION {
@@ -64,19 +69,16 @@ impl Config {
             };
             return Err(text.error(version.span(), cause).help(help));
         }
-        let file: Version1 = text.read()?;
+        let take = |it: &Numbering| Some((it.kind, root.remove(&it.kind.plural()[..])?));
+        let tables = Vec::from_iter(text.kinds.iter().filter_map(take));
+        let file: Version1 = text.read(whole(root))?;
         let mut config =
             Config { patch_file: file.patch_file.map(Into::into), ..Config::default() };
 
-        let tables = [file.flags, file.values, file.variables, file.characters, file.items];
-        for (kind, table) in Kind::ALL.into_iter().zip(tables) {
-            for (symbol, id) in in_file_order(table) {
-                if let Some(valid) = valid_ids_unless(kind, *id.get_ref()) {
-                    let cause = format!("there is no {} {}", kind.word(), id.get_ref());
-                    return Err(text.error(id.span(), cause).help(format!("use {valid}")));
-                }
-                let place = text.place(id.span().start);
-                config.symbols.declare(NumberName { symbol, kind, id: id.into_inner(), place });
+        for (kind, table) in tables {
+            for (symbol, value) in in_file_order(text.read(table)?) {
+                let (place, id) = (text.place(value.span().start), text.id(kind, value)?);
+                config.symbols.declare(NumberName { symbol, kind, id, place });
             }
         }
         for (symbol, script) in in_file_order(file.scripts) {
@@ -98,22 +100,6 @@ fn in_file_order<T>(table: Table<T>) -> Vec<(String, Spanned<T>)> {
     entries
 }
 
-/// The ids that this kind has, unless `id` is one.
-fn valid_ids_unless(kind: Kind, id: u32) -> Option<&'static str> {
-    let (valid, ids) = match kind {
-        Kind::Flag => (id < 8192, "0 to 8191"),
-        Kind::Value => {
-            (matches!(id, 1..=255 | 1000..=1009), "1 to 255, or 1000 to 1009 for a local")
-        }
-        Kind::Variable => (
-            u8::try_from(id).is_ok_and(|id| Variable(id).exists()),
-            "0x00-0x17, 0x23, 0x27-0x2C, 0x32, 0x33, 0x3B-0x3E or 0x80-0x84",
-        ),
-        Kind::Character | Kind::Item => (id <= 0xFFFF, "0 to 65535"),
-    };
-    (!valid).then_some(ids)
-}
-
 /// Whether this path means the same in every generated module. syn recurses on more than words.
 fn is_full_path(path: &str) -> bool {
     let is_plain = path.chars().all(|c| c.is_alphanumeric() || "_:#".contains(c));
@@ -125,15 +111,58 @@ fn is_full_path(path: &str) -> bool {
 }
 
 impl Text<'_> {
-    fn read<T: for<'de> Deserialize<'de>>(&self) -> Result<T, Diagnostic> {
-        toml::from_str(self.text).map_err(|cause| {
-            let span = cause.span().unwrap_or_default();
-            let error = self.error(span.clone(), cause.message().to_owned());
-            match advice(cause.message(), self.text, span) {
-                Some(help) => error.help(help),
-                None => error,
+    fn read<T: for<'de> Deserialize<'de>>(
+        &self,
+        value: Spanned<DeValue<'_>>,
+    ) -> Result<T, Diagnostic> {
+        T::deserialize(ValueDeserializer::from(value)).map_err(|cause| self.refused(cause))
+    }
+
+    fn refused(&self, cause: toml::de::Error) -> Diagnostic {
+        let span = cause.span().unwrap_or_default();
+        let tables = Vec::from_iter(self.kinds.iter().map(|it| it.kind.plural()));
+        let help = advice(cause.message(), self.text, span.clone(), &tables);
+        // The reader's list of the keys that it expected lacks the tables of numbers.
+        let unknown =
+            cause.message().split_once(", expected").filter(|it| it.0.starts_with("unknown field"));
+        Diagnostic { help, ..self.error(span, unknown.map_or(cause.message(), |it| it.0).into()) }
+    }
+
+    /// The number that the right side of a name stands for.
+    fn id(&self, kind: Kind, value: Spanned<Value>) -> Result<u32, Diagnostic> {
+        let (word, mut known) = (kind.word(), self.kinds.iter().filter(|it| it.kind == kind));
+        let own = known.clone().next().expect("the table was found by it");
+        let refuse = |cause: String, help: &str| self.error(value.span(), cause).help(help);
+        let example = match kind {
+            Kind::Bit => "write a byte and a mask of one bit, as in `name = \"123:0x01\"`",
+            _ => "write a number, without quotes, as in `name = 12`",
+        };
+        let id = match value.get_ref() {
+            &Value::Integer(id) if kind != Kind::Bit => u32::try_from(id).map_err(|_| {
+                refuse(
+                    format!("there is no {word} {id}"),
+                    &format!("this number is out of range; use {}", own.ranges()),
+                )
+            })?,
+            Value::String(text) => {
+                let name = identifier(text);
+                let named = own.words.iter().find(|it| it.0 == name).map(|it| it.1);
+                named.or(kind.read(text).filter(|_| kind == Kind::Bit)).ok_or_else(|| {
+                    let guess = did_you_mean(&name, own.words.iter().map(|it| &it.0[..]));
+                    refuse(format!("{text:?} is no {word}"), guess.as_deref().unwrap_or(example))
+                })?
             }
-        })
+            other => {
+                return Err(refuse(format!("this {} is no {word}", other.type_str()), example));
+            }
+        };
+        match known.any(|it| it.has(id)) {
+            true => Ok(id),
+            false => Err(refuse(
+                format!("there is no {word} {}", kind.digits(id)),
+                &format!("use {}", own.ranges()),
+            )),
+        }
     }
 
     fn patch(&self, entry: PatchEntry, is_hook: bool) -> Result<Patch, Diagnostic> {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use crate::symbols::{Kind, NumberName, ScriptName, Symbols};
+use crate::symbols::{Kind, ScriptName, Symbols};
 use crate::text::printable;
 use crate::{Diagnostic, Place};
 
@@ -54,9 +54,14 @@ fn number_collisions(module: &str, constants: &mut [Named]) -> Vec<Diagnostic> {
             *name = format!("{base}_{number}");
         }
         let cause = format!("{module}::{base} is taken, so `{symbol}` becomes {module}::{name}");
-        warnings.push(Diagnostic::warning("symbol", cause).at(*place).help("rename one of them"));
+        warnings.extend(warning(cause, *place, "rename one of them"));
     }
     warnings
+}
+
+/// Only about a name in the configuration: the user cannot change the others.
+fn warning(cause: String, place: Option<Place>, help: &str) -> Option<Diagnostic> {
+    Some(Diagnostic::warning("symbol", cause).at(place?).help(help))
 }
 
 /// What a symbol stands for in Rust.
@@ -80,7 +85,7 @@ struct Named {
     name: String,
     /// As the user wrote it.
     symbol: String,
-    place: Place,
+    place: Option<Place>,
     doc: String,
     constant: Constant,
 }
@@ -102,22 +107,25 @@ impl Names {
         script_constant: fn(&str) -> Constant,
     ) -> Names {
         let mut names = Names::default();
-        for NumberName { symbol, kind, id, place } in symbols.declared().iter().cloned() {
+        let declared =
+            symbols.declared().iter().map(|it| (it.kind, it.id, &it.symbol, Some(it.place)));
+        let found = symbols.found().iter().map(|(kind, id, name)| (*kind, *id, name, None));
+        for (kind, id, symbol, place) in declared.chain(found) {
+            let what = format!("{} {}", kind.word(), kind.digits(id));
             let Some(constant) = number(kind, id) else {
-                let cause =
-                    format!("{game} has no {} {id}, so `{symbol}` is left out", kind.word());
-                let warning = Diagnostic::warning("symbol", cause).at(place);
-                names.warnings.push(warning.help("remove it from the configuration"));
+                let cause = format!("{game} has no {what}, so `{symbol}` is left out");
+                names.warnings.extend(warning(cause, place, "remove it from the configuration"));
                 continue;
             };
-            let (name, doc) = (constant_name(&symbol), format!("The {} {id}.", kind.word()));
+            let (name, doc) = (constant_name(symbol), format!("The {what}."));
             let constants = names.modules.entry(constant.module).or_default();
             names.shown.entry((kind, id)).or_insert((constant.module, constants.len()));
-            constants.push(Named { name, symbol, place, doc, constant });
+            constants.push(Named { name, symbol: symbol.clone(), place, doc, constant });
         }
         for ScriptName { symbol, script, place } in symbols.scripts().iter().cloned() {
             let (name, doc) = (constant_name(&symbol), "A script, as the game knows it.".into());
-            let named = Named { name, symbol, place, doc, constant: script_constant(&script) };
+            let named =
+                Named { name, symbol, place: Some(place), doc, constant: script_constant(&script) };
             names.modules.entry(named.constant.module).or_default().push(named);
         }
         for (module, constants) in &mut names.modules {

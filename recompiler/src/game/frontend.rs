@@ -7,7 +7,7 @@ use evrecomp_runtime::{ContentHash, Offset};
 use super::{GameData, ScriptRef, Tools};
 use crate::emit::{Constant, Printer, Scope, Script};
 use crate::ir::{Dialect, Function};
-use crate::symbols::Kind;
+use crate::symbols::{Kind, Numbering};
 use crate::{Diagnostic, passes};
 
 /// What the pipeline needs to know of a game. It calls the stages in the order given here.
@@ -85,7 +85,12 @@ pub trait Frontend: Dialect + 'static {
     /// What the runtime's `Game::hash` gives for this data.
     fn hash(data: &GameData) -> ContentHash;
 
-    /// The constant for a number that the configuration names, if the game has such a thing.
+    /// The kinds of numbers that the configuration can name, each in a table called by its plural.
+    fn kinds() -> Vec<Numbering> {
+        Vec::new()
+    }
+
+    /// The constant for a number that has a name, if the game has such a thing.
     fn constant(_kind: Kind, _id: u32) -> Option<Constant> {
         None
     }

@@ -15,7 +15,7 @@ pub use script::ScriptRef;
 
 use crate::Diagnostic;
 use crate::emit::{Constant, Names};
-use crate::symbols::{Kind, Symbols};
+use crate::symbols::{Kind, Numbering, Symbols};
 
 /// A [`Frontend`] without its types.
 pub struct Facts {
@@ -28,6 +28,7 @@ pub struct Facts {
     pub(crate) hash: fn(&GameData) -> ContentHash,
     scripts: fn(&GameData, usize, bool) -> Vec<ScriptRef>,
     source_of: fn(&GameData, &str) -> Option<usize>,
+    kinds: fn() -> Vec<Numbering>,
     constant: fn(Kind, u32) -> Option<Constant>,
     script_constant: fn(&str) -> Constant,
     tools: fn(&mut Tools<'_>),
@@ -45,6 +46,7 @@ impl Facts {
             hash: G::hash,
             scripts: G::scripts,
             source_of: G::source_of,
+            kinds: G::kinds,
             constant: G::constant,
             script_constant: G::script_constant,
             tools,
@@ -73,6 +75,11 @@ impl Game {
             Game::Evd => &const { Facts::of::<crate::games::evd::Evd>() },
             Game::Mm2 => &const { Facts::of::<crate::games::mm2::Mm2>() },
         }
+    }
+
+    /// The kinds of numbers that can be named.
+    pub(crate) fn kinds(self) -> Vec<Numbering> {
+        (self.facts().kinds)()
     }
 
     /// The constants that these symbols become.

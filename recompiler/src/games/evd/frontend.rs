@@ -8,7 +8,7 @@ use super::{Evd, File, INLINE_SEEK_ROWS};
 use crate::emit::{Constant, Printer, Scope};
 use crate::game::{Frontend, GameData, Instrumentation, Ready, ScriptRef};
 use crate::ir::Function;
-use crate::symbols::Kind;
+use crate::symbols::{Kind, Numbering};
 use crate::{Diagnostic, Tools};
 
 impl Frontend for Evd {
@@ -49,6 +49,15 @@ impl Frontend for Evd {
 
     fn hash(data: &GameData) -> ContentHash {
         Game::hash_of(data.sources.iter().map(|it| (&it.name[..], ContentHash::of(&it.bytes))))
+    }
+
+    fn kinds() -> Vec<Numbering> {
+        vec![
+            Numbering::new(Kind::Flag, [0..=8191]),
+            Numbering::new(Kind::Value, [1..=255, 1000..=1009]),
+            Numbering::new(Kind::Character, [0..=0xFFFF]),
+            Numbering::new(Kind::Item, [0..=0xFFFF]),
+        ]
     }
 
     fn constant(kind: Kind, id: u32) -> Option<Constant> {

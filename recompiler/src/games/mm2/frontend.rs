@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use evrecomp_runtime::ContentHash;
-use evrecomp_runtime::mm2::{Game, RecordId, Release};
+use evrecomp_runtime::mm2::{Game, RecordId, Release, Variable};
 
 use super::dialect::Test;
 use super::{Mm2, Record};
@@ -11,7 +11,7 @@ use crate::emit::{Constant, Printer, Scope};
 use crate::game::{Frontend, GameData, Instrumentation, Ready, ScriptRef};
 use crate::ir::Function;
 use crate::pipeline::limits;
-use crate::symbols::Kind;
+use crate::symbols::{Kind, Numbering};
 use crate::{Diagnostic, Tools};
 
 /// The record and number in a name like `map_07_12`.
@@ -104,6 +104,13 @@ impl Frontend for Mm2 {
 
     fn hash(data: &GameData) -> ContentHash {
         Game::hash_of(data.sources.iter().map(|source| Some(ContentHash::of(&source.bytes))))
+    }
+
+    fn kinds() -> Vec<Numbering> {
+        let ids: Vec<_> = Variable::all().map(|variable| u32::from(variable.0)).collect();
+        let runs = ids.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..=run[run.len() - 1]);
+        let variables = Numbering { hex: true, ..Numbering::new(Kind::Variable, runs) };
+        vec![variables, Numbering::new(Kind::Item, [0..=0xFF])]
     }
 
     fn constant(kind: Kind, id: u32) -> Option<Constant> {
