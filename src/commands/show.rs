@@ -53,7 +53,7 @@ impl Args {
         let (text, comment) = match self.form {
             Form::Rust => (inspect::rust(&game, &config, script)?, Some("//")),
             Form::Asm => (game.code(script)?.assembly(), Some("#")),
-            Form::Ir => (game.lift(script)?.optimized(), Some("//")),
+            Form::Ir => (game.ir(script)?, Some("//")),
             Form::Dot => (inspect::dot(game.name(script), &game.code(script)?), Some("//")),
             Form::Svg => (inspect::svg(game.name(script), &game.code(script)?), None),
         };

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use evrecomp::config::Config;
 use evrecomp::text::printable;
 use evrecomp::tools::inspect::Catalogue;
-use evrecomp::tools::inspect::xref::{Certainty, Finding, Origin, Query, Subject};
+use evrecomp::tools::inspect::xref::{Cell, Certainty, Origin, Query, Reference, Subject, Xref};
 use evrecomp_headless::jobs::Stdout;
 use serde_json::{Value, json};
 
@@ -45,13 +45,14 @@ impl Args {
         let loaded = self.input.load_without_census(&self.inputs)?;
         let config = Config::for_game(self.config.as_deref(), &self.inputs, &loaded)?;
         let game = Catalogue::new(&loaded.data, &config.symbols);
-        let query = Query::parse(&game, &what.to_string_lossy())?;
+        let xref = Xref::new(&game)?;
+        let query = Query::parse(&xref, &what.to_string_lossy())?;
         let bar = terminal::progress("Searching", game.scripts.len());
-        let found = game.search(&query, &|| bar.inc(1))?;
+        let found = query.search(&xref, &|| bar.inc(1))?;
         drop(bar);
 
         let mut out = BufWriter::new(Stdout);
-        let (subject, symbol) = game.spell(&query.subject);
+        let (subject, symbol) = xref.spell(&query.subject);
         if self.json {
             let references: Vec<_> = found.iter().map(|finding| as_json(&game, finding)).collect();
             let answer = json!({ "subject": subject, "symbol": symbol, "references": references });
@@ -69,29 +70,25 @@ impl Args {
         out: &mut impl Write,
         game: &Catalogue<'_>,
         title: &str,
-        found: &[Finding],
+        found: &[Reference],
     ) -> io::Result<()> {
-        let sure =
-            found.partition_point(|f| !matches!(f.reference.certainty, Certainty::Possible(_)));
+        let sure = found.partition_point(|f| !matches!(f.certainty, Certainty::Possible(_)));
         let possible = found.len() - sure;
         let shown = if self.all || possible <= MOST_POSSIBLE { found } else { &found[..sure] };
         let more = if possible > 0 { format!(", and {possible} more possible") } else { "".into() };
         writeln!(out, "{title}: {}{more}", count(sure, "reference"))?;
 
-        let place = |finding: &Finding| match finding.reference.origin {
+        let place = |finding: &Reference| match finding.origin {
             Origin::Command(script, offset) => {
                 (printable(&named(game.name(script), game.symbol(script))), offset.to_string())
             }
-            Origin::Cell { source, .. } => (game.data.sources[source].name.clone(), String::new()),
+            Origin::Cell(source, _) => (game.data.sources[source].name.clone(), String::new()),
         };
         let places: Vec<_> = shown.iter().map(place).collect();
         let width = places.iter().map(|place| place.0.chars().count()).max().unwrap_or(0);
-        for (Finding { reference, statement }, (name, offset)) in shown.iter().zip(places) {
-            write!(
-                out,
-                "  {:<6}  {name:<width$}  {offset:<6}  {statement}",
-                reference.role.word()
-            )?;
+        for (reference, (name, offset)) in shown.iter().zip(places) {
+            let (role, statement) = (reference.role.word(), &reference.statement);
+            write!(out, "  {role:<6}  {name:<width$}  {offset:<6}  {statement}")?;
             if let Some(reason) = reference.certainty.reason() {
                 write!(out, "  [run time, {}: {reason}]", reference.certainty.word())?;
             }
@@ -108,17 +105,17 @@ fn named(name: &str, symbol: Option<&str>) -> String {
     symbol.map_or_else(|| name.into(), |symbol| format!("{name} ({symbol})"))
 }
 
-fn as_json(game: &Catalogue<'_>, Finding { reference, statement }: &Finding) -> Value {
+fn as_json(game: &Catalogue<'_>, reference: &Reference) -> Value {
     let mut entry = match &reference.origin {
         Origin::Command(script, offset) => {
             json!({ "script": game.name(*script), "offset": offset.0 })
         }
-        Origin::Cell { source, x, y, facings } => {
+        Origin::Cell(source, Cell { x, y, facings, .. }) => {
             json!({ "map": source, "x": x, "y": y, "facings": facings })
         }
     };
     entry["role"] = reference.role.word().into();
-    entry["statement"] = statement[..].into();
+    entry["statement"] = reference.statement[..].into();
     entry["certainty"] = reference.certainty.word().into();
     entry["run_time"] = reference.certainty.reason().into();
     if let Subject::Text(text) = &reference.subject {

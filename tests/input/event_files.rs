@@ -103,6 +103,6 @@ fn two_copies_must_agree() {
 fn assembly_for_dos_is_dos_data() {
     for (text, dos) in [("evasm 2 mm2 dos", true), ("evasm 2 mm2", false)] {
         let loaded = load(folder(&[("event.evasm", text.as_bytes())]));
-        assert_eq!(Installation::of(&loaded.data).dos, dos);
+        assert_eq!(loaded.data.release.is_some(), dos);
     }
 }

@@ -65,12 +65,15 @@ fn every_command_of_the_real_files_is_in_one_block_and_has_a_line() {
             assert_eq!(page["graph"].as_str().unwrap().matches("<g").count(), blocks.len());
             let rust = page["rust"].as_str().unwrap();
             assert!(rust.contains("fn "), "{page}");
-            let joined: Vec<(i32, i32)> = serde_json::from_value(page["joined"].clone()).unwrap();
+            let origins: Vec<(usize, i32)> =
+                serde_json::from_value(page["origins"].clone()).unwrap();
+            let rust: Vec<_> = rust.lines().collect();
             for (at, _) in lines.iter().filter(|line| line.1.trim_start().starts_with("if ")) {
                 let at = at.unwrap();
-                let first = joined.iter().find(|test| test.0 == at).map_or(at, |test| test.1);
-                let is_marked = rust.contains(&format!("// {first:#06x}"));
-                assert!(is_marked || listed.contains(&at), "{at:#x} in {lines:?}\n{rust}");
+                let is_test =
+                    |line: usize| ["if ", "&&", "||"].iter().any(|it| rust[line].contains(it));
+                let is_marked = origins.iter().any(|&(line, from)| from == at && is_test(line));
+                assert!(is_marked || listed.contains(&at), "{at:#x} in {lines:?}\n{rust:#?}");
             }
         }
     }

@@ -9,45 +9,50 @@ use rayon::prelude::*;
 
 use super::dialect::Exit;
 use super::input::meant_name;
-use super::{Action, File, INLINE_SEEK_ROWS, Launch, decode};
-use crate::games::evd;
+use super::{Action, Evd, File, Launch, decode};
+use crate::game::Frontend;
 use crate::input::{GameData, Source};
 use crate::ir::Terminator;
-use crate::pipeline::Instrumentation;
-use crate::pipeline::on_workers;
-use crate::tools::check::FAULT_HELP;
-use crate::{Diagnostic, Place};
+use crate::pipeline::{lifted, on_workers};
+use crate::tools::check::{Check, FAULT_HELP};
+use crate::{Diagnostic, Game, Place};
 
 /// What a start looks for: mode, container and number. `None` is any container.
 type Wanted = (StartMode, Option<u16>, u16);
 
-pub fn warnings(data: &GameData) -> Vec<Diagnostic> {
-    let addresses = data.sources.iter().filter_map(|source| source.name.parse::<Address>().ok());
-    let present: HashSet<Wanted> = addresses
-        .flat_map(|at| [Some(at.container), None].map(|container| (at.mode, container, at.number)))
-        .collect();
-    let check = |source: &Source| {
-        let mut found = Vec::from_iter(near_miss(source));
-        let Ok(file) = File::parse_for_lifting(&source.bytes) else { return found };
-        let walk = Walk::of(&file);
-        found.extend(missing_targets(source, &walk, &present));
-        found.extend(walk.faults(source, &file));
-        found
-    };
-    on_workers(|| data.sources.par_iter().flat_map_iter(check).collect())
-}
+impl Check for Evd {
+    fn warnings(&self, data: &GameData) -> Vec<Diagnostic> {
+        let addresses =
+            data.sources.iter().filter_map(|source| source.name.parse::<Address>().ok());
+        let present: HashSet<Wanted> = addresses
+            .flat_map(|at| {
+                [Some(at.container), None].map(|container| (at.mode, container, at.number))
+            })
+            .collect();
+        let check = |(index, source): (usize, &Source)| {
+            let mut found = Vec::from_iter(near_miss(source));
+            let Ok(file) = File::parse_for_lifting(&source.bytes) else { return found };
+            let walk = Walk::of(&file);
+            found.extend(missing_targets(source, &walk, &present));
+            found.extend(walk.faults(data, index));
+            found
+        };
+        on_workers(|| data.sources.par_iter().enumerate().flat_map_iter(check).collect())
+    }
 
-/// What the file starts lies in other files, so only its name and its faults are checked.
-pub fn assembled(bytes: &[u8], source: &Path, output: &Path) -> Vec<Diagnostic> {
-    let [output, source] = [output, source].map(|path| Source {
-        name: path.file_stem().unwrap_or_default().to_string_lossy().into(),
-        origin: path.display().to_string(),
-        bytes: bytes.into(),
-    });
-    let is_found = output.name.parse::<Address>().is_ok();
-    let name = near_miss(&output).or(near_miss(&source)).filter(|_| !is_found);
-    let Ok(file) = File::parse_for_lifting(bytes) else { return Vec::from_iter(name) };
-    name.into_iter().chain(on_workers(|| Walk::of(&file).faults(&source, &file))).collect()
+    /// What the file starts lies in other files, so only its name and its faults are checked.
+    fn assembled(&self, bytes: &[u8], source: &Path, output: &Path) -> Vec<Diagnostic> {
+        let [output, source] = [output, source].map(|path| Source {
+            name: path.file_stem().unwrap_or_default().to_string_lossy().into(),
+            origin: path.display().to_string(),
+            bytes: bytes.into(),
+        });
+        let is_found = output.name.parse::<Address>().is_ok();
+        let name = near_miss(&output).or(near_miss(&source)).filter(|_| !is_found);
+        let Ok(file) = File::parse_for_lifting(bytes) else { return Vec::from_iter(name) };
+        let data = GameData::new(Game::Evd, vec![source]);
+        name.into_iter().chain(on_workers(|| Walk::of(&file).faults(&data, 0))).collect()
+    }
 }
 
 fn near_miss(source: &Source) -> Option<Diagnostic> {
@@ -111,19 +116,17 @@ impl Walk {
     }
 
     /// Only the optimised script shows whether a constant condition hides a fault.
-    fn faults(&self, source: &Source, file: &File) -> Vec<Diagnostic> {
-        if !self.may_fault {
-            return Vec::new();
-        }
-        let mut function = evd::lift(file, &Instrumentation::default(), INLINE_SEEK_ROWS);
-        evd::optimize(&mut function);
+    fn faults(&self, data: &GameData, source: usize) -> Vec<Diagnostic> {
+        let function = self.may_fault.then(|| lifted(data, &data.scripts_of(source)[0]));
+        let Some(Ok(mut function)) = function else { return Vec::new() };
+        Evd::optimise(&mut function);
         let blocks = function.blocks.iter();
         let faulting =
             blocks.filter(|b| matches!(b.terminator, Terminator::Return(Exit::Fault(_))));
         let offsets: BTreeSet<_> = faulting.map(|block| block.last_offset).collect();
         let warning = |offset: Offset| {
             let cause = format!("the script can reach {offset}, where no whole command lies");
-            let warning = Diagnostic::warning("fault", cause).in_file(&source.origin);
+            let warning = Diagnostic::warning("fault", cause).in_file(&data.sources[source].origin);
             let place = u64::try_from(offset.0).ok().map(Place::Offset);
             Diagnostic { place, ..warning.help(FAULT_HELP) }
         };

@@ -7,6 +7,8 @@ pub mod dialect;
 pub mod emit;
 pub mod frontend;
 pub mod input;
+#[cfg(feature = "tools")]
+mod inspect;
 mod lift;
 mod passes;
 #[cfg(feature = "tools")]
@@ -25,9 +27,12 @@ pub fn tools(tools: &mut crate::Tools<'_>) {
 
     tools.offer::<dyn crate::asm::Assembly>(&asm::Text);
 
-    // check
+    tools.offer::<dyn crate::tools::check::Check>(&Evd);
 
-    // inspect
+    #[cfg(feature = "tools")]
+    tools.offer::<dyn crate::tools::inspect::Viewer>(&Evd);
+    #[cfg(feature = "tools")]
+    tools.offer::<dyn crate::tools::inspect::xref::References>(&Evd);
 
     // verify
 }

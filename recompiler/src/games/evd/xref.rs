@@ -1,6 +1,6 @@
 //! What an EVD script refers to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use evrecomp_runtime::Offset;
 use evrecomp_runtime::evd::table::{Datum, Effect, Field, Use, active};
@@ -10,6 +10,7 @@ use super::dialect::*;
 use crate::config::Kind;
 use crate::ir::{Function, Terminator};
 use crate::tools::inspect::xref::{Certainty, Collector, Role, Subject};
+use crate::tools::inspect::{Catalogue, ScriptIndex};
 
 const RANDOM: u32 = 0;
 const FIRST_LOCAL: u32 = 1000;
@@ -218,7 +219,7 @@ impl Walker<'_, '_> {
         };
         let game = self.out.game;
         let address = container.map(|container| Address::new(mode, container, None, number));
-        let found = address.and_then(|address| game.by_address.get(&address));
+        let found = address.and_then(|address| by_address(game).get(&address));
         for &script in found.into_iter().flatten() {
             let has_list = game.name(script).parse().is_ok_and(|to: Address| to.list.is_some());
             let by_list = has_list || found.is_some_and(|found| found.len() > 1);
@@ -227,9 +228,28 @@ impl Walker<'_, '_> {
             self.out.add(role, Subject::Script(script), certainty);
         }
         if let Some(decider) = decider {
-            self.out.add(role, Subject::AnyScript(mode, number), Certainty::Possible(decider));
+            self.out.add(role, any_script(mode, number), Certainty::Possible(decider));
         }
     }
+}
+
+/// Stands for the scripts with this mode and number, in whichever container.
+pub(super) fn any_script(mode: StartMode, number: u16) -> Subject {
+    Subject::AnyScript(u32::from(mode.0) << 16 | u32::from(number))
+}
+
+/// The scripts at each address, whatever their list.
+fn by_address<'a>(game: &'a Catalogue<'_>) -> &'a HashMap<Address, Vec<ScriptIndex>> {
+    game.memo(|| {
+        let mut found: HashMap<_, Vec<_>> = HashMap::new();
+        for (index, script) in game.scripts.iter().enumerate() {
+            if let Ok(at) = script.name.parse::<Address>() {
+                let address = Address::new(at.mode, at.container, None, at.number);
+                found.entry(address).or_default().push(ScriptIndex(index));
+            }
+        }
+        found
+    })
 }
 
 /// The character's id, unless the word is a code that the state resolves.

@@ -1,19 +1,20 @@
 //! Might and Magic II: triggers, jumps to overlays and maps, texts and faults.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use evrecomp_runtime::Offset;
 use evrecomp_runtime::mm2::{RecordId, TextStyle};
 
 use super::dialect::{Exit, Op};
-use super::input::EventCells;
-use super::{Action, Entrance, Record, Trigger, lift};
-use crate::input::GameData;
+use super::input::{EventCells, Installation, amiga};
+use super::{Action, Entrance, Mm2, Record, Trigger};
+use crate::input::{GameData, Source};
 use crate::ir::Terminator;
-use crate::pipeline::Instrumentation;
+use crate::pipeline::lifted;
 use crate::pipeline::limits::RECORD_COMMANDS;
-use crate::tools::check::FAULT_HELP;
-use crate::{Diagnostic, Place};
+use crate::tools::check::{Check, FAULT_HELP};
+use crate::{Diagnostic, Game, Place, Severity};
 
 const EVENT_BIT: u8 = 0x80;
 const ALL_FACINGS: u8 = 0xF0;
@@ -22,10 +23,36 @@ const PANEL_COLUMNS: usize = 38;
 /// The size of the engine's buffer for a text.
 const TEXT_BYTES: usize = 235;
 
-pub fn warnings(data: &GameData, cells: Option<&EventCells>) -> Vec<Diagnostic> {
+impl Check for Mm2 {
+    fn warnings(&self, data: &GameData) -> Vec<Diagnostic> {
+        warnings(data, Installation::of(data).event_cells.as_ref())
+    }
+
+    fn assembled(&self, bytes: &[u8], source: &Path, output: &Path) -> Vec<Diagnostic> {
+        let Ok(records) = amiga::parse(bytes) else { return Vec::new() };
+        let sources = RecordId::all().zip(records).map(|(id, record)| Source {
+            name: id.to_string(),
+            origin: source.display().to_string(),
+            bytes: record.unwrap_or_default().into(),
+        });
+        let data = GameData::new(Game::Mm2, sources.collect());
+        // The DOS pair's output is a folder.
+        let output = if output.is_dir() { &output.join("event") } else { output };
+        match [output, source].iter().find_map(|at| EventCells::beside(at).transpose()).transpose()
+        {
+            Ok(cells) => warnings(&data, cells.as_ref()),
+            Err(unusable) => {
+                let unusable = Diagnostic { severity: Severity::Warning, ..unusable };
+                [vec![unusable], warnings(&data, None)].concat()
+            }
+        }
+    }
+}
+
+fn warnings(data: &GameData, cells: Option<&EventCells>) -> Vec<Diagnostic> {
     let records = RecordId::all().map(|id| data.record(id.0.into())).collect();
     let mut checker = Checker { records, armed: BTreeSet::new() };
-    let mut found: Vec<_> = RecordId::all().map(|id| checker.scripts(id)).collect();
+    let mut found: Vec<_> = RecordId::all().map(|id| checker.scripts(data, id)).collect();
     for (id, found) in RecordId::all().zip(&mut found) {
         found.extend(checker.triggers(id, cells));
     }
@@ -52,15 +79,15 @@ impl Checker<'_> {
         })
     }
 
-    fn scripts(&mut self, id: RecordId) -> Vec<Diagnostic> {
-        let Some(record) = &self.records[usize::from(id.0)] else {
+    fn scripts(&mut self, data: &GameData, id: RecordId) -> Vec<Diagnostic> {
+        if self.record(id).is_none() {
             let cause = format!("{id} ends before its scripts begin");
             return vec![Diagnostic::warning("fault", cause).help(FAULT_HELP)];
-        };
+        }
         let (mut found, mut commands) = (Vec::new(), 0);
-        for (number, start) in record.scripts().filter(|script| !record.is_empty_script(script.1)) {
+        for script in data.scripts_of(id.0.into()) {
             let mut in_script: Vec<(Offset, Diagnostic)> = Vec::new();
-            let function = lift(record, start, &Instrumentation::default());
+            let Ok(function) = lifted::<Mm2>(data, &script) else { break };
             commands += function.commands().count();
             if commands > RECORD_COMMANDS {
                 break;
@@ -83,7 +110,7 @@ impl Checker<'_> {
             in_script.sort_by_key(|found| found.0);
             in_script.dedup();
             found.extend(in_script.into_iter().map(|(offset, warning)| {
-                warning.in_script(format!("{id}_{number:02}")).at(Place::Offset(offset.0 as u64))
+                warning.in_script(&script.name).at(Place::Offset(offset.0 as u64))
             }));
         }
         found

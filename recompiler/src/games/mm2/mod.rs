@@ -6,11 +6,11 @@ pub mod decode;
 pub mod emit;
 pub mod frontend;
 pub mod input;
+#[cfg(feature = "tools")]
+mod inspect;
 mod lift;
 #[cfg(feature = "tools")]
 pub mod plan;
-#[cfg(feature = "tools")]
-pub mod pool;
 #[cfg(feature = "tools")]
 pub mod xref;
 
@@ -24,9 +24,12 @@ pub fn tools(tools: &mut crate::Tools<'_>) {
 
     tools.offer::<dyn crate::asm::Assembly>(&asm::Text);
 
-    // check
+    tools.offer::<dyn crate::tools::check::Check>(&Mm2);
 
-    // inspect
+    #[cfg(feature = "tools")]
+    tools.offer::<dyn crate::tools::inspect::Viewer>(&Mm2);
+    #[cfg(feature = "tools")]
+    tools.offer::<dyn crate::tools::inspect::xref::References>(&Mm2);
 
     // verify
 }

@@ -1,5 +1,6 @@
 //! What a game does to have its bytecode as text.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -150,5 +151,15 @@ impl Line {
     /// The line that defines the [`label`] of an offset.
     pub fn label(offset: usize) -> Line {
         Line { kind: LineKind::Label(Offset(offset as i32)), ..Line::plain(label(offset) + ":") }
+    }
+}
+
+/// With its offset in a comment.
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.offset {
+            Some(offset) => write!(f, "{:<63} # {offset}", self.text),
+            None => f.write_str(&self.text),
+        }
     }
 }

@@ -46,12 +46,7 @@ pub fn disassemble_release(
     let form = form.map(|word| format!(" {word}")).unwrap_or_default();
     let mut text = format!("evasm {VERSION} {}{form}\n\n", game.id());
     definitions.extend((!definitions.is_empty()).then(|| Line::plain("")));
-    for Line { offset, text: line, .. } in definitions.into_iter().chain(lines) {
-        let _ = match offset {
-            Some(offset) => writeln!(text, "{line:<63} # {offset}"),
-            None => writeln!(text, "{line}"),
-        };
-    }
+    definitions.iter().chain(&lines).for_each(|line| _ = writeln!(text, "{line}"));
     text
 }
 

@@ -1,140 +1,168 @@
-//! One script as every view needs it: its IR, its lines of assembly and its graph.
+//! One script as every view needs it: its IR, its lines, its graph and its warnings.
+//!
+//! The scripts of a pool may each run through all that follow. Views of the whole game then give
+//! each command to one script, and the others end where they come to it.
 
-use std::collections::{BTreeMap, HashMap};
-use std::fmt::Write;
+use std::any::Any;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use evrecomp_runtime::Offset;
 
-use super::flow::{Ending, Flow};
-use super::{Catalogue, ScriptIndex};
-use crate::games::evd;
-use crate::games::evd::{Evd, FIRST_COMMAND, File, INLINE_SEEK_ROWS, MarkerEntry};
-use crate::games::mm2;
-use crate::games::mm2::pool::Owners;
-use crate::games::mm2::{Mm2, Record};
+use super::catalogue::{Catalogue, Owners, ScriptIndex};
+use super::flow::Flow;
+use super::view::{Inspect, View};
+use super::warnings::{Warning, warnings};
+use crate::config::Config;
+use crate::emit::Module;
+use crate::game::{GameData, ScriptRef};
 use crate::ir::{Function, Terminator};
-use crate::pipeline::Instrumentation;
-use crate::tools::asm::{Line, listing};
-use crate::{Diagnostic, passes};
+use crate::pipeline::{Options, compile_sources};
+use crate::tools::asm::Line;
+use crate::{Diagnostic, Error, Tool};
 
-/// A script's IR with a block for each command, and what it was lifted from.
-pub enum Lifted<'a> {
-    Evd(File, Function<Evd>),
-    Mm2(Record<'a>, Function<Mm2>),
-}
+/// A pool whose scripts together reach more is tangled. One that shares nothing stays below 1.
+const MOST_COMMANDS_A_BYTE: usize = 2;
 
-pub struct Code<'a> {
-    pub lifted: Lifted<'a>,
+/// The script that shows a command in place of the one that is being read, if any.
+type Owner<'a> = &'a dyn Fn(Offset) -> Option<ScriptIndex>;
+
+/// A script, ready to be shown.
+pub struct Code {
     /// Every command in the graph has a line.
-    pub lines: Vec<Line>,
-    pub(crate) flow: Flow,
-    /// Where a script of a tangled record comes to the commands of another.
-    pub(crate) handovers: Vec<(Offset, ScriptIndex)>,
+    pub(super) lines: Vec<Line>,
+    pub(super) flow: Flow,
+    pub(super) warnings: Vec<Warning>,
+    /// Where a script of a tangled pool comes to the commands of another.
+    pub(super) handovers: Vec<(Offset, ScriptIndex)>,
     line_at: HashMap<Offset, usize>,
 }
 
-impl<'a> Catalogue<'a> {
-    pub fn lift(&self, script: ScriptIndex) -> Result<Lifted<'a>, Diagnostic> {
-        self.lift_among(script, None)
+/// [`Inspect`] without its types, which is how a game offers it.
+pub trait Viewer: Sync {
+    #[doc(hidden)]
+    fn lift(&self, data: &GameData, script: &ScriptRef, owner: Owner<'_>) -> Lifting;
+}
+
+impl Tool for dyn Viewer {
+    const NAME: &'static str = "views of its scripts";
+}
+
+impl<G: Inspect> Viewer for G {
+    fn lift(&self, data: &GameData, script: &ScriptRef, owner: Owner<'_>) -> Lifting {
+        Ok(Box::new(G::lift_until(data, script, &|at| owner(at).is_some())?))
+    }
+}
+
+type Lifting = Result<Box<dyn Lifted>, Diagnostic>;
+type Coding = Result<Code, Diagnostic>;
+
+/// Any game's `Function`, before any pass.
+pub trait Lifted: Any {
+    fn offsets(&self) -> Vec<Offset>;
+    fn optimised(self: Box<Self>) -> String;
+    fn code(&self, game: &Catalogue<'_>, of: ScriptIndex, owner: Owner<'_>) -> Coding;
+}
+
+impl<G: Inspect> Lifted for Function<G> {
+    fn offsets(&self) -> Vec<Offset> {
+        self.commands().collect()
     }
 
-    pub fn code(&self, script: ScriptIndex) -> Result<Code<'a>, Diagnostic> {
-        self.code_among(script, None)
+    fn optimised(mut self: Box<Self>) -> String {
+        G::optimise(&mut self);
+        self.to_string()
     }
 
-    /// As [`lift`](Self::lift), but in a tangled record only the script's own commands.
-    pub(crate) fn lift_own(&self, script: ScriptIndex) -> Result<Lifted<'a>, Diagnostic> {
-        self.lift_among(script, self.owners(self.scripts[script.0].source))
-    }
+    fn code(&self, game: &Catalogue<'_>, of: ScriptIndex, owner: Owner<'_>) -> Coding {
+        let script = &game.scripts[of.0];
+        let parsed = G::parse(game.data, script.source)?;
+        let view = View { game, script, parsed, function: self };
+        let flow = Flow::new(self, &entries(&view), &|at| owner(at).is_some(), G::fault);
+        let mut reached: BTreeSet<_> = flow.commands().collect();
 
-    /// As [`code`](Self::code), but in a tangled record only the script's own commands.
-    pub(crate) fn own_code(&self, script: ScriptIndex) -> Result<Code<'a>, Diagnostic> {
-        self.code_among(script, self.owners(self.scripts[script.0].source))
-    }
-
-    fn lift_among(
-        &self,
-        index: ScriptIndex,
-        owners: Option<&Owners>,
-    ) -> Result<Lifted<'a>, Diagnostic> {
-        let (script, plain) = (&self.scripts[index.0], Instrumentation::default());
-        if let Some((_, start)) = script.pooled {
-            let record = self.data.record(script.source).expect("the script was found in it");
-            let is_foreign = |at| other_owner(owners, index, at).is_some();
-            let function = mm2::lift_until(&record, start, &plain, &is_foreign);
-            return Ok(Lifted::Mm2(record, function));
-        }
-        let source = &self.data.sources[script.source];
-        let file = File::parse_for_lifting(&source.bytes)
-            .map_err(|error| error.in_file(&source.origin))?;
-        let function = evd::lift(&file, &plain, INLINE_SEEK_ROWS);
-        Ok(Lifted::Evd(file, function))
-    }
-
-    fn code_among(
-        &self,
-        script: ScriptIndex,
-        owners: Option<&Owners>,
-    ) -> Result<Code<'a>, Diagnostic> {
-        let lifted = self.lift_among(script, owners)?;
-        let (mut flow, mut lines) = match &lifted {
-            Lifted::Evd(file, function) => {
-                let faults = |exit: &_| matches!(exit, evd::dialect::Exit::Fault(_));
-                let source = &self.data.sources[self.scripts[script.0].source];
-                let lines = listing(self.data.game, source, self.symbols);
-                (Flow::new(function, &evd_entries(file, function), faults), lines)
-            }
-            Lifted::Mm2(record, function) => {
-                let entries = [(function.resume_points[0].0, "start".into())].into();
-                let faults = |exit: &_| matches!(exit, mm2::dialect::Exit::Fault(_));
-                let flow = Flow::new(function, &entries, faults);
-                let lines = self.pool_lines(script, record, &flow);
-                (flow, lines)
-            }
-        };
+        let mut lines = G::lines(&view, &reached);
         let numbered = lines.iter().enumerate();
         let mut line_at: HashMap<_, _> =
             numbered.filter_map(|(index, line)| Some((line.offset?, index))).collect();
+        let mut handovers = Vec::new();
         for offset in flow.commands() {
-            line_at.entry(offset).or_insert_with(|| {
-                lines.push(remark(offset, "no whole command lies here"));
+            let line = *line_at.entry(offset).or_insert_with(|| {
+                lines.push(Line::data(offset.0 as usize, "# no whole command lies here"));
                 lines.len() - 1
             });
-        }
-        let mut handovers = Vec::new();
-        for block in &mut flow.blocks {
-            let last = block.commands[block.commands.len() - 1];
-            if let Some(owner) = other_owner(owners, script, last) {
-                block.ending = Some(Ending::Handover);
-                lines[line_at[&last]] = remark(last, &format!("goes on in {}", self.name(owner)));
-                handovers.push((last, owner));
+            if let Some(owner) = owner(offset) {
+                lines[line] =
+                    Line::data(offset.0 as usize, format!("# goes on in {}", game.name(owner)));
+                handovers.push((offset, owner));
+                reached.remove(&offset);
             }
         }
-        Ok(Code { lifted, lines, flow, handovers, line_at })
+        let warnings = warnings(&flow, &lines, G::overlaps(&view, &reached));
+        Ok(Code { lines, flow, warnings, handovers, line_at })
     }
 }
 
-fn other_owner(owners: Option<&Owners>, script: ScriptIndex, at: Offset) -> Option<ScriptIndex> {
-    owners?.get(&at).copied().filter(|&owner| owner != script)
+/// The ways in other than after a yield, each with its caption.
+fn entries<G: Inspect>(view: &View<'_, G>) -> BTreeMap<Offset, String> {
+    let mut others: BTreeSet<_> = view.function.resume_points.iter().map(|it| it.0).collect();
+    for block in &view.function.blocks {
+        if let Terminator::Yield { resume, .. } = block.terminator {
+            others.remove(&resume);
+        }
+    }
+    let mut captions: BTreeMap<_, _> =
+        others.into_iter().map(|offset| (offset, G::OTHER_ENTRY.into())).collect();
+    captions.extend(G::entries(view).into_iter().rev());
+    captions
 }
 
-impl Lifted<'_> {
-    /// The IR as the emitter gets it.
-    pub fn optimized(self) -> String {
-        match self {
-            Lifted::Evd(_, mut function) => {
-                evd::optimize(&mut function);
-                function.to_string()
+impl Catalogue<'_> {
+    /// The script with all that it can reach.
+    pub fn code(&self, script: ScriptIndex) -> Coding {
+        self.lift(script, &|_| None)?.code(self, script, &|_| None)
+    }
+
+    /// The script's IR as the emitter gets it.
+    pub fn ir(&self, script: ScriptIndex) -> Result<String, Diagnostic> {
+        Ok(self.lift(script, &|_| None)?.optimised())
+    }
+
+    pub(super) fn lift(&self, script: ScriptIndex, owner: Owner<'_>) -> Lifting {
+        self.data.game.tool::<dyn Viewer>()?.lift(self.data, &self.scripts[script.0], owner)
+    }
+
+    /// The [`Owner`] for a view of the whole game.
+    pub(super) fn owner(&self, of: ScriptIndex) -> impl Fn(Offset) -> Option<ScriptIndex> {
+        let owners = self.owners(self.scripts[of.0].source);
+        move |at| owners?.get(&at).copied().filter(|&owner| owner != of)
+    }
+
+    /// `None` unless the source is a tangled pool.
+    pub(super) fn owners(&self, source: usize) -> Option<&Owners> {
+        self.scripts_of(source).nth(1)?;
+        let find = || {
+            let scripts = Vec::from_iter(self.scripts_of(source));
+            let commands = |script, owners: &Owners| {
+                let lifted = self.lift(script, &|at| owners.get(&at).copied());
+                lifted.map(|lifted| lifted.offsets()).unwrap_or_default()
+            };
+            let (mut owners, mut reached) = (Owners::new(), 0);
+            scripts.iter().find(|&&script| {
+                reached += commands(script, &owners).len();
+                reached > MOST_COMMANDS_A_BYTE * self.data.sources[source].bytes.len()
+            })?;
+            for &script in scripts.iter().rev() {
+                for offset in commands(script, &owners) {
+                    owners.entry(offset).or_insert(script);
+                }
             }
-            Lifted::Mm2(_, mut function) => {
-                passes::simplify(&mut function);
-                function.to_string()
-            }
-        }
+            Some(owners)
+        };
+        self.pools[source].owners.get_or_init(find).as_ref()
     }
 }
 
-impl Code<'_> {
+impl Code {
     /// The assembly of the command at `offset`.
     pub fn statement(&self, offset: Offset) -> &str {
         self.line_at.get(&offset).map_or("", |&index| self.lines[index].text.trim_start())
@@ -142,40 +170,22 @@ impl Code<'_> {
 
     /// The lines, with offsets where `disasm` puts them.
     pub fn assembly(&self) -> String {
-        self.lines.iter().fold(String::new(), |mut text, line| {
-            _ = match line.offset {
-                Some(offset) => writeln!(text, "{:<63} # {offset}", line.text),
-                None => writeln!(text, "{}", line.text),
-            };
-            text
-        })
+        self.lines.iter().map(|line| format!("{line}\n")).collect()
     }
 }
 
-pub(crate) fn remark(offset: Offset, text: &str) -> Line {
-    Line::data(offset.0 as usize, format!("# {text}"))
+/// The script as `evrecomp build` writes it.
+pub fn rust(game: &Catalogue<'_>, config: &Config, script: ScriptIndex) -> Result<String, Error> {
+    let script = &game.scripts[script.0];
+    let compiled =
+        compile_sources(game.data, config, &Options::default(), [script.source], &|| ())?;
+    Ok(excerpt(&compiled.units[0].module, script.number()).0.into())
 }
 
-/// The ways in other than after a yield, each with its caption.
-fn evd_entries(file: &File, function: &Function<Evd>) -> BTreeMap<Offset, String> {
-    let mut captions = BTreeMap::from([(FIRST_COMMAND, "start".to_owned())]);
-    for (offset, entry) in file.marker_entries() {
-        captions.entry(offset).or_insert_with(|| match entry {
-            MarkerEntry::ScheduleStep { second, .. } => format!("step {second}"),
-            MarkerEntry::Percent { hundredths } => format!("at {}%", f64::from(hundredths) / 100.0),
-            MarkerEntry::Animation { frame } => format!("animation {frame}"),
-            MarkerEntry::StopHandler => "stop handler".into(),
-        });
-    }
-    // A seek through a long table has no edges: it jumps to resume points.
-    let mut others: BTreeMap<_, _> = function.resume_points.iter().copied().collect();
-    for block in &function.blocks {
-        if let Terminator::Yield { resume, .. } = block.terminator {
-            others.remove(&resume);
-        }
-    }
-    for offset in others.into_keys() {
-        captions.entry(offset).or_insert_with(|| "seek target".into());
-    }
-    captions
+/// A script's Rust, and each of its lines with each command that it comes from.
+pub(super) type Rust<'a> = (&'a str, &'a [(u32, Offset)]);
+
+pub(super) fn excerpt(module: &Module, number: u16) -> Rust<'_> {
+    let found = module.excerpts.iter().find(|excerpt| excerpt.number == number);
+    found.map_or(("", &[]), |found| (&module.text[found.bytes.clone()], &found.origins))
 }

@@ -9,7 +9,8 @@ use evrecomp_common::read;
 use evrecomp_runtime::ContentHash;
 use serde::{Deserialize, Serialize};
 
-use super::{Catalogue, Code, ScriptIndex};
+use super::catalogue::{Catalogue, ScriptIndex};
+use super::code::Code;
 use crate::{Diagnostic, Error, Place};
 
 /// Version 1 has no hashes.
@@ -28,7 +29,7 @@ pub struct Coverage {
 #[derive(Default)]
 struct Recording {
     file: usize,
-    /// Of the script's file or record.
+    /// Of the script's source.
     hash: Option<ContentHash>,
     /// The commands that `verify` ran, or that caused an event in a replay.
     ran: BTreeSet<i32>,
@@ -143,7 +144,7 @@ impl Coverage {
         &self,
         game: &Catalogue<'_>,
         script: ScriptIndex,
-        code: &Code<'_>,
+        code: &Code,
     ) -> (Option<Overlay>, Vec<Fit>) {
         let script = &game.scripts[script.0];
         let Some(recordings) = self.scripts.get(&script.name) else { return (None, Vec::new()) };
@@ -187,10 +188,9 @@ impl Coverage {
         let mut found = self.empty.clone();
         let warning =
             |cause| Diagnostic::warning("coverage", cause).help("record it again from this input");
-        // MM2's records and empty scripts are named too, but have no commands.
+        // Pools and their empty scripts are named too, but have no commands.
         let ran = self.scripts.iter().filter(|entry| entry.1.iter().any(|r| !r.ran.is_empty()));
-        let mut strangers =
-            ran.map(|entry| entry.0).filter(|&name| !game.by_name.contains_key(name));
+        let mut strangers = ran.map(|entry| entry.0).filter(|&name| game.named(name).is_none());
         found.extend(strangers.next().map(|first| {
             let count = 1 + strangers.count();
             warning(format!("the game lacks {count} of the covered scripts, such as `{first}`"))

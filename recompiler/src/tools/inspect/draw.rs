@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::Code;
+use super::code::Code;
 use super::flow::{Block, Edge, Ending};
 use super::layout::{Point, Rectangle, layout};
 use crate::text::printable;
@@ -22,7 +22,8 @@ pub(crate) struct Detail {
 
 const LABEL_LETTERS: usize = 18;
 
-pub fn dot(name: &str, code: &Code<'_>) -> String {
+/// The graph for Graphviz.
+pub fn dot(name: &str, code: &Code) -> String {
     let escaped = |text: &str| text.replace('\\', r"\\").replace('"', "\\\"").replace('&', "&amp;");
     let mut out = format!("digraph \"{}\" {{\n", escaped(&printable(name)));
     out += "    node [shape=box, fontname=\"monospace\", fontsize=10];\n";
@@ -41,13 +42,13 @@ pub fn dot(name: &str, code: &Code<'_>) -> String {
 }
 
 /// A picture that stands alone, with every command.
-pub fn svg(name: &str, code: &Code<'_>) -> String {
+pub fn svg(name: &str, code: &Code) -> String {
     let head = format!("<title>{}</title>\n<style>\n{STYLE}</style>\n", Xml(&printable(name)));
     picture(code, &Detail { lines: usize::MAX, letters: 100 }, &head)
 }
 
 /// The blocks are the `g` elements, in order.
-pub(crate) fn picture(code: &Code<'_>, detail: &Detail, head: &str) -> String {
+pub(crate) fn picture(code: &Code, detail: &Detail, head: &str) -> String {
     let blocks = &code.flow.blocks;
     let texts: Vec<_> = blocks.iter().map(|block| lines(code, block, detail)).collect();
     let sizes: Vec<_> = blocks.iter().zip(&texts).map(|(block, text)| size(block, text)).collect();
@@ -71,11 +72,11 @@ pub(crate) fn picture(code: &Code<'_>, detail: &Detail, head: &str) -> String {
 }
 
 fn heading(block: &Block) -> String {
-    let ending = block.ending.map(|ending| match (ending, block.edges.is_empty()) {
+    let ending = block.ending.as_ref().map(|ending| match (ending, block.edges.is_empty()) {
         (Ending::End, true) => "ends",
         (Ending::End, false) => "may end",
-        (Ending::Fault, true) => "faults",
-        (Ending::Fault, false) => "may fault",
+        (Ending::Fault(_), true) => "faults",
+        (Ending::Fault(_), false) => "may fault",
         (Ending::Handover, _) => "goes on",
     });
     let notes = block.entry.as_deref().into_iter().chain(ending);
@@ -99,7 +100,7 @@ pub(crate) fn clipped(text: &str, letters: usize) -> String {
 }
 
 /// The heading and the commands. The last is always among them, since it decides the way out.
-fn lines(code: &Code<'_>, block: &Block, detail: &Detail) -> Vec<String> {
+fn lines(code: &Code, block: &Block, detail: &Detail) -> Vec<String> {
     let line = |&offset| clipped(code.statement(offset), detail.letters);
     let (mut lines, count) = (vec![heading(block)], block.commands.len());
     if count <= detail.lines {
@@ -143,7 +144,7 @@ fn draw_edge(out: &mut String, edge: &Edge, corners: &[Point]) -> fmt::Result {
 
 fn draw_block(out: &mut String, block: &Block, lines: &[String], area: &Rectangle) -> fmt::Result {
     let class = match block.ending {
-        Some(Ending::Fault) => " class='fault'",
+        Some(Ending::Fault(_)) => " class='fault'",
         _ if block.entry.is_some() => " class='entry'",
         Some(Ending::End) if block.edges.is_empty() => " class='end'",
         _ => "",

@@ -9,17 +9,18 @@ use evrecomp_runtime::Offset;
 
 use crate::ir::{BlockId, Case, Condition, Dialect, Function, Terminator};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Ending {
     End,
-    Fault,
+    /// With its cause.
+    Fault(String),
     /// The rest is shown with another script.
     Handover,
 }
 
 pub struct Edge<Target = usize> {
     pub to: Target,
-    /// `yes`, `no`, the keys of a seek, `else`, or nothing.
+    /// `yes`, `no`, the keys of a switch, `else`, or nothing.
     pub label: String,
     pub yields: bool,
 }
@@ -46,20 +47,25 @@ struct Step {
 }
 
 impl Flow {
-    /// `function` is as it was lifted.
+    /// `function` is as it was lifted. The graph ends at each command for which `stops` holds.
     pub fn new<D: Dialect>(
         function: &Function<D>,
         entries: &BTreeMap<Offset, String>,
-        faults: impl Fn(&D::Exit) -> bool,
+        stops: &dyn Fn(Offset) -> bool,
+        fault: fn(&D::Exit) -> Option<String>,
     ) -> Flow {
-        let firsts = function.block_ids().filter(|&id| function[id].starts_command);
-        let firsts: HashMap<_, _> = firsts.map(|id| (function[id].offset, id)).collect();
+        let commands = function.block_ids().filter(|&id| function[id].starts_command);
+        let mut firsts: HashMap<_, _> = function.resume_points.iter().copied().collect();
+        firsts.extend(commands.map(|id| (function[id].offset, id)));
         let (mut steps, mut arrivals) = (BTreeMap::new(), HashMap::<_, u32>::new());
         let mut pending: Vec<_> = entries.keys().copied().collect();
         while let Some(offset) = pending.pop() {
             *arrivals.entry(offset).or_default() += 1;
             steps.entry(offset).or_insert_with(|| {
-                let step = Step::of(function, firsts[&offset], &faults);
+                let step = match stops(offset) {
+                    true => Step { edges: Vec::new(), ending: Some(Ending::Handover) },
+                    false => Step::of(function, firsts[&offset], fault),
+                };
                 pending.extend(step.edges.iter().map(|edge| edge.to));
                 step
             });
@@ -105,7 +111,7 @@ impl Step {
     fn of<D: Dialect>(
         function: &Function<D>,
         first: BlockId,
-        faults: impl Fn(&D::Exit) -> bool,
+        fault: fn(&D::Exit) -> Option<String>,
     ) -> Step {
         let mut step = Step::default();
         let mut pending = vec![(first, String::new())];
@@ -127,7 +133,7 @@ impl Step {
                     continue;
                 }
                 Terminator::Return(exit) => {
-                    step.ending = Some(if faults(exit) { Ending::Fault } else { Ending::End });
+                    step.ending = Some(fault(exit).map_or(Ending::End, Ending::Fault));
                     continue;
                 }
             };

@@ -11,19 +11,18 @@ use std::path::Path;
 
 use rayon::prelude::*;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use self::page::{Note, Page};
+use super::code::{Rust, excerpt};
 use super::warnings::Kind;
-use super::xref::TOPICS;
-use super::{Catalogue, Coverage, ScriptIndex, draw, rust};
+use super::xref::Xref;
+use super::{Catalogue, Coverage, ScriptIndex, draw};
 use crate::config::Config;
-use crate::games::mm2::Record;
-use crate::games::mm2::emit::trigger_rows;
 use crate::output::Files;
 use crate::pipeline::{Options, compile_sources, on_workers};
 use crate::text::printable;
-use crate::{Diagnostic, Error, Game, Place};
+use crate::{Diagnostic, Error, Place};
 
 const SITE: [(&str, &str); 11] = [
     ("index.html", include_str!("site/index.html")),
@@ -40,7 +39,7 @@ const SITE: [(&str, &str); 11] = [
 ];
 
 /// Stands in place of the Rust, before the script's name.
-const TANGLED: &str = "// This record's scripts run through each other.\n\
+const TANGLED: &str = "// The scripts here run through each other.\n\
                        // For the Rust of this one:\n// evrecomp show INPUT ";
 
 pub struct Report {
@@ -60,16 +59,19 @@ pub fn report(
     checked: &[Diagnostic],
     progress: &(dyn Fn() + Sync),
 ) -> Result<Report, Error> {
-    let checked = by_script(game, checked);
+    let (checked, xref) = (by_script(game, checked), Xref::new(game));
     let notes_of = |script| checked.get(&script).map_or(&[][..], Vec::as_slice);
     let pages = pages(game, config, progress, &|script, rust| {
-        Page::new(game, script, rust, coverage, notes_of(Some(script)))
+        Page::new(game, xref.as_ref().ok(), script, rust, coverage, notes_of(Some(script)))
     })?;
     let fits = pages.iter().flat_map(|page| page.fits.iter().map(|&fit| (page.script, fit)));
     let diagnostics = coverage.warnings(game, fits);
 
     let mut files: Files = SITE.iter().map(|&(path, text)| (path.into(), text.into())).collect();
-    let subjects = links::write(game, &pages, &mut files);
+    let links = match &xref {
+        Ok(xref) => links::write(xref, &pages, &mut files),
+        Err(lack) => json!({ "lack": format!("{}.", lack.cause) }),
+    };
     let mut warnings: Vec<_> = listed(None, notes_of(None)).collect();
     warnings.extend(pages.iter().flat_map(|page| listed(Some(page.script), &page.warnings)));
     let missed: Vec<_> =
@@ -85,10 +87,8 @@ pub fn report(
     let index = json!({
         "game": game.data.game.to_string(),
         "scripts": scripts.collect::<Vec<_>>(),
-        "subjects": subjects,
-        "topics": TOPICS.iter().map(|&(word, topic)| (word, topic.word())).collect::<Value>(),
-        "kinds": links::kinds(game),
-        "maps": maps(game),
+        "extensions": Vec::from_iter(game.extensions()),
+        "links": links,
         "coverage": coverage.is_given().then(|| cautions.collect::<Vec<_>>()),
     });
     files.extend([data("index", &index), data("warnings", &warnings), data("missed", &missed)]);
@@ -103,22 +103,21 @@ fn pages(
     game: &Catalogue<'_>,
     config: &Config,
     progress: &(dyn Fn() + Sync),
-    page: &(dyn Fn(ScriptIndex, &str) -> Result<Page, Diagnostic> + Sync),
+    page: &(dyn Fn(ScriptIndex, Rust<'_>) -> Result<Page, Diagnostic> + Sync),
 ) -> Result<Vec<Page>, Error> {
-    // The Rust of a tangled record repeats what its scripts share, so it is not even made.
+    // The Rust of a tangled pool repeats what its scripts share, so it is not even made.
     let (tangled, plain): (Vec<_>, Vec<_>) =
         (0..game.data.sources.len()).into_par_iter().partition(|&s| game.owners(s).is_some());
     tangled.iter().for_each(|_| progress());
     let units = compile_sources(game.data, config, &Options::default(), plain, progress)?.units;
     let pages: Vec<Vec<_>> = on_workers(|| {
         let compiled = units.into_par_iter().map(|unit| {
-            let excerpts = rust::excerpts(game.data.game, &unit.module.text);
             let scripts = unit.sources.iter().flat_map(|source| game.scripts_of(source.0));
-            let rust = |script: ScriptIndex| &excerpts[&(game.scripts[script.0].number() as u8)];
+            let rust = |script: ScriptIndex| excerpt(&unit.module, game.scripts[script.0].number());
             scripts.map(|script| page(script, rust(script))).inspect(|_| progress()).collect()
         });
         let others = tangled.into_par_iter().map(|source| {
-            let page = |script| page(script, &format!("{TANGLED}{}\n", game.name(script)));
+            let page = |script| page(script, (&format!("{TANGLED}{}\n", game.name(script)), &[]));
             game.scripts_of(source).map(page).inspect(|_| progress()).collect()
         });
         compiled.chain(others).collect::<Result<_, Diagnostic>>()
@@ -135,7 +134,7 @@ fn by_script(
 ) -> BTreeMap<Option<ScriptIndex>, Vec<Note<Kind>>> {
     let mut notes = BTreeMap::<_, Vec<_>>::new();
     for warning in checked.iter().filter(|warning| warning.code != "fault") {
-        let script = warning.script.as_ref().and_then(|name| game.by_name.get(name)).copied();
+        let script = warning.script.as_ref().and_then(|name| game.named(name));
         let offset = match warning.place {
             Some(Place::Offset(offset)) => i32::try_from(offset).ok(),
             _ => None,
@@ -161,20 +160,4 @@ fn listed<K: Copy>(
 fn data(name: &str, value: &impl Serialize) -> (String, String) {
     let json = serde_json::to_string(value).expect("every key is a string");
     (format!("data/{name}.js"), format!("deliver(\"{name}\", {json});\n"))
-}
-
-/// The triggers of each MM2 map, by its name: x, y, facings, script number and script.
-fn maps(game: &Catalogue<'_>) -> BTreeMap<String, Vec<Value>> {
-    let triggers = |source, record: &Record<'_>| {
-        let rows = trigger_rows(record).into_iter().map(|row| {
-            json!([row.x, row.y, row.facings, row.script, game.pooled(source, row.script)])
-        });
-        rows.collect()
-    };
-    let sources = game.data.sources.iter().enumerate().filter(|_| game.data.game == Game::Mm2);
-    let maps = sources.filter_map(|(index, source)| {
-        let record = game.data.record(index).filter(|record| !record.triggers.is_empty())?;
-        Some((source.name.clone(), triggers(index, &record)))
-    });
-    maps.collect()
 }

@@ -2,17 +2,20 @@
 
 use serde::Serialize;
 
-use super::{data, links};
+use super::data;
+use super::links::key;
 use crate::Diagnostic;
+use crate::tools::inspect::code::Rust;
 use crate::tools::inspect::coverage::{Fit, Overlay};
 use crate::tools::inspect::draw::{Detail, clipped, picture};
-use crate::tools::inspect::warnings::{Kind, Warning, warnings};
-use crate::tools::inspect::xref::{Finding, Origin, Reference, Subject};
-use crate::tools::inspect::{Catalogue, Code, Coverage, ScriptIndex, rust};
+use crate::tools::inspect::warnings::Kind;
+use crate::tools::inspect::xref::{Origin, Reference, Subject, Xref};
+use crate::tools::inspect::{Catalogue, Code, Coverage, ScriptIndex};
 
 /// The listing beside the graph has the rest.
 const DETAIL: Detail = Detail { lines: 7, letters: 34 };
-const STATEMENT_LETTERS: usize = 100;
+/// Of a statement in a list.
+const LETTERS: usize = 100;
 
 /// A row of the warnings or of what the coverage lacks: offset, kind and text.
 pub type Note<Kind> = (Option<i32>, Kind, String);
@@ -26,7 +29,7 @@ pub struct Page {
     pub fits: Vec<Fit>,
     pub missed: Vec<Note<Gap>>,
     pub warnings: Vec<Note<Kind>>,
-    pub findings: Vec<Finding>,
+    pub findings: Vec<Reference>,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -46,8 +49,8 @@ struct Data<'a> {
     blocks: Vec<Vec<i32>>,
     graph: String,
     rust: &'a str,
-    /// A test, and the first test of the condition that it became a part of.
-    joined: Vec<(i32, i32)>,
+    /// Each line of the Rust, with each command that it comes from.
+    origins: Vec<(u32, i32)>,
     /// Offset, subject, and what decides at run time.
     links: Vec<(i32, String, Option<&'static str>)>,
     warnings: &'a [Note<Kind>],
@@ -60,28 +63,30 @@ impl Page {
     /// `checked` are the script's warnings from the check of the whole game.
     pub fn new(
         game: &Catalogue<'_>,
+        xref: Option<&Xref<'_>>,
         script: ScriptIndex,
-        rust: &str,
+        (rust, origins): Rust<'_>,
         coverage: &Coverage,
         checked: &[Note<Kind>],
     ) -> Result<Page, Diagnostic> {
-        let code = game.own_code(script)?;
-        let (mut findings, mut links) = (game.cells(script), Vec::new());
-        for reference in game.references(script, &code.lifted) {
-            let Reference { origin: Origin::Command(_, offset), subject, .. } = &reference else {
-                continue;
-            };
-            if let Subject::Number(..) | Subject::Script(_) = subject {
-                links.push((offset.0, links::key(game, subject), reference.certainty.reason()));
+        let owner = game.owner(script);
+        let lifted = game.lift(script, &owner)?;
+        let code = lifted.code(game, script, &owner)?;
+        let (mut findings, mut links) = (Vec::new(), Vec::new());
+        if let Some(xref) = xref {
+            findings.extend(xref.firing(script));
+            for (at, subject, role, certainty) in xref.made_by(script, &*lifted) {
+                if let Subject::Number(..) | Subject::Script(_) = subject {
+                    links.push((at.0, key(xref, &subject), certainty.reason()));
+                }
+                let (origin, statement) =
+                    (Origin::Command(script, at), clipped(code.statement(at), LETTERS));
+                findings.push(Reference { origin, subject, role, certainty, statement });
             }
-            let statement = clipped(code.statement(*offset), STATEMENT_LETTERS);
-            findings.push(Finding { reference, statement });
         }
-        for &(offset, owner) in &code.handovers {
-            links.push((offset.0, links::key(game, &Subject::Script(owner)), None));
-        }
-        let note = |Warning { offset, kind, text }| (Some(offset.0), kind, text);
-        let mut warnings: Vec<_> = warnings(&code).into_iter().map(note).collect();
+        links.extend(code.handovers.iter().map(|it| (it.0.0, format!("script:{}", it.1.0), None)));
+        let notes = code.warnings.iter().map(|(at, kind, text)| (Some(at.0), *kind, text.clone()));
+        let mut warnings: Vec<_> = notes.collect();
         warnings.extend_from_slice(checked);
         warnings.sort();
 
@@ -90,15 +95,11 @@ impl Page {
         let missed = overlay.as_ref().map(|overlay| gaps(&code, overlay)).unwrap_or_default();
         let blocks = code.flow.blocks.iter();
         let page = Data {
-            lines: code
-                .lines
-                .iter()
-                .map(|line| (line.offset.map(|o| o.0), &line.text[..]))
-                .collect(),
+            lines: code.lines.iter().map(|it| (it.offset.map(|at| at.0), &*it.text)).collect(),
             blocks: blocks.map(|block| block.commands.iter().map(|at| at.0).collect()).collect(),
             graph: picture(&code, &DETAIL, ""),
             rust,
-            joined: rust::joined_tests(&code.lifted).iter().map(|t| (t.0.0, t.1.0)).collect(),
+            origins: origins.iter().map(|(line, offset)| (*line, offset.0)).collect(),
             links,
             warnings: &warnings,
             coverage: overlay,
@@ -111,7 +112,7 @@ impl Page {
     }
 }
 
-fn gaps(code: &Code<'_>, Overlay { ran, missed }: &Overlay) -> Vec<Note<Gap>> {
+fn gaps(code: &Code, Overlay { ran, missed }: &Overlay) -> Vec<Note<Gap>> {
     let Some(missed) = missed else { return Vec::new() };
     let mut gaps = Vec::new();
     for block in &code.flow.blocks {
@@ -119,7 +120,7 @@ fn gaps(code: &Code<'_>, Overlay { ran, missed }: &Overlay) -> Vec<Note<Gap>> {
         let partly = commands().filter(|at| ran.contains(&at.0) && missed.contains(&at.0));
         let unrun = commands().find(|at| !ran.contains(&at.0)).map(|at| (at, Gap::Unrun));
         for (at, gap) in partly.map(|at| (at, Gap::Partly)).chain(unrun) {
-            gaps.push((Some(at.0), gap, clipped(code.statement(at), STATEMENT_LETTERS)));
+            gaps.push((Some(at.0), gap, clipped(code.statement(at), LETTERS)));
         }
     }
     gaps

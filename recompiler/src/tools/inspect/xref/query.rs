@@ -1,60 +1,79 @@
 //! What a user asks `xref` about, however it is spelled.
 
-use super::Subject;
-use super::vocabulary::{TOPICS, Topic};
-use crate::config::Kind;
-use crate::text::did_you_mean;
-use crate::tools::inspect::{Catalogue, loosely};
-use crate::{Diagnostic, Game};
+use std::collections::HashSet;
 
+use rayon::prelude::*;
+
+use super::index::Xref;
+use super::references::{Origin, Reference, Subject};
+use crate::Diagnostic;
+use crate::symbols::Kind;
+use crate::text::did_you_mean;
+use crate::tools::inspect::catalogue::{ScriptIndex, loosely};
+
+/// A subject to look for.
 pub struct Query {
-    /// A text here is in the form that `folded` gives.
+    /// A text here is in lower case, and matches any that contains it.
     pub subject: Subject,
 }
 
 impl Query {
-    pub fn parse(game: &Catalogue<'_>, typed: &str) -> Result<Query, Diagnostic> {
+    /// The error suggests what may have been meant.
+    pub fn parse(xref: &Xref<'_>, typed: &str) -> Result<Query, Diagnostic> {
         let straight = straightened(typed);
         let typed = typed.trim();
-        let mut named = symbols(game, typed, None);
-        named.extend(game.find(typed).ok().map(Subject::Script));
-        let subject = match (&named[..], split(straight.trim())) {
+        let mut named = symbols(xref, typed, None);
+        named.extend(xref.game.find(typed).ok().map(Subject::Script));
+        let subject = match (&named[..], split(xref, straight.trim())) {
             ([only], _) => only.clone(),
-            ([_, _, ..], _) => return Err(ambiguous(game, typed, &named)),
-            (_, Some((Topic::Number(kind), rest))) => number(game, kind, rest)?,
-            (_, Some((Topic::Script, rest))) => Subject::Script(game.find(rest)?),
-            (_, Some((Topic::Text, rest))) if !folded(rest).is_empty() => {
-                Subject::Text(folded(rest))
-            }
-            _ => return Err(unknown(game, typed)),
+            ([_, _, ..], _) => return Err(ambiguous(xref, typed, &named)),
+            (_, Some(("script", rest))) => Subject::Script(xref.game.find(rest)?),
+            (_, Some(("text", rest))) if !folded(rest).is_empty() => Subject::Text(folded(rest)),
+            (_, Some((word, rest))) if word != "text" => number(xref, word, rest)?,
+            _ => return Err(unknown(xref, typed)),
         };
         Ok(Query { subject })
     }
 
-    pub fn matches(&self, subject: &Subject) -> bool {
+    /// Everything that answers it: the most certain first, then by role and place.
+    pub fn search(
+        &self,
+        xref: &Xref<'_>,
+        progress: &(dyn Fn() + Sync),
+    ) -> Result<Vec<Reference>, Diagnostic> {
+        let (game, wildcard) = (xref.game, xref.wildcard(&self.subject));
+        let in_script = |script| {
+            let (owner, mut listed) = (game.owner(script), HashSet::new());
+            let lifted = game.lift(script, &owner)?;
+            let mut found = Vec::from_iter(xref.made_by(script, &*lifted));
+            found.retain(|it| self.matches(&it.1) || Some(&it.1) == wildcard.as_ref());
+            // A command that names the subject is not listed again for its wildcard.
+            found.retain(|&(offset, _, role, _)| listed.insert((offset, role)));
+            progress();
+            if found.is_empty() {
+                return Ok(Vec::new());
+            }
+            let code = lifted.code(game, script, &owner)?;
+            let reference = |(at, subject, role, certainty)| {
+                let (origin, statement) = (Origin::Command(script, at), code.statement(at).into());
+                Reference { origin, subject, role, certainty, statement }
+            };
+            Ok(found.into_iter().map(reference).collect())
+        };
+        let scripts = (0..game.scripts.len()).into_par_iter().map(ScriptIndex);
+        let found: Vec<Vec<_>> = scripts.map(in_script).collect::<Result<_, Diagnostic>>()?;
+        let mut found: Vec<_> = found.into_iter().flatten().collect();
+        if let Subject::Script(script) = self.subject {
+            found.extend(xref.firing(script));
+        }
+        found.sort_by_key(|found| (found.certainty, found.role));
+        Ok(found)
+    }
+
+    fn matches(&self, subject: &Subject) -> bool {
         match (&self.subject, subject) {
             (Subject::Text(wanted), Subject::Text(text)) => folded(text).contains(wanted),
             (wanted, subject) => wanted == subject,
-        }
-    }
-}
-
-impl Catalogue<'_> {
-    /// The spelling that [`Query::parse`] takes, and the user's name for the subject.
-    pub fn spell(&self, subject: &Subject) -> (String, Option<&str>) {
-        match *subject {
-            Subject::Number(kind @ Kind::Variable, id) => {
-                (format!("variable:{id:#04x}"), self.symbols.name(kind, id))
-            }
-            Subject::Number(kind, id) => {
-                (format!("{}:{id}", kind.word()), self.symbols.name(kind, id))
-            }
-            Subject::Script(script) => {
-                (format!("script:{}", self.name(script)), self.symbol(script))
-            }
-            Subject::Text(ref text) => (format!("text:{text}"), None),
-            Subject::Any(kind) => (format!("any {}", kind.word()), None),
-            Subject::AnyScript(_, number) => (format!("any script {number}"), None),
         }
     }
 }
@@ -70,10 +89,12 @@ fn straightened(text: &str) -> String {
 }
 
 /// Takes `flag:12`, `Flags 12`, `flag=12`, `flag(12)`, `flag12` and the like.
-fn split(typed: &str) -> Option<(Topic, &str)> {
+fn split<'a>(xref: &Xref<'_>, typed: &'a str) -> Option<(&'static str, &'a str)> {
     let letters = typed.find(|c: char| !c.is_ascii_alphabetic())?;
     let word = typed[..letters].to_ascii_lowercase();
-    let &(_, topic) = TOPICS.iter().find(|t| t.0 == word.strip_suffix('s').unwrap_or(&word))?;
+    // A kind that only other games have gets an answer of its own.
+    let mut topics = xref.topics().chain(Kind::ALL.map(|kind| (kind.word(), kind.word())));
+    let (_, topic) = topics.find(|it| it.0 == word || Some(it.0) == word.strip_suffix('s'))?;
     let rest = typed[letters..].trim_start();
     let rest = rest.strip_prefix([':', '=', '#', '_']).unwrap_or(rest).trim_start();
     let pairs = [('(', ')'), ('[', ']'), ('"', '"'), ('\'', '\'')];
@@ -83,9 +104,9 @@ fn split(typed: &str) -> Option<(Topic, &str)> {
 }
 
 /// The numbers with exactly this name, or else those with one like it.
-fn symbols(game: &Catalogue<'_>, name: &str, only: Option<Kind>) -> Vec<Subject> {
+fn symbols(xref: &Xref<'_>, name: &str, only: Option<Kind>) -> Vec<Subject> {
     let with = |fits: &dyn Fn(&str) -> bool| {
-        let entries = game.number_names().filter(|entry| only.is_none_or(|kind| kind == entry.0));
+        let entries = xref.number_names().filter(|entry| only.is_none_or(|kind| kind == entry.0));
         let fitting = entries.filter(|entry| fits(entry.1));
         let mut found: Vec<_> = fitting.map(|(kind, _, id)| Subject::Number(kind, id)).collect();
         found.dedup();
@@ -95,48 +116,45 @@ fn symbols(game: &Catalogue<'_>, name: &str, only: Option<Kind>) -> Vec<Subject>
     if exact.is_empty() { with(&|symbol| loosely(symbol) == wanted) } else { exact }
 }
 
-fn number(game: &Catalogue<'_>, kind: Kind, typed: &str) -> Result<Subject, Diagnostic> {
-    let (word, refuse) = (kind.word(), |cause| Diagnostic::error("no-subject", cause));
-    let known = match (game.data.game, kind) {
-        (Game::Evd, Kind::Variable) | (Game::Mm2, Kind::Flag | Kind::Value | Kind::Character) => {
-            let cause = format!("{} has no {word}s", game.data.game);
-            return Err(refuse(cause).help(examples(game)));
-        }
-        (_, Kind::Flag) => "flags run from 0 to 8191",
-        (_, Kind::Value) => "values are 0 to 255, 1000 to 1009 and 1100 to 1102",
-        (_, Kind::Variable) => {
-            "variables are 0x00-0x17, 0x23, 0x27-0x2c, 0x32, 0x33, 0x3b-0x3e and 0x80-0x84"
-        }
-        (Game::Mm2, _) => "items run from 0 to 255",
-        (Game::Evd, _) => "ids run from 0 to 65535",
+fn number(xref: &Xref<'_>, word: &str, typed: &str) -> Result<Subject, Diagnostic> {
+    let (game, refuse) = (xref.game, |cause| Diagnostic::error("no-subject", cause));
+    let Some(numbers) = xref.numbers.iter().find(|numbers| numbers.kind.word() == word) else {
+        return Err(refuse(format!("{} has no {word}s", game.data.game)).help(examples(xref)));
     };
+    let kind = numbers.kind;
     let digits = typed.trim().to_ascii_lowercase().replace([',', '_'], "");
     let id = match digits.strip_prefix("0x").or(digits.strip_prefix('$')) {
         Some(hex) => u32::from_str_radix(hex, 16),
         None => digits.parse(),
     };
-    match (id.ok().filter(|&id| game.has_number(kind, id)), &symbols(game, typed, Some(kind))[..]) {
+    match (id.ok().filter(|&id| xref.has_number(kind, id)), &symbols(xref, typed, Some(kind))[..]) {
         (Some(id), _) => Ok(Subject::Number(kind, id)),
         (None, [only]) => Ok(only.clone()),
-        (None, named @ [_, ..]) => Err(ambiguous(game, typed, named)),
+        (None, named @ [_, ..]) => Err(ambiguous(xref, typed, named)),
         (None, []) => {
             let names = game.symbols.entries().filter(|entry| entry.0 == kind).map(|entry| entry.1);
-            let help = did_you_mean(typed, names).unwrap_or_else(|| known.into());
+            let ranges = numbers.ids.iter().map(|ids| {
+                let [first, last] = [ids.start(), ids.end()].map(|&id| xref.digits(kind, id));
+                if first == last { first } else { format!("{first} to {last}") }
+            });
+            let known = format!("{word}s are {}", Vec::from_iter(ranges).join(", "));
+            let help = did_you_mean(typed, names).unwrap_or(known);
             Err(refuse(format!("there is no {word} `{typed}`")).help(help))
         }
     }
 }
 
-fn ambiguous(game: &Catalogue<'_>, typed: &str, named: &[Subject]) -> Diagnostic {
-    let spellings: Vec<_> = named.iter().map(|subject| game.spell(subject).0).collect();
+fn ambiguous(xref: &Xref<'_>, typed: &str, named: &[Subject]) -> Diagnostic {
+    let spellings: Vec<_> = named.iter().map(|subject| xref.spell(subject).0).collect();
     Diagnostic::error("no-subject", format!("`{typed}` names several things"))
         .help(format!("ask for `{}`", spellings.join("` or `")))
 }
 
-fn unknown(game: &Catalogue<'_>, typed: &str) -> Diagnostic {
+fn unknown(xref: &Xref<'_>, typed: &str) -> Diagnostic {
+    let game = xref.game;
     let guess = match typed.split_once(':') {
-        Some((topic, _)) if split(typed).is_none() => {
-            did_you_mean(topic, TOPICS[..7].iter().map(|topic| topic.0))
+        Some((topic, _)) if split(xref, typed).is_none() => {
+            did_you_mean(topic, xref.topics().filter(|it| it.0 == it.1).map(|it| it.0))
         }
         Some(_) => None,
         None if typed.starts_with("0x") || typed.parse::<u64>().is_ok() => None,
@@ -147,13 +165,13 @@ fn unknown(game: &Catalogue<'_>, typed: &str) -> Diagnostic {
         }
     };
     Diagnostic::error("no-subject", format!("`{typed}` names nothing in this game"))
-        .help(guess.unwrap_or_else(|| examples(game)))
+        .help(guess.unwrap_or_else(|| examples(xref)))
 }
 
-fn examples(game: &Catalogue<'_>) -> String {
-    let kinds = match game.data.game {
-        Game::Evd => "flag:12, value:3, character:265, item:17, script:516_05",
-        Game::Mm2 => "variable:0x32, item:17, script:map_07_12",
-    };
-    format!("ask like this: {kinds} or text:\"some words\"")
+fn examples(xref: &Xref<'_>) -> String {
+    let numbers = xref.numbers.iter().filter_map(|it| Some((it.kind, *it.ids.first()?.end())));
+    let numbers = numbers.map(|(kind, id)| Subject::Number(kind, id));
+    let script = xref.game.scripts.first().map(|_| Subject::Script(ScriptIndex(0)));
+    let kinds: Vec<_> = numbers.chain(script).map(|subject| xref.spell(&subject).0).collect();
+    format!("ask like this: {} or text:\"some words\"", kinds.join(", "))
 }

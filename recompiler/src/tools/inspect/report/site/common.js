@@ -1,7 +1,7 @@
 // Loading data, making elements and naming places. Text only ever becomes text nodes.
 "use strict";
 
-/** The index: `scripts`, `byName`, `subjects`, `kinds`, `maps`. Filled in before the first page shows. */
+/** The index: `scripts`, `byName`, `subjects`, `kinds`, `maps`, and `lack` if the game has no references. */
 const game = {};
 
 const loads = new Map();

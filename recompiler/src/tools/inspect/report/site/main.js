@@ -72,6 +72,8 @@ async function navigate() {
 }
 
 function start(index) {
+  const { subjects = [], topics, kinds, maps = [], lack } = index.links;
+  Object.assign(game, { lack, extensions: index.extensions });
   game.title = index.game;
   game.coverage = index.coverage;
   game.scripts = index.scripts.map(([name, symbol, commands, warnings, covered, missed, record], index) => ({
@@ -81,14 +83,14 @@ function start(index) {
     ...searchWords(name, symbol),
   }));
   game.byName = new Map(game.scripts.map((script) => [script.name, script]));
-  game.topics = new Map(Object.entries(index.topics));
-  game.kinds = new Map(Object.entries(index.kinds));
-  game.subjects = new Map(index.subjects.map(([key, names, uses, file, wildcard]) =>
+  game.topics = new Map(topics);
+  game.kinds = new Map(kinds);
+  game.subjects = new Map(subjects.map(([key, names, uses, file, wildcard]) =>
     [key, { key, names, symbol: names[0], uses, file, wildcard }]));
   game.numbers = [...game.subjects.values()].filter(({ key }) => game.kinds.has(key.split(":")[0]));
   for (const subject of game.numbers) Object.assign(subject, searchWords(subject.key, ...subject.names));
   const trigger = ([x, y, facings, number, script]) => ({ x, y, facings, number, script });
-  game.maps = new Map(Object.entries(index.maps).map(([name, rows]) => [name, rows.map(trigger)]));
+  game.maps = new Map(maps.map(([name, rows]) => [name, rows.map(trigger)]));
 
   byId("game").textContent = game.title;
   byId("pages").append(link("#overview", "Overview"), game.maps.size ? link("#maps", "Maps") : "",

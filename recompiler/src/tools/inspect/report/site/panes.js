@@ -27,29 +27,14 @@ function highlighted(text, syntax, addressOf) {
   return [...parts, text.slice(done)];
 }
 
-/**
- * The offset `at` of each line of Rust: from its comment, its first argument, or the line above.
- * A condition is `also` the code of the tests that were `joined` to its first.
- */
-function rustLines(source, isCommand, joined) {
-  const testsAfter = Map.groupBy(joined, ([, first]) => first);
-  let above = null;
-  const lines = source.trimEnd().split("\n").map((text) => {
-    const bare = text.replace(new RegExp(STRING, "g"), '""');
-    const stated = [/\/\/ (-?0x[0-9a-f]+)/, /\bs\.\w+\((0x[0-9a-f]{4,})[,)]/]
-      .map((pattern) => parseInt(bare.match(pattern)?.[1], 16)).find(isCommand);
-    const continues = /^\s+(0x\w+,|""|[\])]+;)/.test(bare);
-    above = stated ?? (continues ? above : null);
-    const also = /&&|\|\|/.test(bare) ? testsAfter.get(above)?.map(([test]) => test) : undefined;
+/** Each line of Rust with the first command `at` that it comes from, and any that it `also` does. */
+function rustLines(source, origins) {
+  const byLine = Map.groupBy(origins, ([line]) => line);
+  return source.trimEnd().split("\n").map((text, line) => {
+    const [at = null, ...also] = byLine.get(line)?.map(([, offset]) => offset) ?? [];
     // Half the indentation leaves more of a narrow pane for the code.
-    return { at: above, also, text: text.replace(/^( +)\1/, "$1") };
+    return { at, also, text: text.replace(/^( +)\1/, "$1") };
   });
-  // A condition of several lines has its comment on the last.
-  for (let index = lines.length - 1; index > 0; index--) {
-    const { at, also, text } = lines[index];
-    if (/^\s*(&&|\|\|)/.test(text)) Object.assign(lines[index - 1], { at, also });
-  }
-  return lines;
 }
 
 const LINE_HEIGHT = 18;

@@ -1,14 +1,14 @@
 // Who refers to what. A subject's key is like "flag:12" or "script:INDEX".
 "use strict";
 
-const isWithin = (ranges, id) => ranges.some(([first, last]) => first <= id && id <= last);
+const isWithin = (ranges, id) => ranges.some(({ start, end }) => start <= id && id <= end);
 
 /** The subject of this kind and number, even if no script names it. Undefined if the game can have none. */
 function numberSubject(kind, id) {
   const { ids, wild, hex } = game.kinds.get(kind) ?? { ids: [] };
   if (!Number.isInteger(id) || !isWithin(ids, id)) return undefined;
   const key = `${kind}:${hex ? `0x${id.toString(16).padStart(2, "0")}` : id}`;
-  return game.subjects.get(key) ?? { key, symbol: null, uses: 0, wildcard: isWithin(wild, id) && `any:${kind}` };
+  return game.subjects.get(key) ?? { key, symbol: null, uses: 0, wildcard: isWithin([wild], id) && `any:${kind}` };
 }
 
 function subjectLink(key) {
@@ -28,7 +28,7 @@ async function referencesTo(key) {
 }
 
 /** Who refers to a subject, and under that, folded, who might at run time. */
-async function referenceTable({ key, wildcard }, first) {
+async function referenceTable({ key, wildcard } = {}, first) {
   const [rows, wild] = await Promise.all([referencesTo(key), referencesTo(wildcard)]);
   const identity = ({ script, at, role }) => `${script} ${at} ${role}`;
   const listed = new Set(rows.map(identity));
@@ -41,7 +41,7 @@ async function referenceTable({ key, wildcard }, first) {
   ];
   const note = `${count(possible.length, rows.length ? "more command" : "command")} could mean it at run time`;
   return element("div.references", {},
-    rows.length ? table(rows, cells, first) : element("p.faint", {}, "Nothing names it."),
+    rows.length ? table(rows, cells, first) : element("p.faint", {}, game.lack ?? "Nothing names it."),
     possible.length > 0 && element("details", {}, element("summary", {}, note), table(possible, cells, first)));
 }
 

@@ -32,7 +32,7 @@ async function mapLinks({ index, record }) {
 
 /** One row for each subject, with its first few places. */
 function outgoingTable(index, links) {
-  if (!links.length) return element("p.faint", {}, "Nothing.");
+  if (!links.length) return element("p.faint", {}, game.lack ?? "Nothing.");
   const bySubject = new Map();
   for (const [at, key, reason] of links) {
     if (!bySubject.has(key)) bySubject.set(key, { key, reason, places: new Set() });
@@ -83,7 +83,7 @@ async function scriptPage(script) {
   const listing = data.lines.map(([at, text]) => ({ at, text: text.replace(/^ {4}/, " ") }));
   const assembly = codePane("Assembly", listing, ASSEMBLY, { ...shared, gutter: true });
   const graph = graphPane(data.graph, data.blocks, shared);
-  const rust = codePane("Rust", rustLines(data.rust, (at) => blockOf.has(at), data.joined), RUST, shared);
+  const rust = codePane("Rust", rustLines(data.rust, data.origins.filter(([, at]) => blockOf.has(at))), RUST, shared);
 
   const button = (text, title, onclick) => element("button", { title, onclick }, text);
   const section = (id, title, body, ...tools) => {

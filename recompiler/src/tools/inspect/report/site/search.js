@@ -17,11 +17,11 @@ function searchWords(...names) {
 /** Splits `flag:12`, `Flags 12`, `flag(12)` and the like into a topic and the rest. */
 function splitTopic(typed) {
   const [, word, rest] = typed.match(/^([a-z]+)(?![a-z])\s*[:=#_]?\s*(.+)$/i) ?? [];
-  const topic = game.topics.get(word?.toLowerCase().replace(/s$/, ""));
+  const topic = game.topics.get(word?.toLowerCase()) ?? game.topics.get(word?.toLowerCase().replace(/s$/, ""));
   if (!topic) return [null, typed];
   const inside = rest.match(/^\((.*)\)$|^\[(.*)\]$|^"(.*)"$|^'(.*)'$/)?.slice(1).join("");
-  // The listing's `flags(12, 2)` is a run that begins at 12.
-  return [topic, /^flags/i.test(word) ? (inside ?? rest).split(/,\s/)[0] : inside ?? rest];
+  // A plural such as `flags(12, 2)` is a run that begins at 12.
+  return [topic, game.kinds.has(topic) && /s$/i.test(word) ? (inside ?? rest).split(/,\s/)[0] : inside ?? rest];
 }
 
 function subjectResult({ key, symbol, uses }) {
@@ -35,7 +35,7 @@ function findNames(typed) {
   const numbered = (topic ? [topic] : [...game.kinds.keys()]).map((kind) => numberSubject(kind, number))
     .filter((subject) => subject && (topic || subject.uses));
   const matching = (entries, name) => {
-    const wanted = folded(name.replace(/\.(evd|evasm)$/i, ""));
+    const wanted = folded(name.replace(/\.\w+$/, (end) => (game.extensions.includes(end.toLowerCase()) ? "" : end)));
     const loose = withoutZeros(wanted);
     return [
       entries.filter((entry) => entry.exactly.includes(loose)),
@@ -66,7 +66,7 @@ async function findTexts(typed) {
   const spelled = wanted.flatMap((text) => [text, text.replace(/\\n/g, " ").replace(/\\(["\\])/g, "$1")]);
   const literal = (text) => text.trim().replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, " ");
   const patterns = spelled.map(literal).filter(Boolean);
-  if (!patterns.length || /^\w$/.test(typed)) return [];
+  if (game.lack || !patterns.length || /^\w$/.test(typed)) return [];
   const pattern = new RegExp(patterns.join("|"), "i");
   const found = (await load("texts")).flatMap(([text, places]) => {
     const match = pattern.exec(straightened(text));
