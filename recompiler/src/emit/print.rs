@@ -279,7 +279,7 @@ impl Printer {
 
     fn end_line(&mut self) {
         let (mut line, comment) = (std::mem::take(&mut self.line), self.trailer());
-        let is_in_string = self.text.ends_with("\\\n");
+        let (is_in_string, top) = (self.text.ends_with("\\\n"), self.row);
         if line.len() + comment.len() > WIDTH && !comment.is_empty() && !is_in_string {
             self.comment(&comment[" // ".len()..]);
         } else {
@@ -290,7 +290,7 @@ impl Printer {
             if let Note::From(offset) | Note::Also(offset) = note
                 && !self.excerpt.origins[first..].contains(&(self.row, offset))
             {
-                self.excerpt.origins.push((self.row, offset));
+                self.excerpt.origins.extend((top..=self.row).map(|row| (row, offset)));
             }
         }
         self.put_line(&line);
