@@ -7,6 +7,7 @@ mod inspect {
     mod browser;
     #[cfg(unix)]
     mod chromium;
+    mod diff;
     mod layout;
     mod report;
     mod show;

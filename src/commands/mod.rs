@@ -4,6 +4,7 @@ mod asm;
 mod build;
 mod completions;
 mod demo;
+mod diff;
 mod disasm;
 mod extract;
 mod list;
@@ -28,6 +29,7 @@ pub enum Command {
     Disasm(disasm::Args),
     Show(show::Args),
     Xref(xref::Args),
+    Diff(diff::Args),
     Report(report::Args),
     Replay(replay::Args),
     Play(play::Args),
@@ -47,6 +49,7 @@ impl Command {
             Command::Disasm(args) => args.run(),
             Command::Show(args) => args.run(),
             Command::Xref(args) => args.run(),
+            Command::Diff(args) => args.run(),
             Command::Report(args) => args.run(),
             Command::Replay(args) => args.run(),
             Command::Play(args) => args.run(),

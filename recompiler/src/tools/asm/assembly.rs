@@ -32,6 +32,11 @@ pub trait Assembly: Sync {
         self.disassemble(bytes, printer).unwrap_or_else(|| byte_lines("byte", 0, bytes))
     }
 
+    /// What `diff` compares in place of a line that has a number which moves with any edit.
+    fn gist(&self, _line: &str) -> Option<String> {
+        None
+    }
+
     /// The rules by which the [`Parser`] reads bits and the [`Printer`] prints them.
     fn grammar(&self) -> &'static Grammar {
         &NO_GRAMMAR

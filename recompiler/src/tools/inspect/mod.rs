@@ -6,6 +6,7 @@
 mod catalogue;
 mod code;
 mod coverage;
+pub mod diff;
 mod draw;
 mod flow;
 mod highlight;

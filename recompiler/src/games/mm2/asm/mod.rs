@@ -34,6 +34,12 @@ impl Assembly for Text {
         list_record::list_record(id, &source.bytes, &|_, _| true, printer)
     }
 
+    /// Leaves out the number before a text.
+    fn gist(&self, line: &str) -> Option<String> {
+        let (words, text) = line.split_once(" \"")?;
+        Some(format!("{} \"{text}", words.trim_end_matches(|c: char| c.is_ascii_digit())))
+    }
+
     fn grammar(&self) -> &'static Grammar {
         &GRAMMAR
     }
