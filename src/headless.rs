@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use evrecomp::config::{Config, Kind};
-use evrecomp::games::mm2::input::Installation;
 use evrecomp::input::Loaded;
+use evrecomp::tools::stand_in::StandIn;
 use evrecomp_headless::jobs::{Engine, Job, Knowledge, Start, Symbol, Target};
 
 use crate::engine::PatchArgs;
@@ -50,10 +50,10 @@ impl Opened {
             declared.map(|name| ((name.kind, name.symbol.as_str(), name.id), name.place)).collect();
         let numbers = symbols.entries().filter_map(|entry @ (kind, name, id)| {
             let target = match kind {
-                Kind::Flag => Target::Flag(id),
-                Kind::Value => Target::Value(id),
-                Kind::Variable => Target::Variable(id),
-                Kind::Item => Target::Item(id),
+                Kind::Flag => Target::Place("flag".into(), id),
+                Kind::Value => Target::Place("value".into(), id),
+                Kind::Variable => Target::Place("var".into(), id),
+                Kind::Item => Target::Place("item".into(), id),
                 Kind::Character => Target::Character(id),
                 _ => return None,
             };
@@ -68,19 +68,18 @@ impl Opened {
             target: Target::Script(name.script.clone()),
             source: format!("{file}, {}", name.place),
         });
+        let data = &self.loaded.data;
         Knowledge {
             symbols: scripts.chain(numbers).collect(),
-            gates: Installation::of(&self.loaded.data).gates.map(Vec::from),
+            world: data.game.tool().ok().and_then(|tool: &StandIn| (tool.world)(data)),
         }
     }
 
-    pub fn run(&self, job: Job, engine: Engine) -> anyhow::Result<ExitCode> {
+    pub fn run(&self, mut job: Job, engine: Engine) -> anyhow::Result<ExitCode> {
         let read = [output::game_files(&self.loaded, &self.config), job.inputs()].concat();
         output::check(job.outputs(), read)?;
-        let needs_compiled = engine != Engine::Interpreter;
-        if needs_compiled {
-            job.check(&self.loaded.data.bytecode().interpret()?)?;
-        }
+        let needs_compiled =
+            engine != Engine::Interpreter && job.check(&self.loaded.data.interpret()?)?;
         crate::engine::run_job(&self.loaded, &self.config, job, needs_compiled)
     }
 }
@@ -122,6 +121,6 @@ pub struct StartArgs {
 
 impl From<StartArgs> for Start {
     fn from(StartArgs { from, seed, set, start, gates }: StartArgs) -> Start {
-        Start { from, seed, sets: set, scripts: start, open_gates: gates.is_some() }
+        Start { from, seed, sets: set, scripts: start, opens_world: gates.is_some() }
     }
 }

@@ -4,7 +4,6 @@ mod commands;
 mod engine;
 mod headless;
 mod input;
-mod moves;
 mod output;
 mod terminal;
 

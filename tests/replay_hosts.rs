@@ -120,9 +120,13 @@ fn each_message_takes_the_next_answer() {
     ] {
         let game = evd_game(&[("1_01", QUESTIONS)]);
         let lines = format!("start 1_01\n{lines}\nassert {expected}");
-        let mut listen = |_| {};
-        let observed = Replay::new(&game).on_event(&mut listen).text(&movie(&game, &lines));
-        assert_eq!(check(&game, &lines).state_hash(), observed.unwrap().run.state_hash());
+        // A transcript makes the stand-in take none of its shortcuts.
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("1_01.evd"), assemble("evd", QUESTIONS)).unwrap();
+        fs::write(folder.path().join("a.movie"), movie(&game, &lines)).unwrap();
+        let arguments = "replay 1_01.evd a.movie --transcript --engine interpreter".split(' ');
+        let observed = succeed(evrecomp().current_dir(&folder).args(arguments));
+        assert!(observed.contains(&format!("{:016x}", check(&game, &lines).state_hash())));
     }
 }
 
@@ -137,7 +141,7 @@ fn a_run_tells_of_an_open_question_and_its_answers() {
         before = Run::restore(before.game(), &before.save()).unwrap();
         let mut after = before.clone();
         after.step(wait).unwrap();
-        assert_eq!(after.question().is_some(), is_open);
+        assert_eq!(after.has_question(), is_open);
     }
 }
 

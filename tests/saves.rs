@@ -7,7 +7,7 @@ mod support;
 use std::fs;
 
 use evrecomp_headless::{Error, Input, Replay, Run};
-use evrecomp_runtime::{ContentHash, SaveError, evd, mm2};
+use evrecomp_runtime::{ContentHash, SaveError, evd};
 use games::*;
 use support::{checkout, evrecomp, run, succeed};
 
@@ -31,11 +31,11 @@ fn saving_at_every_evd_frame_on_alternating_engines_ends_with_the_same_hash() {
 #[test]
 fn saving_at_every_mm2_wait_on_alternating_engines_ends_with_the_same_hash() {
     let (engines, movie) = (engines("mm2"), demo("mm2"));
-    let mut inputs = Vec::new();
-    let mut listen = |event: evrecomp_headless::Event| {
-        inputs.extend((event.kind == "input").then_some(event.text));
+    let is_input = |line: &&str| {
+        engines[0].kind().inputs.iter().any(|input| line.split(' ').next() == Some(input.0))
     };
-    let whole = Replay::new(&engines[0]).on_event(&mut listen).text(&movie).unwrap().run;
+    let inputs: Vec<_> = movie.lines().filter(is_input).collect();
+    let whole = Replay::new(&engines[0]).text(&movie).unwrap().run;
 
     for first_engine in 0..2 {
         let (mut run, _) = start(&engines[first_engine]);
@@ -73,13 +73,15 @@ fn every_part_of_a_slot_is_saved() {
     for line in ["start 1_01", "start 1_01", "set trigger[6] = 0", "set list[3] = 2", "pad up x2"] {
         run.execute(line).unwrap();
     }
-    run.evd_mut().unwrap().suspend(evd::SlotId::new(1).unwrap(), true);
-    let restored = Run::restore(&game, &run.save()).unwrap();
-    let (ours, theirs) = (run.evd().unwrap(), restored.evd().unwrap());
+    assert_eq!(Run::restore(&game, &run.save()).unwrap().state_hash(), run.state_hash());
+    let mut ours = run.evd().unwrap().clone();
+    ours.suspend(evd::SlotId::new(1).unwrap(), true);
+    let restored = Run::restore(&game, &ours.save()).unwrap();
+    let theirs = restored.evd().unwrap();
     assert_eq!(ours.state(), theirs.state());
     assert_eq!(ours.slots().collect::<Vec<_>>(), theirs.slots().collect::<Vec<_>>());
     assert_eq!(ours.slots().next().unwrap().1.waits().count(), 2);
-    assert_eq!(restored.state_hash(), run.state_hash());
+    assert_eq!(theirs.state_hash(), ours.state_hash());
 }
 
 fn halfway(sample: &str) -> Run {
@@ -117,15 +119,10 @@ fn nonsense_with_a_good_checksum_is_refused_or_runs() {
     let mut accepted = 0;
     for (sample, game) in SAMPLES.into_iter().flat_map(|s| engines(s).map(|game| (s, game))) {
         let saved = halfway(sample);
+        let machine = saved.evd().map_or_else(|| saved.mm2().unwrap().save(), |evd| evd.save());
         for _ in 0..500 {
-            let mut run = Run::restore(&game, &saved.save()).unwrap();
-            if let Some(machine) = run.evd_mut() {
-                let restored = evd::Machine::restore(machine.game(), &scramble(machine.save()));
-                accepted += restored.map(|restored| *machine = restored).iter().count();
-            } else if let Some(machine) = run.mm2_mut() {
-                let restored = mm2::Machine::restore(machine.game(), &scramble(machine.save()));
-                accepted += restored.map(|restored| *machine = restored).iter().count();
-            }
+            let Ok(mut run) = Run::restore(&game, &scramble(machine.clone())) else { continue };
+            accepted += 1;
             for line in ["pad talk x200", "say ember", "go 8,10", "flee", "go 8,9"] {
                 _ = run.execute(line);
             }

@@ -263,15 +263,16 @@ fn the_real_event_file_has_a_route_of_several_triggers_to_a_quest_reward() {
         .time_limit(Duration::MAX)
         .run(&Run::new(&game, 1))
         .unwrap();
-    let walks =
-        findings.route.unwrap().into_iter().filter(|input| matches!(input, Input::Go { .. }));
+    let route = findings.route.unwrap();
+    let walks = route.iter().filter(|input| matches!(input, Input::Go { .. }));
     assert!(walks.count() >= 3);
 
-    let mut maps = std::collections::BTreeSet::new();
-    let mut listen = |event: evrecomp_headless::Event| {
-        maps.extend((event.kind == "travel").then_some(event.text))
-    };
-    let replayed = Replay::new(&game).on_event(&mut listen).text(&findings.movie.unwrap()).unwrap();
+    let (mut maps, mut run) = (std::collections::BTreeSet::new(), Run::new(&game, 1));
+    for input in route {
+        run.step(input).unwrap();
+        maps.insert(run.evaluate("map").unwrap());
+    }
+    let replayed = Replay::new(&game).text(&findings.movie.unwrap()).unwrap();
     assert!(replayed.run.evaluate("experience").unwrap() >= 1000);
     assert!(maps.len() >= 2, "the quest leads to another map and back");
 }

@@ -1,7 +1,7 @@
 //! Reading files of a bounded size, and turning bytes into text.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, BufRead, ErrorKind, Read};
 use std::path::Path;
 
 /// A whole file. One of more than `limit` bytes is [`ErrorKind::FileTooLarge`], without being read.
@@ -45,4 +45,21 @@ pub fn utf8(stream: impl Read) -> impl Read {
         .utf8_passthru(true)
         .strip_bom(true)
         .build(stream)
+}
+
+/// [`utf8`] for lines that are answered one by one: one such as `n` is too short to wait for more.
+pub fn typed<'a>(mut stream: impl BufRead + 'a) -> io::Result<Box<dyn Read + 'a>> {
+    let is_plain = stream.fill_buf()?.first().is_none_or(u8::is_ascii);
+    Ok(if is_plain { Box::new(stream) } else { Box::new(utf8(stream)) })
+}
+
+/// Undoes [`decode`]: `text` as the file that held `original` would have it.
+pub fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
+    let marked = format!("\u{feff}{text}");
+    match original {
+        [0xFF, 0xFE, ..] => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        [0xFE, 0xFF, ..] => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        [0xEF, 0xBB, 0xBF, ..] => marked.into(),
+        _ => text.into(),
+    }
 }

@@ -2,15 +2,15 @@
 #![no_main]
 
 use evrecomp_fuzz::{GAMES, assert_restorable, play};
-use evrecomp_headless::{AnyGame, Input, Run};
+use evrecomp_headless::{Input, Run};
 use evrecomp_runtime::mm2::Facing;
-use evrecomp_runtime::{ContentHash, evd, mm2};
+use evrecomp_runtime::ContentHash;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let body = &bytes[..bytes.len().saturating_sub(8)];
     let sealed = [body, &ContentHash::of(body).0.to_le_bytes()].concat();
     _ = Run::restore(&GAMES[0], bytes);
-    for mut run in GAMES.iter().filter_map(|game| restore(game, &sealed)) {
+    for mut run in GAMES.iter().filter_map(|game| Run::restore(game, &sealed).ok()) {
         assert_restorable(&run);
         play(&mut run);
         for (x, y) in [(8, 9), (8, 10), (9, 8), (7, 9)] {
@@ -21,16 +21,3 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert_restorable(&run);
     }
 });
-
-fn restore(game: &AnyGame, bytes: &[u8]) -> Option<Run> {
-    if let Ok(run) = Run::restore(game, bytes) {
-        return Some(run);
-    }
-    let mut run = Run::new(game, 1);
-    match game {
-        AnyGame::Evd(game) => *run.evd_mut()? = evd::Machine::restore(game, bytes).ok()?,
-        AnyGame::Mm2(game) => *run.mm2_mut()? = mm2::Machine::restore(game, bytes).ok()?,
-        _ => return None,
-    }
-    Some(run)
-}

@@ -1,13 +1,12 @@
 //! What can go wrong with movies, save states and searches.
 
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
-use evrecomp_runtime::{ContentHash, SaveError};
+use evrecomp_common::text::printable;
+use evrecomp_runtime::{ContentHash, Offset, SaveError};
 
-use crate::expr::quote;
-use crate::observe::Printable;
-use crate::{Failure, SyntaxError};
+use crate::expr::{Scanner, SyntaxError, quote};
 
 /// Why a replay, a search or a restore did not work.
 #[derive(Debug, thiserror::Error)]
@@ -56,7 +55,7 @@ pub enum Error {
     #[error("{0}")]
     Option(String),
     /// Another error, in this file.
-    #[error("{}: {error}", Printable(&path.to_string_lossy()))]
+    #[error("{}: {error}", printable(&path.to_string_lossy()))]
     #[non_exhaustive]
     File {
         /// The file.
@@ -82,5 +81,51 @@ impl Error {
 
     pub(crate) fn in_text(text: &str) -> impl FnOnce(SyntaxError) -> Error {
         |error| Error::Text { text: text.into(), error }
+    }
+}
+
+/// Reads all of an option's text.
+pub fn parse<T>(
+    text: &str,
+    read: impl FnOnce(&mut Scanner<'_>) -> Result<T, SyntaxError>,
+) -> Result<T, Error> {
+    let mut scanner = Scanner::new(text);
+    read(&mut scanner)
+        .and_then(|found| scanner.finish().map(|()| found))
+        .map_err(Error::in_text(text))
+}
+
+/// The first check of a replay that did not hold.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Failure {
+    /// The movie's line, from 1.
+    pub line: u64,
+    /// The frames (EVD) or steps (MM2) that had run.
+    pub frame: u64,
+    /// The state hash then.
+    pub state_hash: u64,
+    /// The script that last changed the differing state, or else the last one that ran or the
+    /// first that waits. `None` if there is no such script.
+    pub script: Option<String>,
+    /// The offset in that script.
+    pub offset: Option<Offset>,
+    /// What did not hold.
+    pub summary: String,
+    /// The differing state and the scripts involved, one line each.
+    pub details: Vec<String>,
+    /// Whether a script went wrong.
+    pub(crate) is_fault: bool,
+    /// Whether the script and offset are certain.
+    pub(crate) is_located: bool,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}: {} at frame {}", self.line, self.summary, self.frame)?;
+        if let (Some(script), Some(offset)) = (&self.script, self.offset) {
+            write!(f, ", script {}, offset {offset}", printable(script))?;
+        }
+        self.details.iter().try_for_each(|detail| write!(f, "\n  {detail}"))
     }
 }

@@ -12,7 +12,7 @@ pub(crate) const BUTTONS: [&str; 16] = [
 
 pub(crate) const FACINGS: [&str; 4] = ["north", "east", "south", "west"];
 
-/// One move. It prints as its line in a movie.
+/// One move, in the words that all games share with their users. It prints as its line in a movie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Input {
@@ -57,6 +57,8 @@ pub enum Input {
     Continue,
     /// MM2: picks up what scripts have left on this cell, as the game's Search command does.
     TakeLoot,
+    /// A move of a game that none of the above fits.
+    Other(&'static str, u32),
 }
 
 impl Input {
@@ -92,6 +94,7 @@ impl fmt::Display for Input {
                 write!(f, "go {map}{x},{y} {}", FACINGS[facing as usize])
             }
             Input::Choose(choice) => write!(f, "choose {choice}"),
+            Input::Other(keyword, number) => write!(f, "{keyword} {number}"),
             Input::TakeLoot => f.write_str("take"),
             Input::Yes => f.write_str("yes"),
             Input::No => f.write_str("no"),

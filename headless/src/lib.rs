@@ -13,36 +13,54 @@
 //! [`Replay`] has the options, a [`Run`] is a state to step, clone, hash and save, and [`Search`]
 //! finds the shortest route from one.
 
-mod error;
-mod expr;
-mod game;
-#[doc(hidden)]
-pub mod games;
+// From the lowest layer up: each uses only those above it. The hidden ones are for games' crates.
 mod input;
+
 #[doc(hidden)]
-pub mod jobs;
-mod movie;
-mod observe;
-mod replay;
+pub mod expr;
+
+mod error;
+#[doc(hidden)]
+pub mod observe;
+
+#[doc(hidden)]
+pub mod session;
+
+#[doc(hidden)]
+pub mod explore;
+
+#[doc(hidden)]
+pub mod game;
+
 mod run;
 mod save;
+
+mod movie;
+
+mod replay;
 mod search;
 
-pub use error::Error;
 #[doc(hidden)]
-pub use evrecomp_common::notify;
-pub use expr::SyntaxError;
-pub use game::AnyGame;
-pub use input::{Input, Refusal, Word};
-pub use observe::Event;
-pub use replay::{Failure, Outcome, Replay, assert_movie};
-pub use run::Run;
-pub use search::{Ending, Findings, Search};
+pub mod jobs;
+#[doc(hidden)]
+pub mod verify;
 
 #[doc(hidden)]
 pub mod driver;
+
 #[doc(hidden)]
-pub mod verify;
+pub mod games;
+
+pub use error::{Error, Failure};
+#[doc(hidden)]
+pub use evrecomp_common::notify;
+pub use explore::{Ending, Findings, LeftOut};
+pub use expr::SyntaxError;
+pub use game::AnyGame;
+pub use input::{Input, Refusal, Word};
+pub use replay::{Outcome, Replay, assert_movie};
+pub use run::Run;
+pub use search::Search;
 
 /// This crate's `src` folder, from which `evrecomp` builds driver programs.
 #[cfg(feature = "source")]

@@ -2,14 +2,13 @@
 
 use std::fmt;
 
-use evrecomp_runtime::{Offset, evd, mm2};
+use evrecomp_common::text::printable;
+use evrecomp_runtime::Offset;
 
-use crate::AnyGame;
-use crate::expr::Place;
+use crate::expr::{Place, Reading};
 
 /// Something that happened in a replay. It prints as a line of a transcript, safe for a terminal.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Event {
     /// The frame (EVD) or step (MM2) in which it happened, from 1; 0 before the first.
     pub frame: u64,
@@ -25,7 +24,7 @@ pub struct Event {
 }
 
 impl Event {
-    pub(crate) fn new(frame: u64, kind: &'static str, text: String) -> Event {
+    pub fn new(frame: u64, kind: &'static str, text: String) -> Event {
         Event { frame, kind, script: None, offset: None, text }
     }
 }
@@ -34,46 +33,23 @@ impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:>6}  {:<8}", self.frame, self.kind)?;
         match (&self.script, self.offset) {
-            (Some(script), Some(offset)) => write!(f, "{} {offset}  ", Printable(script))?,
-            (Some(script), None) => write!(f, "{}  ", Printable(script))?,
+            (Some(script), Some(offset)) => write!(f, "{} {offset}  ", printable(script))?,
+            (Some(script), None) => write!(f, "{}  ", printable(script))?,
             _ => {}
         }
         for (index, line) in self.text.split('\n').enumerate() {
             let indent = if index == 0 { "" } else { "\n                " };
-            write!(f, "{indent}{}", Printable(line))?;
+            write!(f, "{indent}{}", printable(line))?;
         }
         Ok(())
     }
 }
 
-/// Shows text with everything escaped that could steer a terminal.
-pub(crate) struct Printable<'a>(pub &'a str);
-
-impl fmt::Display for Printable<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&evrecomp_common::text::printable(self.0))
-    }
-}
-
-/// A command of either game.
-#[derive(Clone, Copy)]
-pub enum Site {
-    Evd(evd::Origin),
-    Mm2(mm2::Origin),
-}
-
-impl Site {
-    pub fn locate(self, game: &AnyGame) -> (String, Offset) {
-        match (self, game) {
-            (Site::Evd(origin), AnyGame::Evd(game)) => {
-                (game.name(origin.script).into(), origin.offset)
-            }
-            (Site::Mm2(origin), _) => {
-                (crate::games::mm2::script_name(origin.record, origin.script), origin.offset)
-            }
-            (Site::Evd(_), _) => unreachable!("the other game's command"),
-        }
-    }
+/// A command. The script's number means something only to its game.
+#[derive(Clone, Copy, Debug)]
+pub struct Site {
+    pub script: u32,
+    pub offset: Offset,
 }
 
 /// A place whose changes are followed from command to command.
@@ -93,9 +69,9 @@ pub struct Tracer {
 
 impl Tracer {
     /// Blames what has changed on the command that was running, and notes the next.
-    pub fn pass(&mut self, frame: u64, next: Option<Site>, read: impl Fn(&Place) -> i64) {
+    pub fn pass(&mut self, frame: u64, next: Option<Site>, state: &impl Reading) {
         for probe in &mut self.probes {
-            let value = read(&probe.place);
+            let value = state.read(&probe.place);
             if value != probe.value {
                 (probe.value, probe.changed) = (value, Some((frame, self.running)));
             }

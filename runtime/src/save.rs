@@ -76,8 +76,13 @@ pub const MAGIC: &[u8; 4] = b"\x89EVS";
 /// Wraps `data`. `kind` says whose it is.
 #[doc(hidden)]
 pub fn seal(kind: u8, version: u8, data: &impl Serialize) -> Vec<u8> {
-    let header = [&MAGIC[..], &[kind, version]].concat();
-    let mut bytes = postcard::to_extend(data, header).expect("plain data always serialises");
+    wrap(kind, version, &postcard::to_allocvec(data).expect("plain data always serialises"))
+}
+
+/// [`seal`], for data that is bytes already.
+#[doc(hidden)]
+pub fn wrap(kind: u8, version: u8, data: &[u8]) -> Vec<u8> {
+    let mut bytes = [&MAGIC[..], &[kind, version], data].concat();
     bytes.extend(ContentHash::of(&bytes).0.to_le_bytes());
     bytes
 }
@@ -85,6 +90,15 @@ pub fn seal(kind: u8, version: u8, data: &impl Serialize) -> Vec<u8> {
 /// Undoes [`seal`].
 #[doc(hidden)]
 pub fn open<T: DeserializeOwned>(kind: u8, version: u8, bytes: &[u8]) -> Result<T, SaveError> {
+    match postcard::take_from_bytes(unwrap(kind, version, bytes)?) {
+        Ok((value, [])) => Ok(value),
+        _ => Err(SaveError::Damaged),
+    }
+}
+
+/// Undoes [`wrap`].
+#[doc(hidden)]
+pub fn unwrap(kind: u8, version: u8, bytes: &[u8]) -> Result<&[u8], SaveError> {
     if !bytes.starts_with(MAGIC) {
         return Err(SaveError::NotASave);
     }
@@ -95,10 +109,7 @@ pub fn open<T: DeserializeOwned>(kind: u8, version: u8, bytes: &[u8]) -> Result<
     match body.get(MAGIC.len()..) {
         Some(&[found, _, ..]) if found != kind => Err(SaveError::OtherKind),
         Some(&[_, found, ..]) if found != version => Err(SaveError::Version(found)),
-        Some([_, _, data @ ..]) => match postcard::take_from_bytes(data) {
-            Ok((value, [])) => Ok(value),
-            _ => Err(SaveError::Damaged),
-        },
+        Some([_, _, data @ ..]) => Ok(data),
         _ => Err(SaveError::Damaged),
     }
 }

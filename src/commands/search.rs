@@ -1,16 +1,14 @@
-mod effects;
-
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::ensure;
 use clap::value_parser;
-use evrecomp::Game;
-use evrecomp_headless::jobs::{Engine, Job, SearchJob};
+use evrecomp::tools::stand_in::StandIn;
+use evrecomp_headless::Search;
+use evrecomp_headless::explore::Query;
+use evrecomp_headless::jobs::{Job, SearchJob};
 
 use crate::headless::{GameArgs, OneEngine, StartArgs};
-use crate::moves;
 use crate::output::Force;
 
 /// Find the shortest inputs that lead to a goal, and write them as a movie
@@ -91,42 +89,23 @@ impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let (game, engine) = (self.game.open()?, self.engine.into());
         let (Moves { buttons, hold, maps, words, avoid }, data) = (self.moves, &game.loaded.data);
-        let (mut tested_pads, mut tested_words) = Default::default();
-        if data.game == Game::Mm2 {
-            ensure!(buttons.is_empty() && hold.is_none(), "--buttons and --hold are for EVD games");
-            tested_words = moves::passwords(data);
-        } else {
-            let unused = maps.is_empty() && words.is_empty() && avoid.is_empty();
-            ensure!(unused, "--maps, --words and --avoid are for MM2; restrict EVD with --buttons");
-            tested_pads = moves::tested_pads(data);
-        }
-        let mut job = SearchJob {
-            knowledge: game.knowledge(),
-            start: self.start.into(),
-            goal: self.goal,
-            engine,
+        let mut search = Search::new(&self.goal);
+        search.query = Query {
+            survey: Some((data.game.tool::<StandIn>()?.survey)(data)),
             buttons,
-            tested_pads,
-            hold: hold.unwrap_or(1),
+            hold,
             maps,
             words,
-            tested_words,
-            effects: effects::effects(data),
             avoid,
             threads: self.limits.threads.map_or(0, usize::from),
             time: self.limits.time_limit,
-            megabytes: self.limits.memory_limit,
+            memory: self.limits.memory_limit.saturating_mul(1 << 20).try_into().unwrap_or(!0),
             max_moves: self.limits.max_moves,
-            output: self
-                .output
-                .filter(|path| path.as_os_str() != "-")
-                .map(|path| self.force.output(path)),
-            json: self.json,
+            ..Query::default()
         };
-        if engine != Engine::Interpreter && job.is_ruled_out(&data.interpret()?) {
-            job.engine = Engine::Interpreter;
-        }
-        let engine = job.engine;
-        game.run(Job::Search(job), engine)
+        let output = self.output.filter(|path| path.as_os_str() != "-");
+        let output = output.map(|path| self.force.output(path));
+        let (knowledge, start, json) = (game.knowledge(), self.start.into(), self.json);
+        game.run(Job::Search(SearchJob { knowledge, start, search, engine, output, json }), engine)
     }
 }

@@ -62,6 +62,5 @@ pub fn assemble(game: &str, text: &str) -> Vec<u8> {
 
 /// A movie of these lines, for any game of the same kind.
 pub fn movie(game: &AnyGame, lines: &str) -> String {
-    let kind = if matches!(game, AnyGame::Evd(_)) { "evd" } else { "mm2" };
-    format!("evrecomp movie 1\ngame {kind} any\n{lines}")
+    format!("evrecomp movie 1\ngame {} any\n{lines}", game.kind().id)
 }

@@ -6,6 +6,8 @@ mod measure;
 mod replay;
 mod scan;
 
+use std::any::Any;
+
 use evrecomp_headless::AnyGame;
 use evrecomp_headless::games::{evd, mm2};
 
@@ -14,12 +16,8 @@ pub fn main(compiled: [AnyGame; 6], lua: Option<logic::Lua<'_>>) {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let bytecode: [Vec<(String, Vec<u8>)>; 6] =
         serde_json::from_slice(&std::fs::read(&arguments[0]).unwrap()).unwrap();
-    let evd = |index: usize| {
-        let AnyGame::Evd(compiled) = &compiled[index] else { unreachable!() };
-        [evd::interpret(&bytecode[index]).unwrap(), compiled.clone()]
-    };
-    let AnyGame::Mm2(mm2) = &compiled[3] else { unreachable!() };
-    let mm2 = [mm2::interpret(&bytecode[3], None).unwrap(), mm2.clone()];
+    let evd = |index: usize| [evd::interpret(&bytecode[index]).unwrap(), typed(&compiled[index])];
+    let mm2 = [mm2::interpret(&bytecode[3], None).unwrap(), typed(&compiled[3])];
     let workloads: [(&str, &dyn Fn()); 8] = [
         ("evd-mixed-logic", &|| replay::mixed("evd-mixed-logic", &evd(4))),
         ("evd-mixed-cutscenes", &|| replay::mixed("evd-mixed-cutscenes", &evd(5))),
@@ -37,4 +35,8 @@ pub fn main(compiled: [AnyGame; 6], lua: Option<logic::Lua<'_>>) {
             workload();
         }
     }
+}
+
+fn typed<G: Any + Clone>(game: &AnyGame) -> G {
+    (&**game as &dyn Any).downcast_ref::<G>().unwrap().clone()
 }

@@ -72,7 +72,7 @@ pub fn hour([interpreted, compiled]: &[evd::Game; 2]) {
     let movie = movie();
     let play = |game, sleeping| {
         let mut run = town(game);
-        run.evd_mut().unwrap().set_sleeping(sleeping);
+        run.set_sleeping(sleeping);
         movie.iter().for_each(|&input| run.step(input).unwrap());
         run
     };

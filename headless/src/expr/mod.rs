@@ -8,12 +8,9 @@ mod symbols;
 use std::fmt;
 
 pub use names::Names;
-pub(crate) use place::families;
-pub use place::{Access, BIT, BYTE, Family, HALF, Indexes, Place, SIGNED, Stored, WORD, store};
+pub use place::{BIT, BYTE, Family, HALF, Indexes, Place, Reading, SIGNED, Stored, WORD, store};
 pub use scanner::{Scanner, SyntaxError, escaped, quote, suggest};
 pub use symbols::{Definition, Meaning, Symbol, Target, two_meanings};
-
-use crate::Run;
 
 /// Parsing and evaluation recurse this deep at most.
 const MAX_NESTING: usize = 32;
@@ -55,14 +52,14 @@ impl Expr {
         Parser { scanner, names, nesting: 0, character: None }.any()
     }
 
-    pub fn holds(&self, run: &Run) -> bool {
+    pub fn holds(&self, run: &impl Reading) -> bool {
         self.evaluate(run) != 0
     }
 
-    pub fn evaluate(&self, run: &Run) -> i64 {
+    pub fn evaluate(&self, run: &impl Reading) -> i64 {
         match self {
             Expr::Number(number) => *number,
-            Expr::Place(place) => place.get(run),
+            Expr::Place(place) => run.read(place),
             Expr::Bits(parts) => parts.iter().fold(-1, |bits, part| bits & part.evaluate(run)),
             Expr::Compare(sides, (_, compare)) => {
                 compare(&sides[0].evaluate(run), &sides[1].evaluate(run)).into()
@@ -82,12 +79,16 @@ impl Expr {
         }
     }
 
-    fn is_constant(&self) -> bool {
-        !matches!(self, Expr::Place(_)) && self.parts().iter().all(Expr::is_constant)
+    /// The places that it reads.
+    pub fn places(&self) -> Vec<Place> {
+        match self {
+            Expr::Place(place) => vec![*place],
+            _ => self.parts().iter().flat_map(Expr::places).collect(),
+        }
     }
 
     /// Adds the places that are to blame for this condition being false.
-    pub fn blame(&self, run: &Run, places: &mut Vec<Place>) {
+    pub fn blame(&self, run: &impl Reading, places: &mut Vec<Place>) {
         match self {
             Expr::Place(place) if !places.contains(place) => places.push(*place),
             Expr::All(parts) if !self.holds(run) => {
@@ -187,7 +188,7 @@ impl Parser<'_, '_> {
         // No recorded line has such a place as a condition of its own, so this holds in movies too.
         self.names.check_is_unshadowed(written).map_err(|cause| start.error(cause))?;
         match std::mem::replace(&mut self.character, outer) {
-            Some(id) if condition.is_constant() => Err(start.error(format!(
+            Some(id) if condition.places().is_empty() => Err(start.error(format!(
                 "{} never changes, since a character's name is just the number {id}; compare it \
                  with a place",
                 quote(written)

@@ -2,16 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use evrecomp_runtime::mm2::Variable;
-
 use super::symbols::{Definition, Symbols};
 use super::{Family, Indexes, Meaning, Place, Scanner, Symbol, SyntaxError, quote, suggest};
-use crate::AnyGame;
 
 const TRUTHS: &[(&str, i64)] = &[("true", 1), ("false", 0)];
-
-/// The MM2 variable that is the place `era`.
-const ERA: u32 = 0x84;
 
 /// One game's places, and the user's names.
 #[derive(Clone)]
@@ -24,11 +18,7 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn new(game: &AnyGame, symbols: &[Symbol]) -> Names {
-        let families = match game {
-            AnyGame::Evd(_) => crate::games::evd::PLACES,
-            AnyGame::Mm2(_) => crate::games::mm2::PLACES,
-        };
+    pub fn new(families: &'static [Family], symbols: &[Symbol]) -> Names {
         let mut names = Names { families, symbols: Symbols::default(), places_win: false };
         for Symbol { name, target, source } in symbols {
             let meaning = target.meaning(families);
@@ -67,20 +57,13 @@ impl Names {
 
     /// Refuses a lone word that is both a place and a symbol for something else.
     pub fn check_is_unshadowed(&self, word: &str) -> Result<(), String> {
+        let Some(family) = self.family(word) else { return Ok(()) };
         let is_other = |known: &&Definition| match &known.meaning {
             Meaning::Script(_) => false,
-            Meaning::Place(place) => {
-                (word, place.family.name, place.indexes[0]) != ("era", "var", ERA)
-            }
+            Meaning::Place(place) => family.alias != Some((place.family.name, place.indexes[0])),
             _ => true,
         };
-        match self
-            .symbols
-            .spelled(word)
-            .iter()
-            .find(is_other)
-            .filter(|_| self.family(word).is_some())
-        {
+        match self.symbols.spelled(word).iter().find(is_other) {
             None => Ok(()),
             Some(symbol) => Err(format!(
                 "`{word}` means both a place and {symbol}; write `{word}[]` for the place, or \
@@ -93,8 +76,8 @@ impl Names {
         let find = |fits: fn(&Meaning) -> bool| self.symbols.find(name, fits);
         let word = quote(name);
         match find(|meaning| !matches!(meaning, Meaning::Script(_)))? {
-            Some(absent @ Definition { meaning: Meaning::Absent(..), .. }) => {
-                Err(format!("{word} is {absent}, {}", self.why_absent(&absent.meaning)))
+            Some(absent @ Definition { meaning: Meaning::Absent(family, id), .. }) => {
+                Err(format!("{word} is {absent}, {}", self.why_absent(family, *id)))
             }
             Some(found) => Ok(found.meaning.clone()),
             None if find(|_| true)?.is_some() => {
@@ -111,18 +94,13 @@ impl Names {
         }
     }
 
-    fn why_absent(&self, meaning: &Meaning) -> String {
-        match (meaning, self.family(meaning.kind())) {
-            (Meaning::Absent("value", 1000..=1009), Some(_)) => {
-                "a local of each running script; only global values can be read or set".into()
-            }
-            (_, Some(family)) => format!(
-                "which is no place: their numbers lie between {} and {}",
-                family.indexes[0].start(),
-                family.indexes[0].end()
-            ),
-            (_, None) => "which only the other game has; check the symbol file".into(),
-        }
+    fn why_absent(&self, family: &str, id: u32) -> String {
+        let Some(Family { indexes, lacks, .. }) = self.family(family) else {
+            return "which only the other game has; check the symbol file".into();
+        };
+        let (first, last) = (indexes[0].start(), indexes[0].end());
+        lacks(id)
+            .unwrap_or(format!("which is no place: their numbers lie between {first} and {last}"))
     }
 
     pub fn place(&self, scanner: &mut Scanner<'_>) -> Result<Place, SyntaxError> {
@@ -215,15 +193,10 @@ impl Names {
                 let wanted = format!("{} index{plural} in brackets", family.required);
                 return Err(scanner.expected(&format!("{wanted} after `{}`", family.name)));
             }
-            let kind = match (family.name, position) {
-                ("flags", 0) => "flag",
-                ("loot", 0) => "item",
-                (name @ ("flag" | "value" | "var" | "item"), 0) => name,
-                _ => "person",
-            };
+            let kind = if position == 0 { family.named_by } else { "person" };
             let (start, index) = (*scanner, self.id(scanner, "an index", range.clone(), kind)?);
-            if position == 0 && !family.has_first_index(index as u32) {
-                return Err(start.error(format!("the game has no variable {index} ({index:#x})")));
+            if let Some(cause) = (family.lacks)(index as u32).filter(|_| position == 0) {
+                return Err(start.error(cause));
             }
             indexes = indexes.with(index as u32);
         }
@@ -231,13 +204,5 @@ impl Names {
             Some((_, close)) if !scanner.eat(close) => Err(scanner.expected(&format!("`{close}`"))),
             _ => Ok(Place { family, indexes }),
         }
-    }
-}
-
-impl Family {
-    pub(super) fn has_first_index(&self, index: u32) -> bool {
-        // The one family with gaps. A goal on one of them would be searched for in vain.
-        self.indexes[0].contains(&index.into())
-            && (self.name != "var" || Variable(index as u8).exists())
     }
 }

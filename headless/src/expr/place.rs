@@ -1,10 +1,8 @@
 //! Places: the parts of a run's state that movies and goals name, such as `flag[100]`.
 
+use std::any::Any;
 use std::fmt;
 use std::ops::RangeInclusive;
-
-use crate::games::{evd, mm2};
-use crate::run::{Run, Session};
 
 /// The indexes in a place's brackets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,9 +38,9 @@ impl std::ops::Index<usize> for Indexes {
 /// The cause, if the number cannot be stored.
 pub type Stored = Result<(), &'static str>;
 
-pub enum Access {
-    Evd(fn(evd::View<'_>, Indexes) -> i64, fn(&mut evd::Session, Indexes, i64) -> Stored),
-    Mm2(fn(mm2::View<'_>, Indexes) -> i64, fn(&mut mm2::Session, Indexes, i64) -> Stored),
+/// A state, or a view of one, that has a game's places.
+pub trait Reading {
+    fn read(&self, place: &Place) -> i64;
 }
 
 /// One row of a game's table of places.
@@ -53,10 +51,23 @@ pub struct Family {
     pub required: usize,
     /// What `set` accepts.
     pub numbers: RangeInclusive<i64>,
-    pub access: Access,
+    /// The kind of symbol that can stand for the first index.
+    pub named_by: &'static str,
+    /// Why a first index is no place, where its range does not tell.
+    pub lacks: fn(u32) -> Option<String>,
+    /// The family and index of the same place under another name.
+    pub alias: Option<(&'static str, u32)>,
+    /// The functions that read and write it, in types of the game's own.
+    pub access: [&'static (dyn Any + Send + Sync); 2],
 }
 
 impl Family {
+    #[rustfmt::skip]
+    pub const PLAIN: Family = Family {
+        name: "", indexes: &[], required: 0, numbers: BIT,
+        named_by: "person", lacks: |_| None, alias: None, access: [&(), &()],
+    };
+
     /// Every place with just the required indexes, or none if there are too many to go through.
     pub fn places(&'static self) -> Vec<Place> {
         let ranges = &self.indexes[..self.required];
@@ -80,31 +91,12 @@ pub struct Place {
 /// A place is only ever used with the game whose table it was found in.
 impl Place {
     #[inline]
-    pub fn get(&self, run: &Run) -> i64 {
-        match &run.session {
-            Session::Evd(session) => self.in_evd(session.view()),
-            Session::Mm2(session) => self.in_mm2(session.view()),
-        }
+    pub fn getter<G: Any>(&self) -> &'static G {
+        self.family.access[0].downcast_ref().expect("another game's place")
     }
 
-    #[inline]
-    pub fn in_evd(&self, view: evd::View<'_>) -> i64 {
-        let Access::Evd(get, _) = self.family.access else { unreachable!("an MM2 place") };
-        get(view, self.indexes)
-    }
-
-    #[inline]
-    pub fn in_mm2(&self, view: mm2::View<'_>) -> i64 {
-        let Access::Mm2(get, _) = self.family.access else { unreachable!("an EVD place") };
-        get(view, self.indexes)
-    }
-
-    pub fn set(&self, run: &mut Run, number: i64) -> Stored {
-        match (&self.family.access, &mut run.session) {
-            (Access::Evd(_, set), Session::Evd(session)) => set(session, self.indexes, number),
-            (Access::Mm2(_, set), Session::Mm2(session)) => set(session, self.indexes, number),
-            _ => unreachable!("the other game's place"),
-        }
+    pub fn setter<S: Any>(&self) -> &'static S {
+        self.family.access[1].downcast_ref().expect("another game's place")
     }
 }
 
@@ -124,21 +116,26 @@ impl fmt::Display for Place {
     }
 }
 
-/// Builds a table. A row is `name[index ranges; how many are required] in numbers, get, set;`.
+/// Builds a table, given the two types that wrap its functions. A row is
+/// `name[index ranges; how many are required] in numbers, get, set, other fields;`.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! families {
-    ($game:ident: $(
-        $name:literal $([$($index:expr),*; $required:literal])? in $numbers:expr, $get:expr, $set:expr;
+    ($getter:ident, $setter:ident: $(
+        $name:literal $([$($index:expr),*; $required:literal])? in $numbers:expr,
+        $get:expr, $set:expr $(, $field:ident: $value:expr)*;
     )*) => {
         &[$($crate::expr::Family {
             name: $name,
             indexes: &[$($($index),*)?],
             required: 0 $(+ $required)?,
             numbers: $numbers,
-            access: $crate::expr::Access::$game($get, $set),
+            access: [&$getter($get), &$setter($set)],
+            $($field: $value,)*
+            ..$crate::expr::Family::PLAIN
         }),*]
     };
 }
-pub(crate) use families;
 
 pub const BIT: RangeInclusive<i64> = 0..=1;
 pub const BYTE: RangeInclusive<i64> = 0..=0xFF;

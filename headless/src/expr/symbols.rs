@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use evrecomp_common::text::printable;
 use serde::{Deserialize, Serialize};
 
 use super::{Family, Indexes, Place, quote};
-use crate::observe::Printable;
 
 /// A name from a configuration file.
-#[doc(hidden)]
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Symbol {
     pub name: String,
@@ -18,13 +17,10 @@ pub struct Symbol {
     pub source: String,
 }
 
-#[doc(hidden)]
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Target {
-    Flag(u32),
-    Value(u32),
-    Variable(u32),
-    Item(u32),
+    /// A family of places, which the game may lack, and an index.
+    Place(String, u32),
     Character(u32),
     Script(String),
 }
@@ -36,29 +32,27 @@ pub enum Meaning {
     Character(i64),
     Script(String),
     /// A place that this game's runs do not have.
-    Absent(&'static str, u32),
+    Absent(String, u32),
 }
 
 impl Target {
     pub fn meaning(&self, families: &'static [Family]) -> Meaning {
         let (name, id) = match *self {
-            Target::Flag(id) => ("flag", id),
-            Target::Value(id) => ("value", id),
-            Target::Variable(id) => ("var", id),
-            Target::Item(id) => ("item", id),
+            Target::Place(ref name, id) => (name, id),
             Target::Character(id) => return Meaning::Character(id.into()),
             Target::Script(ref script) => return Meaning::Script(script.clone()),
         };
-        match families.iter().find(|family| family.name == name && family.has_first_index(id)) {
+        let has_id = |it: &Family| it.indexes.first().is_some_and(|ids| ids.contains(&id.into()));
+        match families.iter().find(|it| it.name == name && has_id(it) && (it.lacks)(id).is_none()) {
             Some(family) => Meaning::Place(Place { family, indexes: Indexes::default().with(id) }),
-            None => Meaning::Absent(name, id),
+            None => Meaning::Absent(name.clone(), id),
         }
     }
 }
 
 impl Meaning {
     /// A use of a name that wants one kind is not confused by a meaning of another.
-    pub fn kind(&self) -> &'static str {
+    pub fn kind(&self) -> &str {
         match self {
             Meaning::Place(place) => place.family.name,
             Meaning::Absent(family, _) => family,
@@ -89,7 +83,7 @@ pub struct Definition {
 
 impl fmt::Display for Definition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ({})", self.meaning, Printable(&self.source))
+        write!(f, "{} ({})", self.meaning, printable(&self.source))
     }
 }
 

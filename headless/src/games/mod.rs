@@ -2,3 +2,5 @@
 
 pub mod evd;
 pub mod mm2;
+
+pub static ALL: [&crate::game::Kind; 2] = [&evd::KIND, &mm2::KIND];

@@ -3,7 +3,7 @@
 mod os_path;
 mod play;
 mod replay;
-pub mod search;
+mod search;
 mod start;
 
 use std::io;
@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 pub use start::Start;
 
 pub use crate::expr::{Symbol, Target};
+use crate::replay::Breach;
 use crate::{AnyGame, Error};
 
 /// One game on each engine.
@@ -50,17 +51,11 @@ impl Engines {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Knowledge {
     pub symbols: Vec<Symbol>,
-    /// The era gates of the 60 MM2 maps.
-    pub gates: Option<Vec<u8>>,
+    /// What the stand-in engine needs to know of the world.
+    pub world: Option<Vec<u8>>,
 }
 
-impl Knowledge {
-    fn gates(&self) -> Option<[u8; 60]> {
-        self.gates.as_deref()?.try_into().ok()
-    }
-}
-
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub enum Job {
     Replay(ReplayJob),
     Play(PlayJob),
@@ -113,22 +108,22 @@ impl Job {
     }
 
     /// Finds the mistakes that need no compiled game, so that nobody waits for a build to see them.
-    pub fn check(&self, interpreted: &AnyGame) -> Result<(), Error> {
+    /// Says whether the job still needs one.
+    pub fn check(&mut self, interpreted: &AnyGame) -> Result<bool, Error> {
         match self {
-            Job::Replay(job) => job.check(interpreted),
-            Job::Play(job) => job.check(),
+            Job::Replay(job) => job.check(interpreted).map(|()| true),
+            Job::Play(job) => job.check().map(|()| true),
             Job::Search(job) => job.check(interpreted),
         }
     }
 }
 
-/// Why `play` and `search` cannot go on in another era.
-fn needs_gates() -> String {
-    format!(
-        "{}; put the game's attrib.dat beside its event file, or pass `--gates open` to let every \
-         script run in every era",
-        crate::replay::Breach::Gates.summary()
-    )
+/// Why `play` or `search` cannot go on.
+fn refusal(breach: Breach) -> String {
+    match breach {
+        Breach::World(line) => format!("{}; {}", line.unknown, line.remedies[1]),
+        _ => breach.to_string(),
+    }
 }
 
 /// `1 frame`, `2 frames`.

@@ -8,15 +8,15 @@ use std::time::Instant;
 
 use evrecomp_common::output::Output;
 use evrecomp_common::read;
-use evrecomp_runtime::mm2::RecordId;
 use evrecomp_runtime::save::MAGIC;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Engine, Engines, Knowledge, check_way, counted};
-use crate::expr::{Expr, Names, quote};
+use crate::expr::{Expr, quote};
 use crate::movie::{MAX_BYTES, Reader, with_checkpoints};
-use crate::{AnyGame, Error, Event, Failure, Outcome, Replay, Run};
+use crate::observe::Event;
+use crate::{AnyGame, Error, Failure, Outcome, Replay, Run};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ReplayJob {
@@ -60,18 +60,6 @@ impl<W: Write> Sink<W> {
     }
 }
 
-/// Finds the hash of the bytes that hold a script, by which a reader knows a stale trace.
-fn content_hashes(game: &AnyGame) -> impl Fn(&str) -> Option<String> {
-    let records: HashMap<_, _> = RecordId::all().map(|id| (id.to_string(), id)).collect();
-    move |script| {
-        let hash = match game {
-            AnyGame::Evd(game) => game.content_hash(game.script(script)?),
-            AnyGame::Mm2(game) => game.content_hash(*records.get(script.rsplit_once('_')?.0)?)?,
-        };
-        Some(hash.to_string())
-    }
-}
-
 impl ReplayJob {
     /// How a trace begins.
     pub const TRACE_MARK: &str = r#"{"frame":"#;
@@ -87,7 +75,7 @@ impl ReplayJob {
         if self.movie.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir()) {
             return Ok(());
         }
-        let names = Names::new(game, &self.knowledge.symbols);
+        let names = game.names(&self.knowledge.symbols);
         let open = || Reader::open(File::open(&self.movie)?, game, names);
         let names = open().map_err(Error::in_file(&self.movie))?.typed_names();
         for text in self.watches.iter().chain(&self.until) {
@@ -106,7 +94,7 @@ impl ReplayJob {
         if let Some(path) = &self.load {
             replay = replay.resume(Run::restore_file(game, path)?);
         }
-        (replay.gates, replay.symbols) = (self.knowledge.gates(), &self.knowledge.symbols);
+        (replay.world, replay.symbols) = (self.knowledge.world.clone(), &self.knowledge.symbols);
         (replay.stop_at, replay.until) = (self.stop_at, self.until.clone());
         (replay.watches, replay.transcript) =
             (&self.watches, self.transcript || self.trace.is_some());
@@ -120,18 +108,20 @@ impl ReplayJob {
             |error| Error::in_file(self.trace.as_ref().map_or("".as_ref(), Output::path))(error);
         let mut trace =
             output.as_mut().map(Output::writer).transpose().map_err(in_trace)?.map(Sink::new);
-        let content_hash = content_hashes(game);
+        let mut hashes = HashMap::new();
         let mut listen = |event: Event| {
             if event.kind == "watch" || self.transcript && event.kind != "hash" {
                 screen.line(&event);
             }
             if let Some(trace) = &mut trace {
                 let Event { frame, kind, script, offset, text } = event;
-                let hash = script.as_deref().and_then(&content_hash);
+                let hash = script.clone().and_then(|name| {
+                    *hashes.entry(name).or_insert_with_key(|name| game.script_hash(name))
+                });
                 let offset = offset.map(|offset| offset.0);
                 let mut line = json!({ "frame": frame, "kind": kind, "script": script, "offset": offset, "text": text });
                 if let Some(hash) = hash {
-                    line["hash"] = hash.into();
+                    line["hash"] = hash.to_string().into();
                 }
                 trace.line(line);
             }
@@ -178,8 +168,8 @@ impl ReplayJob {
             if read::bytes(&self.movie, MAX_BYTES)? != original {
                 return Err(io::Error::other("the file changed during the replay; try again"));
             }
-            let updated = with_checkpoints(original, &read::decode(original)?, &outcome.updates);
-            Output::new(&self.movie, true).write(&updated)?;
+            let updated = with_checkpoints(&read::decode(original)?, &outcome.updates);
+            Output::new(&self.movie, true).write(&read::encode_like(original, &updated))?;
         }
         crate::notify!("Recorded {} again.", counted(outcome.updates.len() as u64, "checkpoint"));
         Ok(())
@@ -227,7 +217,7 @@ impl ReplayJob {
             });
             return writeln!(out, "{report:#}");
         }
-        let unit = if run.evd().is_some() { "frame" } else { "step" };
+        let unit = run.game.unit();
         let engine = match self.engine {
             Engine::Compiled => "compiled code",
             Engine::Interpreter => "the interpreter",

@@ -4,7 +4,6 @@ use std::fmt;
 
 use crate::Run;
 use crate::expr::{Scanner, SyntaxError};
-use crate::run::Session;
 
 #[derive(Clone)]
 pub struct Checkpoint {
@@ -14,12 +13,8 @@ pub struct Checkpoint {
 
 impl Checkpoint {
     pub fn of(run: &Run) -> Checkpoint {
-        let parts = match &run.session {
-            Session::Evd(session) => session.parts(),
-            Session::Mm2(session) => session.parts(),
-        };
-        let parts = parts.map(|(name, hash)| (name.into(), hash as u16)).into();
-        Checkpoint { hash: run.state_hash(), parts }
+        let parts = run.session.parts().into_iter().map(|(name, hash)| (name.into(), hash as u16));
+        Checkpoint { hash: run.state_hash(), parts: parts.collect() }
     }
 
     pub fn read(scanner: &mut Scanner<'_>) -> Result<Checkpoint, SyntaxError> {

@@ -2,39 +2,41 @@
 
 use super::FIRST_LINE;
 use crate::expr::{BYTE, Scanner, SyntaxError, WORD};
-use crate::games::mm2::{Gates, MAPS};
+use crate::game::WorldLine;
 use crate::{AnyGame, Error, Run, save};
 
 #[derive(Clone, Copy)]
 pub enum Setting {
     Game,
     Seed,
-    Gates,
+    World(&'static WorldLine),
     Snapshot,
 }
 
-pub const SETTINGS: &[(&str, Setting)] = &[
-    ("game", Setting::Game),
-    ("seed", Setting::Seed),
-    ("gates", Setting::Gates),
-    ("snapshot", Setting::Snapshot),
-];
+impl Setting {
+    /// Takes the next word if it begins a header line.
+    pub fn read(scanner: &mut Scanner<'_>, game: &AnyGame) -> Option<Setting> {
+        let shared = [("game", Self::Game), ("seed", Self::Seed), ("snapshot", Self::Snapshot)];
+        let world = game.kind().world.as_ref().filter(|world| scanner.eat_word(world.keyword));
+        world.map(Setting::World).or_else(|| scanner.choose(&shared))
+    }
+}
 
 #[derive(Default)]
 pub struct Header {
     pub version: u8,
     pub has_game: bool,
     seed: Option<u32>,
-    /// `Some(None)` is `gates open`.
-    gates: Option<Option<Gates>>,
+    /// `Some(None)` is `open`.
+    world: Option<Option<Vec<u8>>>,
     snapshot: Vec<u8>,
     /// Where the snapshot begins.
     snapshot_line: u64,
 }
 
 impl Header {
-    /// The state in which the movie begins, on either engine. `gates` serve if it states none.
-    pub fn start(&self, game: &AnyGame, gates: Option<Gates>) -> Result<Run, Error> {
+    /// The state in which the movie begins, on either engine. `world` serves if it states none.
+    pub fn start(&self, game: &AnyGame, world: Option<&[u8]>) -> Result<Run, Error> {
         if !self.snapshot.is_empty() {
             return Run::restore(game, &self.snapshot).map_err(|error| Error::Movie {
                 line: self.snapshot_line,
@@ -42,15 +44,15 @@ impl Header {
             });
         }
         let mut run = Run::new(game, self.seed.unwrap_or(0));
-        if let Some(gates) = self.gates.unwrap_or(gates) {
-            run.set_gates(gates);
+        if let Some(world) = self.world.as_ref().map_or(world, Option::as_deref) {
+            run.session.set_world(world);
         }
         Ok(run)
     }
 
-    /// Whether the movie itself says that every era gate is open.
-    pub fn opens_gates(&self) -> bool {
-        self.gates == Some(None)
+    /// Whether the movie itself says that it does without the world.
+    pub fn opens_world(&self) -> bool {
+        self.world == Some(None)
     }
 
     pub fn has_snapshot(&self) -> bool {
@@ -71,10 +73,7 @@ impl Header {
                 std::mem::replace(&mut self.has_game, true)
             }
             Setting::Seed => self.seed.replace(scanner.number("a seed", WORD)? as u32).is_some(),
-            Setting::Gates if matches!(game, AnyGame::Evd(_)) => {
-                return Err(start.error("only MM2 has era gates"));
-            }
-            Setting::Gates => self.gates.replace(read_gates(scanner)?).is_some(),
+            Setting::World(line) => self.world.replace(read_world(scanner, line)?).is_some(),
             Setting::Snapshot => {
                 if self.snapshot.is_empty() {
                     self.snapshot_line = line;
@@ -90,7 +89,7 @@ impl Header {
         if repeated {
             return Err(start.error("the header says this twice; keep one"));
         }
-        if !self.snapshot.is_empty() && (self.seed.is_some() || self.gates.is_some()) {
+        if !self.snapshot.is_empty() && (self.seed.is_some() || self.world.is_some()) {
             return Err(start.error("a snapshot has its own seed and gates; use `set random = N`"));
         }
         scanner.finish()
@@ -109,17 +108,15 @@ pub fn read_version(scanner: &mut Scanner<'_>) -> Result<u8, SyntaxError> {
 }
 
 pub fn game_line(game: &AnyGame) -> String {
-    let kind = if let AnyGame::Evd(_) = game { "evd" } else { "mm2" };
-    format!("game {kind} {}", game.hash())
+    format!("game {} {}", game.kind().id, game.hash())
 }
 
 fn check_game(scanner: &mut Scanner<'_>, game: &AnyGame) -> Result<(), SyntaxError> {
-    let start = *scanner;
-    let title = |evd| if evd { "Radiata Stories (evd)" } else { "Might and Magic II (mm2)" };
-    let evd = scanner.choose(&[("evd", true), ("mm2", false)]);
-    let evd = evd.ok_or_else(|| start.expected("`evd` or `mm2`"))?;
-    if evd != matches!(game, AnyGame::Evd(_)) {
-        let (theirs, ours) = (title(evd), title(!evd));
+    let (start, ours) = (*scanner, game.kind());
+    if !scanner.eat_word(ours.id) {
+        let theirs = ours.peers.iter().find(|peer| scanner.eat_word(peer.id));
+        let theirs = theirs.ok_or_else(|| start.expected(&format!("`{}`", ours.id)))?;
+        let [theirs, ours] = [theirs, ours].map(|kind| format!("{} ({})", kind.title, kind.id));
         return Err(start.error(format!("the movie is for {theirs}, but the game is {ours}")));
     }
     if scanner.eat_word("any") {
@@ -134,15 +131,11 @@ fn check_game(scanner: &mut Scanner<'_>, game: &AnyGame) -> Result<(), SyntaxErr
     }
 }
 
-fn read_gates(scanner: &mut Scanner<'_>) -> Result<Option<Gates>, SyntaxError> {
+fn read_world(scanner: &mut Scanner<'_>, line: &WorldLine) -> Result<Option<Vec<u8>>, SyntaxError> {
     if scanner.eat_word("open") {
         return Ok(None);
     }
-    let mut gates = [0; MAPS];
-    for gate in &mut gates {
-        *gate = scanner.number("`open`, or for each of the 60 maps an era", BYTE)? as u8;
-    }
-    Ok(Some(gates))
+    (0..line.length).map(|_| scanner.number(line.expected, BYTE).map(|n| Some(n as u8))).collect()
 }
 
 fn decode_hex(digits: &str) -> Option<Vec<u8>> {

@@ -11,7 +11,7 @@ mod writer;
 pub use checkpoint::Checkpoint;
 pub use lines::{Unreadable, read_line};
 pub use reader::Reader;
-pub use statement::{Statement, read_buttons};
+pub use statement::Statement;
 pub use update::with_checkpoints;
 pub use writer::{Origin, Recording};
 

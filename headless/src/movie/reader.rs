@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read};
 
-use super::header::{Header, SETTINGS, game_line, read_version};
+use super::header::{Header, Setting, game_line, read_version};
 use super::{Statement, Unreadable, read_line};
 use crate::expr::{Definition, Meaning, Names, Scanner, SyntaxError};
 use crate::{AnyGame, Error};
@@ -41,7 +41,7 @@ impl<'a> Reader<'a> {
         reader.header.version = version.map_err(|error| reader.locate(error))?;
         while reader.next_line()? {
             let mut scanner = Scanner::new(&reader.text);
-            let Some(setting) = scanner.choose(SETTINGS) else {
+            let Some(setting) = Setting::read(&mut scanner, game) else {
                 reader.unused = true;
                 break;
             };
@@ -61,7 +61,7 @@ impl<'a> Reader<'a> {
         }
         let mut scanner = Scanner::new(&self.text);
         Statement::read(&mut scanner, &self.game, &self.names).map(Some).map_err(|error| {
-            match Scanner::new(&self.text).choose(SETTINGS) {
+            match Setting::read(&mut Scanner::new(&self.text), &self.game) {
                 Some(_) => self.error("this belongs in the header, above the first statement"),
                 None => self.locate(error),
             }

@@ -2,7 +2,6 @@
 
 use super::header::game_line;
 use super::{Checkpoint, FIRST_LINE, Statement};
-use crate::games::mm2::Gates;
 use crate::observe::Taps;
 use crate::{AnyGame, Input, Run};
 
@@ -17,18 +16,18 @@ pub struct Origin {
 }
 
 impl Origin {
-    /// Gates that are unknown, and were not opened on purpose, stay unknown in the movie.
-    pub fn fresh(game: &AnyGame, seed: u32, gates: Option<Gates>, opens_gates: bool) -> Origin {
+    /// A world that is unknown, and was not opened on purpose, stays unknown in the movie.
+    pub fn fresh(game: &AnyGame, seed: u32, world: Option<&[u8]>, opens_world: bool) -> Origin {
         let mut run = Run::new(game, seed);
         let mut text = format!("{FIRST_LINE}\n{}\nseed {seed}\n", game_line(game));
-        match (game, gates) {
-            (AnyGame::Evd(_), _) => {}
-            _ if opens_gates => text += "gates open\n",
-            (_, None) => {}
-            (_, Some(gates)) => {
-                run.set_gates(gates);
-                text += &format!("gates {}\n", gates.map(|gate| gate.to_string()).join(" "));
+        match (&game.kind().world, world) {
+            (Some(line), _) if opens_world => text += &format!("{} open\n", line.keyword),
+            (Some(line), Some(world)) => {
+                run.session.set_world(world);
+                let numbers: String = world.iter().map(|byte| format!(" {byte}")).collect();
+                text += &format!("{}{numbers}\n", line.keyword);
             }
+            _ => {}
         }
         Origin { run, text }
     }

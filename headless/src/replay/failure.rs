@@ -1,52 +1,25 @@
 //! Explains a failed assertion, a missed checkpoint or a disagreement between the engines.
 
-use std::fmt;
+use evrecomp_common::text::printable;
 
-use evrecomp_runtime::{Offset, Position};
-
-use super::Breach;
-use crate::expr::{Names, Place};
+use super::referee::Breach;
+use crate::expr::{Place, Reading};
 use crate::movie::{Checkpoint, Statement};
-use crate::observe::{Printable, Site, Tracer};
-use crate::{AnyGame, Event, Run};
+use crate::observe::{Event, Site, Tracer};
+use crate::{AnyGame, Failure, Run};
 
 /// Longer lists are cut.
 const MAX_LISTED: usize = 12;
 
-/// The first check of a replay that did not hold.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Failure {
-    /// The movie's line, from 1.
-    pub line: u64,
-    /// The frames (EVD) or steps (MM2) that had run.
-    pub frame: u64,
-    /// The state hash then.
-    pub state_hash: u64,
-    /// The script that last changed the differing state, or else the last one that ran or the
-    /// first that waits. `None` if there is no such script.
-    pub script: Option<String>,
-    /// The offset in that script.
-    pub offset: Option<Offset>,
-    /// What did not hold.
-    pub summary: String,
-    /// The differing state and the scripts involved, one line each.
-    pub details: Vec<String>,
-    /// Whether a script went wrong.
-    pub(super) is_fault: bool,
-    /// Whether the script and offset are certain.
-    pub(super) is_located: bool,
-}
-
 impl Failure {
     fn new(run: &Run, line: u64, summary: String, mut details: Vec<String>) -> Failure {
-        let mut waiting = run.waiting();
+        let mut waiting = run.session.waiting();
         shorten(&mut details);
         shorten(&mut waiting);
         details.extend(waiting);
-        let (script, offset) = first_waiting(run).unzip();
         let (frame, state_hash) = (run.frames, run.state_hash());
-        Failure {
+        let (script, offset, is_fault, is_located) = (None, None, false, false);
+        let mut failure = Failure {
             line,
             frame,
             state_hash,
@@ -54,19 +27,24 @@ impl Failure {
             offset,
             summary,
             details,
-            is_fault: false,
-            is_located: false,
-        }
+            is_fault,
+            is_located,
+        };
+        run.session.position().inspect(|&site| failure.locate(site, &run.game));
+        failure
+    }
+
+    fn locate(&mut self, site: Site, game: &AnyGame) {
+        (self.script, self.offset) = (Some(game.script_name(site.script)), Some(site.offset));
     }
 
     pub(super) fn of_breach(breach: Breach, run: &Run, line: u64) -> Failure {
         let mut failure =
             Failure::new(run, line, breach.summary().into(), vec![breach.remedy().into()]);
         failure.is_fault = breach == Breach::Fault;
-        if let (Breach::Question, Some(origin)) = (breach, run.question()) {
-            let (script, offset) = Site::Evd(origin).locate(&run.game());
-            (failure.script, failure.offset, failure.is_located) =
-                (Some(script), Some(offset), true);
+        if let (Breach::Question, Some(site)) = (breach, run.session.question()) {
+            failure.locate(site, &run.game);
+            failure.is_located = true;
         }
         failure
     }
@@ -82,7 +60,7 @@ impl Failure {
         if fault.script.is_some() {
             (self.script, self.offset) = (fault.script, fault.offset);
         }
-        self.details.insert(0, format!("the fault: {}", Printable(&fault.text)));
+        self.details.insert(0, format!("the fault: {}", printable(&fault.text)));
     }
 
     /// The failure and the places to blame, if `statement` is a check that does not hold.
@@ -95,8 +73,8 @@ impl Failure {
         let (summary, details) = match statement {
             Statement::Assert(expr, written) if !expr.holds(run) => {
                 expr.blame(run, &mut places);
-                let values = places.iter().map(|place| format!("{place} is {}", place.get(run)));
-                (format!("assertion `{}` failed", Printable(written)), values.collect())
+                let values = places.iter().map(|place| format!("{place} is {}", run.read(place)));
+                (format!("assertion `{}` failed", printable(written)), values.collect())
             }
             Statement::Checkpoint(expected) if expected.hash != run.state_hash() => {
                 let found = Checkpoint::of(run);
@@ -120,25 +98,23 @@ impl Failure {
 
     /// The failure and the differing places of two runs that should be equal.
     pub(crate) fn of_desync(run: &Run, reference: &Run, line: u64) -> (Failure, Vec<Place>) {
-        let families = Names::new(&run.game(), &[]).families;
+        let families = run.game.kind().places;
         let mut places: Vec<_> = families.iter().flat_map(|family| family.places()).collect();
-        places.retain(|place| place.get(run) != place.get(reference));
+        places.retain(|place| run.read(place) != reference.read(place));
         let differs = |place: &Place| {
-            let (ours, theirs) = (place.get(run), place.get(reference));
+            let (ours, theirs) = (run.read(place), reference.read(place));
             format!("{place} is {ours}, but {theirs} on the reference engine")
         };
         let mut details: Vec<_> = places.iter().map(differs).collect();
-        let waiting = run.waiting();
-        let only_there = reference.waiting().into_iter().filter(|line| !waiting.contains(line));
+        let waiting = run.session.waiting();
+        let only_there =
+            reference.session.waiting().into_iter().filter(|line| !waiting.contains(line));
         details.extend(only_there.map(|line| format!("on the reference engine, {line}")));
-        if let (Some(ours), Some(theirs)) = (run.evd(), reference.evd()) {
-            details.extend(ours.slots().filter_map(|(id, slot)| {
-                let (ours, theirs) = (slot.locals, theirs.slot(id)?.locals);
-                (ours != theirs).then(|| {
-                    format!("slot {id} has locals {ours:?}, but {theirs:?} on the reference engine")
-                })
-            }));
-        }
+        let hidden = reference.session.hidden_state();
+        details.extend(run.session.hidden_state().iter().filter_map(|(what, ours)| {
+            let (_, theirs) = hidden.iter().find(|other| other.0 == *what && other.1 != *ours)?;
+            Some(format!("{what} {ours}, but {theirs} on the reference engine"))
+        }));
         let (ours, theirs) = (run.state_hash(), reference.state_hash());
         details.push(format!("the state hashes are {ours:016x} and {theirs:016x}"));
         (Failure::new(run, line, "desync: the engines disagree".into(), details), places)
@@ -152,19 +128,15 @@ impl Failure {
             let cause = match probe.changed {
                 Some((frame, Some(site))) => {
                     culprit = culprit.or(Some(site));
-                    let (script, offset) = site.locate(game);
-                    format!(
-                        "was last changed in frame {frame} by {} at {offset}",
-                        Printable(&script)
-                    )
+                    let script = printable(&game.script_name(site.script));
+                    format!("was last changed in frame {frame} by {script} at {}", site.offset)
                 }
                 Some((frame, None)) => format!("was last changed by the movie, at frame {frame}"),
                 None => "has not changed since the start".into(),
             };
             self.details.push(format!("{} {cause}", probe.place));
         }
-        let (script, offset) = culprit.unwrap_or(last).locate(game);
-        (self.script, self.offset) = (Some(script), Some(offset));
+        self.locate(culprit.unwrap_or(last), game);
     }
 }
 
@@ -172,30 +144,5 @@ fn shorten(lines: &mut Vec<String>) {
     if lines.len() > MAX_LISTED {
         let more = lines.drain(MAX_LISTED..).count();
         lines.push(format!("and {more} more"));
-    }
-}
-
-fn first_waiting(run: &Run) -> Option<(String, Offset)> {
-    let (script, position) = match (run.evd(), run.mm2()) {
-        (Some(machine), _) => {
-            let (id, slot) = machine.slots().next()?;
-            (machine.game().name(slot.script()).into(), machine.position(id)?)
-        }
-        (_, machine) => {
-            let (record, script, position) = machine?.position()?;
-            (crate::games::mm2::script_name(record, script), position)
-        }
-    };
-    let Position::Offset(offset) = position else { return None };
-    Some((script, offset))
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}: {} at frame {}", self.line, self.summary, self.frame)?;
-        if let (Some(script), Some(offset)) = (&self.script, self.offset) {
-            write!(f, ", script {}, offset {offset}", Printable(script))?;
-        }
-        self.details.iter().try_for_each(|detail| write!(f, "\n  {detail}"))
     }
 }

@@ -9,15 +9,13 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-pub use failure::Failure;
 use player::Player;
-pub(crate) use referee::{Breach, HOME_ERA, Referee};
+pub(crate) use referee::{Breach, Referee};
 
-use crate::expr::{Expr, Names, Place, Symbol};
-use crate::games::mm2::Gates;
-use crate::movie::Reader;
-use crate::observe::{Probe, Tracer};
-use crate::{AnyGame, Error, Event, Run};
+use crate::expr::{Expr, Place, Reading, Scanner, Symbol};
+use crate::movie::{Reader, Statement};
+use crate::observe::{Event, Probe, Taps, Tracer};
+use crate::{AnyGame, Error, Failure, Run};
 
 /// A failure later than this is reported without a traced second run, which cannot skip frames.
 const MAX_TRACED_FRAMES: u64 = 2_000_000;
@@ -33,6 +31,17 @@ pub fn assert_movie(game: impl Into<AnyGame>, path: impl AsRef<Path>) -> Run {
     match Replay::new(game).file(path) {
         Ok(outcome) => outcome.run,
         Err(error) => panic!("{error}"),
+    }
+}
+
+impl Run {
+    /// Carries out one line of a movie, such as `start 1_01` or `set flag[7] = 1`.
+    pub fn execute(&mut self, line: &str) -> Result<(), Error> {
+        let statement = Statement::read(&mut Scanner::new(line), &self.game, &self.game.names(&[]));
+        let statement = statement.map_err(Error::in_text(line))?;
+        let applied = statement.apply(self, &mut Taps::default());
+        applied.map_err(|cause| Error::in_text(line)(Scanner::new(line).error(cause)))?;
+        Failure::of_check(&statement, self, 1).map_or(Ok(()), |it| Err(Error::Failed(it.0.into())))
     }
 }
 
@@ -61,7 +70,8 @@ pub struct Outcome {
 pub struct Replay<'a> {
     game: AnyGame,
     reference: Option<AnyGame>,
-    pub(crate) gates: Option<Gates>,
+    /// For a movie that states none.
+    pub(crate) world: Option<Vec<u8>>,
     pub(crate) stop_at: Option<u64>,
     pub(crate) until: Option<String>,
     resume: Option<Run>,
@@ -76,13 +86,13 @@ pub struct Replay<'a> {
     pub(crate) update: bool,
 }
 
-impl<'a> Replay<'a> {
+impl Replay<'_> {
     /// A replay of the whole movie, as fast as it goes.
     pub fn new(game: impl Into<AnyGame>) -> Self {
         Replay {
             game: game.into(),
             reference: None,
-            gates: None,
+            world: None,
             stop_at: None,
             until: None,
             resume: None,
@@ -100,11 +110,6 @@ impl<'a> Replay<'a> {
         Self { reference: Some(reference.into()), ..self }
     }
 
-    /// The era gates of the MM2 maps, for a movie that states none.
-    pub fn gates(self, gates: [u8; 60]) -> Self {
-        Self { gates: Some(gates), ..self }
-    }
-
     /// Runs no frame (EVD) or step (MM2) after this one.
     pub fn stop_at(self, frame: u64) -> Self {
         Self { stop_at: Some(frame), ..self }
@@ -119,11 +124,6 @@ impl<'a> Replay<'a> {
     /// unchecked, and must lead to that state.
     pub fn resume(self, run: Run) -> Self {
         Self { resume: Some(run), ..self }
-    }
-
-    /// Reports everything that happens. No frame is skipped then.
-    pub fn on_event(self, events: &'a mut dyn FnMut(Event)) -> Self {
-        Self { events: Some(events), transcript: true, ..self }
     }
 
     /// Replays the movie in a file.
@@ -144,7 +144,7 @@ impl<'a> Replay<'a> {
         open: impl Fn() -> io::Result<R>,
         repeatable: bool,
     ) -> Result<Outcome, Error> {
-        let names = Names::new(&self.game, self.symbols);
+        let names = self.game.names(self.symbols);
         let mut reader = Reader::open(open()?, &self.game, names.clone())?;
         let typed = reader.typed_names();
         let parse = |text: &str| Expr::parse(text, &typed).map_err(Error::in_text(text));
@@ -187,9 +187,9 @@ impl<'a> Replay<'a> {
     /// A player at the movie's start, or at the state to resume.
     fn player<'e>(&self, reader: &mut Reader<'_>, game: &AnyGame) -> Result<Player<'e>, Error> {
         let header = &reader.header;
-        let gates = self.resume.as_ref().map_or(self.gates, Run::gates);
-        let start = header.start(game, gates)?;
-        let referee = Referee::new(&start, header.opens_gates() || header.has_snapshot());
+        let world = self.resume.as_ref().map_or(self.world.as_deref(), |run| run.session.world());
+        let start = header.start(game, world)?;
+        let referee = Referee::new(&start, header.opens_world() || header.has_snapshot());
         let mut player = Player::new(start, referee);
         player.updates = self.update.then(Vec::new);
         if let Some(saved) = &self.resume {
@@ -204,10 +204,10 @@ impl<'a> Replay<'a> {
     fn explain(&self, failure: &mut Failure, blamed: &[Place], mut reader: Reader<'_>) {
         let game = self.traceable.as_ref().or(self.reference.as_ref()).unwrap_or(&self.game);
         let Ok(mut player) = self.player(&mut reader, game) else { return };
-        let probe = |&place: &Place| Probe { place, value: place.get(&player.run), changed: None };
+        let probe = |&place: &Place| Probe { place, value: player.run.read(&place), changed: None };
         let mut tracer = Tracer::default();
         tracer.probes = blamed.iter().take(4).map(probe).collect();
-        player.run.set_tracing();
+        player.run.session.trace();
         (player.tracer, player.stop_at) = (Some(tracer), Some(failure.frame));
         player.last_line = failure.line;
         let mut fault = None;

@@ -1,10 +1,10 @@
 //! The loop that applies a movie's lines to a run.
 
-use super::{Breach, Failure, Referee};
+use super::referee::{Breach, Referee};
 use crate::expr::{Expr, Place};
 use crate::movie::{Checkpoint, Reader, Statement};
-use crate::observe::{Taps, Tracer};
-use crate::{Error, Event, Input, Run};
+use crate::observe::{Event, Taps, Tracer};
+use crate::{Error, Failure, Input, Run};
 
 pub struct Player<'a> {
     pub run: Run,
@@ -96,7 +96,7 @@ impl Player<'_> {
         Ok(self.must_stop())
     }
 
-    /// Version 1 had no way to answer a question, and took unstated gates to be open.
+    /// Version 1 had no way to answer a question, and took an unknown world to be open.
     fn object(&mut self, breach: Breach, reader: &Reader<'_>) -> Result<(), Error> {
         if reader.header.version > 1 || matches!(breach, Breach::Fault | Breach::NoFault) {
             return Err(Error::Failed(Box::new(Failure::of_breach(
@@ -148,25 +148,26 @@ impl Player<'_> {
     }
 
     fn apply(&mut self, statement: &Statement, reader: &Reader<'_>) -> Result<(), Error> {
-        if let (Some(reference), Statement::Input(Input::Pad { frames: 2.., .. })) =
-            (&self.reference, statement)
+        if let (Some(reference), Statement::Input(input)) = (&self.reference, statement)
+            && input.frames() > 1
         {
             let before = self.before.get_or_insert_with(|| (self.run.clone(), reference.clone()));
             before.0.clone_from(&self.run);
             before.1.clone_from(reference);
         }
-        self.referee.before(statement, &self.run);
         let mut taps = Taps { tracer: self.tracer.as_mut(), ..Taps::default() };
         if let Some(events) = self.events.as_mut().filter(|_| self.transcript) {
             taps.events = Some(&mut **events);
         }
         statement.apply(&mut self.run, &mut taps).map_err(|cause| {
-            let waiting = self.run.mm2().map(|_| format!(" ({})", self.run.waiting().join("; ")));
-            let waiting = waiting.unwrap_or_default();
+            let waiting = match self.run.game.kind().has_frames {
+                true => String::new(),
+                false => format!(" ({})", self.run.session.waiting().join("; ")),
+            };
             reader.error(format!("after frame {}, {cause}{waiting}", self.run.frames))
         })?;
         if let Some(tracer) = &mut self.tracer {
-            tracer.pass(self.run.frames, None, |place| place.get(&self.run));
+            tracer.pass(self.run.frames, None, &self.run);
         }
         for (text, expr, last) in &mut self.watches {
             let value = expr.evaluate(&self.run);
@@ -219,11 +220,9 @@ impl Player<'_> {
 
 /// Runs a line's frames one by one, and gives both runs after the first in which they differ.
 fn first_difference((mut a, mut b): (Run, Run), statement: &Statement) -> Option<(Run, Run)> {
-    let &Statement::Input(Input::Pad { buttons, frames: frames @ 2.. }) = statement else {
-        return None;
-    };
-    for _ in 0..frames {
-        let frame = Input::Pad { buttons, frames: 1 };
+    let &Statement::Input(input) = statement else { return None };
+    let frame = Some(input.lasting(1)).filter(|_| input.frames() > 1)?;
+    for _ in 0..input.frames() {
         a.step(frame).and(b.step(frame)).ok()?;
         if a.state_hash() != b.state_hash() {
             return Some((a, b));

@@ -1,10 +1,8 @@
 //! Finds a save state's place in a movie, and makes sure that the movie leads there.
 
-use super::Referee;
-use crate::games::evd::Rules;
+use super::referee::Referee;
 use crate::movie::{Reader, Statement};
 use crate::observe::Taps;
-use crate::run::Session;
 use crate::{Error, Input, Run};
 
 /// Plays the movie on `run` up to `saved`, and gives what is left of the last line.
@@ -14,9 +12,7 @@ pub fn catch_up(
     saved: &Run,
     reader: &mut Reader<'_>,
 ) -> Result<Option<Input>, Error> {
-    if let (Session::Evd(session), true) = (&mut run.session, saved.is_from_version_1) {
-        session.rules = Rules::Version1;
-    }
+    let is_exact = !saved.is_from_version_1 || run.session.imitate_version_1();
     let foreign = |cause: &str| {
         Error::Option(format!(
             "the state was not saved from this movie, which {cause} the saved frame, {}; load it \
@@ -46,20 +42,12 @@ pub fn catch_up(
             break;
         }
     }
-    if !is_same(run, saved) {
+    let place = |run: &Run| (run.frames, run.edits, run.faults(), run.session.parts());
+    if place(run) != place(saved)
+        || run.session.world() != saved.session.world()
+        || is_exact && run.state_hash() != saved.state_hash()
+    {
         return Err(foreign("has another state at"));
     }
     Ok(unplayed)
-}
-
-fn is_same(run: &Run, saved: &Run) -> bool {
-    let place = |run: &Run| (run.frames, run.edits, run.faults(), run.gates());
-    place(run) == place(saved)
-        && match (&run.session, &saved.session) {
-            // Version 1 kept loot that the party had walked away from, which no part covers.
-            (Session::Mm2(ours), Session::Mm2(theirs)) if saved.is_from_version_1 => {
-                ours.parts() == theirs.parts()
-            }
-            _ => run.state_hash() == saved.state_hash(),
-        }
 }

@@ -7,4 +7,6 @@ pub mod driver;
 #[cfg(feature = "tools")]
 pub mod inspect;
 #[cfg(feature = "tools")]
+pub mod stand_in;
+#[cfg(feature = "tools")]
 pub mod verify;

@@ -3,7 +3,7 @@
 use evrecomp_runtime::evd::{Opcode, Query};
 use serde::{Deserialize, Serialize};
 
-use crate::run::mix;
+use crate::session::mix;
 
 /// Saves hold the order of the variants, and hashes the numbers in `to_bits`: only add at the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -2,9 +2,31 @@
 
 use evrecomp_runtime::evd::{self as rt, *};
 
+use super::choice::{self, Questions};
+use super::commands::{self, Rules};
 use super::engine::{Engine, Key};
-use super::{Questions, Rules, View, choice, commands};
-use crate::observe::{Site, Taps};
+use crate::expr::{Indexes, Place, Reading};
+use crate::observe::{self, Site, Taps};
+
+/// What places read.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub state: &'a State,
+    pub engine: &'a Engine,
+}
+
+pub struct Getter(pub fn(View<'_>, Indexes) -> i64);
+
+impl Reading for View<'_> {
+    #[inline]
+    fn read(&self, place: &Place) -> i64 {
+        place.getter::<Getter>().0(*self, place.indexes)
+    }
+}
+
+pub fn site(script: ScriptId, offset: evrecomp_runtime::Offset) -> Site {
+    Site { script: script.index() as u32, offset }
+}
 
 pub struct Headless<'h, 'a> {
     pub engine: &'h mut Engine,
@@ -17,10 +39,10 @@ pub struct Headless<'h, 'a> {
 impl Headless<'_, '_> {
     #[inline]
     fn tell(&mut self, cx: &Context<'_>, kind: &'static str, text: impl FnOnce() -> String) {
-        self.taps.tell(|frame| crate::Event {
+        self.taps.tell(|frame| observe::Event {
             script: Some(cx.script_name().into()),
             offset: Some(cx.origin().offset),
-            ..crate::Event::new(frame, kind, text())
+            ..observe::Event::new(frame, kind, text())
         });
     }
 
@@ -135,7 +157,7 @@ impl Host for Headless<'_, '_> {
     fn trace(&mut self, cx: &Context<'_>) {
         if let Some(tracer) = &mut self.taps.tracer {
             let view = View { state: cx, engine: self.engine };
-            tracer.pass(self.taps.frame, Some(Site::Evd(cx.origin())), |place| place.in_evd(view));
+            tracer.pass(self.taps.frame, Some(site(cx.origin().script, cx.origin().offset)), &view);
         }
     }
 

@@ -2,9 +2,13 @@
 
 mod choice;
 mod commands;
+mod effects;
 mod engine;
+mod game;
 mod host;
+mod inputs;
 pub mod lockstep;
+mod moves;
 mod places;
 mod session;
 
@@ -14,11 +18,8 @@ use evrecomp_runtime::evd::Game;
 use crate::driver::{self, Request, Served, Task};
 use crate::jobs::Engines;
 
-pub(crate) use choice::Questions;
-pub(crate) use commands::Rules;
-pub(crate) use engine::{Engine, Key};
-pub(crate) use places::PLACES;
-pub(crate) use session::{Session, View};
+pub use effects::{Effect, Survey};
+pub use game::KIND;
 
 /// The game of these named files, on the interpreter.
 pub fn interpret(sources: &[(String, Vec<u8>)]) -> Result<Game, LoadError> {

@@ -2,12 +2,12 @@
 
 use evrecomp_runtime::evd::{Flag, Query, State, Value};
 
-use super::Session;
 use super::engine::Key;
+use super::host::Getter;
+use super::session::{Session, Setter};
 use crate::expr::*;
 
 fn state(session: &mut Session) -> &mut State {
-    session.machine.wake();
     session.machine.state_mut()
 }
 
@@ -25,7 +25,6 @@ fn hold(session: &mut Session, key: Key, number: i64) -> Stored {
         return Err("the stand-in engine holds 10,000 different answers, items and properties at \
                     most; `set condition[BASE]` answers all conditions of a base at once");
     }
-    session.machine.wake();
     session.engine.set(key, number as i32);
     Ok(())
 }
@@ -39,23 +38,26 @@ fn set_item(session: &mut Session, i: Indexes, count: i64) -> Stored {
     hold(session, Key::Item { character, item }, count)
 }
 
+const LOCAL: &str = "a local of each running script; only global values can be read or set";
+
 #[rustfmt::skip]
-pub static PLACES: &[Family] = families! { Evd:
+pub static PLACES: &[Family] = crate::families! { Getter, Setter:
     "flag" [0..=8191; 1] in BIT,
         |v, i| v.state.flag(Flag(i[0] as u16)).into(),
-        |s, i, n| change(s, |state| state.set_flag(Flag(i[0] as u16), n != 0));
+        |s, i, n| change(s, |state| state.set_flag(Flag(i[0] as u16), n != 0)), named_by: "flag";
     "flags" [0..=8191, 1..=32; 2] in WORD,
         |v, i| (v.state.flags(Flag(i[0] as u16), i[1]) as u32).into(),
         |s, i, n| match n >> i[1] {
             0 => change(s, |state| state.set_flags(Flag(i[0] as u16), i[1], n as i32)),
             _ => Err("the number does not fit in that many flags"),
-        };
+        }, named_by: "flag";
     "value" [1..=255; 1] in SIGNED,
         |v, i| v.state.value(Value(i[0] as u8)).into(),
-        |s, i, n| change(s, |state| state.set_value(Value(i[0] as u8), n as i32));
+        |s, i, n| change(s, |state| state.set_value(Value(i[0] as u8), n as i32)),
+        named_by: "value", lacks: |id| (1000..=1009).contains(&id).then(|| LOCAL.into());
     "item" [HALF, HALF; 1] in HALF,
         |v, i| v.engine.count(i.get(1).map(|id| id as u16), Some(i[0] as u16)).into(),
-        set_item;
+        set_item, named_by: "item";
     "map" in HALF, |v, _| v.state.map.into(), |s, _, n| store(&mut state(s).map, n as u16);
     "event_file" in HALF,
         |v, _| v.state.event_file.into(),

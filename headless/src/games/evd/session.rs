@@ -1,23 +1,25 @@
 //! An EVD machine with a stand-in for the engine.
 
-use evrecomp_runtime::evd::{
-    Character, Flag, Game, Machine, Random, ScriptId, Start, State, Value,
-};
+use evrecomp_common::text::printable;
+use evrecomp_runtime::evd::{Character, Flag, Game, Machine, Random, Start, Value};
+use evrecomp_runtime::{Position, SaveError};
 
-use super::host::Headless;
-use super::{Engine, Key, Questions, Rules, choice};
-use crate::observe::{Printable, Taps};
-use crate::run::mix;
+use super::choice::{self, Questions};
+use super::commands::Rules;
+use super::engine::{Engine, Key};
+use super::host::{Headless, View, site};
+use crate::expr::{Indexes, Place, Reading, Stored};
+use crate::observe::{Site, Taps};
+use crate::session::{self, Saved, decode, encode, mix};
+use crate::{Input, Refusal};
+
+/// The number with which the stand-in's part of a save state begins.
+const SAVE_TAG: u8 = 0;
 
 /// How far past an answer the scripts are followed, since they may test it much later.
 const FRAMES_AFTER_A_CHOICE: u32 = 600;
 
-/// What places read.
-#[derive(Clone, Copy)]
-pub struct View<'a> {
-    pub state: &'a State,
-    pub engine: &'a Engine,
-}
+pub struct Setter(pub fn(&mut Session, Indexes, i64) -> Stored);
 
 #[derive(Debug)]
 pub struct Session {
@@ -50,13 +52,23 @@ impl Session {
         Session::of(machine, Engine::default(), 0)
     }
 
-    pub fn of(machine: Machine, engine: Engine, faults: u64) -> Session {
-        Session { machine, engine, faults, questions: Questions::default(), rules: Rules::Current }
+    pub fn restore(
+        game: &Game,
+        Saved { machine, stand_in, faults }: Saved<'_>,
+    ) -> Result<Session, SaveError> {
+        let (machine, mut engine) = (Machine::restore(game, machine)?, Engine::default());
+        // In any other order, each entry would move all the others.
+        match stand_in.map_or(Some((SAVE_TAG, Vec::new())), decode::<(u8, Vec<(Key, i32)>)>) {
+            Some((SAVE_TAG, entries)) if entries.is_sorted_by_key(|entry| entry.0) => {
+                entries.into_iter().for_each(|(key, number)| _ = engine.set(key, number));
+                Ok(Session::of(machine, engine, faults))
+            }
+            _ => Err(SaveError::Damaged),
+        }
     }
 
-    #[inline]
-    pub fn view(&self) -> View<'_> {
-        View { state: self.machine.state(), engine: &self.engine }
+    fn of(machine: Machine, engine: Engine, faults: u64) -> Session {
+        Session { machine, engine, faults, questions: Questions::default(), rules: Rules::Current }
     }
 
     #[inline]
@@ -66,25 +78,8 @@ impl Session {
         (machine, Headless { engine, faults, questions, rules: *rules, taps })
     }
 
-    /// Queues the answer to a coming question, and says whether there was room.
-    pub fn choose(&mut self, choice: u8) -> bool {
-        self.machine.wake();
-        self.questions.unanswered = None;
-        choice::queue(&mut self.engine, choice)
-    }
-
-    /// Runs on while an answer is in force, and gives the highest choice that was tested for.
-    pub fn follow_choice(&mut self) -> u8 {
-        for _ in (0..FRAMES_AFTER_A_CHOICE).step_by(20) {
-            if choice::is_held(&self.engine) {
-                self.pad(0, 20, &mut Taps::default());
-            }
-        }
-        self.questions.highest
-    }
-
     /// Runs frames with these buttons down, in as few calls into the machine as can be.
-    pub fn pad(&mut self, buttons: u16, frames: u32, taps: &mut Taps<'_>) {
+    fn pad(&mut self, buttons: u16, frames: u32, taps: &mut Taps<'_>) {
         let (machine, mut host) = self.split(taps);
         let end = machine.activity().frames + u64::from(frames);
         while let left @ 1.. = end - machine.activity().frames {
@@ -102,44 +97,110 @@ impl Session {
             }
         }
     }
+}
 
-    /// Starts a script, and says whether that worked.
-    pub fn start(&mut self, script: ScriptId, character: u16, taps: &mut Taps<'_>) -> bool {
-        let (machine, mut host) = self.split(taps);
-        let start = Start::script(script).character(Character::new(character));
-        machine.start(&mut host, start).is_some()
+impl Reading for Session {
+    #[inline]
+    fn read(&self, place: &Place) -> i64 {
+        View { state: self.machine.state(), engine: &self.engine }.read(place)
+    }
+}
+
+impl session::Session for Session {
+    #[inline]
+    fn step(&mut self, input: Input, taps: &mut Taps<'_>) -> Result<(), Refusal> {
+        match input {
+            Input::Pad { frames: 0, .. } => {}
+            Input::Pad { buttons, frames } => self.pad(buttons, frames, taps),
+            Input::Choose(choice) if choice != 0 && choice::queue(&mut self.engine, choice) => {
+                self.machine.wake();
+                self.questions.unanswered = None;
+            }
+            Input::Choose(_) => return Err(Refusal::NoSuchChoice),
+            _ => return Err(Refusal::OtherGame),
+        }
+        Ok(())
     }
 
-    /// Stops the lowest slot that runs a script, and says whether there was one.
-    pub fn stop(&mut self, script: ScriptId, taps: &mut Taps<'_>) -> bool {
+    fn write(&mut self, place: &Place, number: i64) -> Stored {
+        self.machine.wake();
+        place.setter::<Setter>().0(self, place.indexes, number)
+    }
+
+    /// Of several slots that run the script, the lowest is stopped.
+    fn control(&mut self, script: &str, character: Option<u16>, taps: &mut Taps<'_>) -> Stored {
         let (machine, mut host) = self.split(taps);
+        let script = machine.game().script(script).ok_or("the game has no such script")?;
+        if let Some(character) = character {
+            let slot = machine
+                .start(&mut host, Start::script(script).character(Character::new(character)));
+            return slot
+                .map(drop)
+                .ok_or("the script cannot start: no slot is free, or it refuses to run twice");
+        }
         let found = machine.slots().find(|(_, slot)| slot.script() == script).map(|(id, _)| id);
-        found.map(|slot| machine.stop(&mut host, slot)).is_some()
+        found.map(|slot| _ = machine.stop(&mut host, slot)).ok_or("the script is not running")
     }
 
     #[inline]
-    pub fn state_hash(&self) -> u64 {
+    fn question(&self) -> Option<Site> {
+        self.questions.unanswered.map(|origin| site(origin.script, origin.offset))
+    }
+
+    fn follow_choice(&mut self) -> u8 {
+        for _ in (0..FRAMES_AFTER_A_CHOICE).step_by(20) {
+            if choice::is_held(&self.engine) {
+                self.pad(0, 20, &mut Taps::default());
+            }
+        }
+        self.questions.highest
+    }
+
+    #[inline]
+    fn state_hash(&self) -> u64 {
         self.engine.hash_into(self.machine.state_hash())
     }
 
-    /// Whether no script runs, or is about to.
-    #[inline]
-    pub fn is_over(&self) -> bool {
-        self.machine.slots().next().is_none() && self.engine.get(Key::MapSetup) == 0
+    fn save(&self) -> [Vec<u8>; 2] {
+        [self.machine.save(), encode(&(SAVE_TAG, self.engine.entries()))]
     }
 
-    /// One line for each running script.
-    pub fn waiting(&self) -> Vec<String> {
+    fn imitate_version_1(&mut self) -> bool {
+        self.rules = Rules::Version1;
+        true
+    }
+
+    fn faults(&self) -> u64 {
+        self.faults
+    }
+
+    fn trace(&mut self) {
+        self.machine.set_tracing(true);
+    }
+
+    fn position(&self) -> Option<Site> {
+        let (id, slot) = self.machine.slots().next()?;
+        let Position::Offset(offset) = self.machine.position(id)? else { return None };
+        Some(site(slot.script(), offset))
+    }
+
+    fn hidden_state(&self) -> Vec<(String, String)> {
+        let slots = self.machine.slots();
+        slots
+            .map(|(id, slot)| (format!("slot {id} has locals"), format!("{:?}", slot.locals)))
+            .collect()
+    }
+
+    fn waiting(&self) -> Vec<String> {
         let machine = &self.machine;
         let lines = machine.slots().filter_map(|(id, slot)| {
-            let name = Printable(machine.game().name(slot.script()));
+            let name = printable(machine.game().name(slot.script()));
             Some(format!("slot {id}: {name} at {}", machine.position(id)?))
         });
         lines.collect()
     }
 
-    /// The hashes of parts of the state. Checkpoints store them, so they never change.
-    pub fn parts(&self) -> [(&'static str, u64); 5] {
+    fn parts(&self) -> Vec<(&'static str, u64)> {
         let (machine, state) = (&self.machine, self.machine.state());
         let hash = |hash, number: i32| mix(hash, u64::from(number as u32));
         let flags = (0..Flag::COUNT).step_by(32).map(|first| state.flags(Flag(first), 32));
@@ -147,7 +208,7 @@ impl Session {
         let scripts = machine.slots().fold(0, |all, (id, slot)| {
             let content = machine.game().content_hash(slot.script()).0;
             let offset = match machine.position(id) {
-                Some(evrecomp_runtime::Position::Offset(offset)) => offset.0,
+                Some(Position::Offset(offset)) => offset.0,
                 _ => 0,
             };
             slot.locals
@@ -155,7 +216,7 @@ impl Session {
                 .chain([id.number().into(), offset])
                 .fold(mix(all, content), hash)
         });
-        [
+        vec![
             ("flags", flags.fold(0, hash)),
             ("values", values.fold(0, hash)),
             ("scripts", scripts),

@@ -2,8 +2,29 @@
 
 use evrecomp_runtime::mm2::{Host, Origin, RecordId, Request, State, TextStyle};
 
-use super::{View, World};
+use super::world::World;
+use crate::expr::{Indexes, Place, Reading};
 use crate::observe::{Site, Taps};
+
+/// What places read.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub state: &'a State,
+    pub keys: bool,
+}
+
+pub struct Getter(pub fn(View<'_>, Indexes) -> i64);
+
+impl Reading for View<'_> {
+    #[inline]
+    fn read(&self, place: &Place) -> i64 {
+        place.getter::<Getter>().0(*self, place.indexes)
+    }
+}
+
+pub fn site(record: RecordId, script: u8, offset: evrecomp_runtime::Offset) -> Site {
+    Site { script: u16::from_be_bytes([record.0, script]).into(), offset }
+}
 
 pub struct Headless<'h, 'a> {
     pub world: &'h World,
@@ -37,7 +58,11 @@ impl Host for Headless<'_, '_> {
     fn trace(&mut self, state: &State, origin: Origin) {
         if let Some(tracer) = &mut self.taps.tracer {
             let view = View { state, keys: self.keys };
-            tracer.pass(self.taps.frame, Some(Site::Mm2(origin)), |place| place.in_mm2(view));
+            tracer.pass(
+                self.taps.frame,
+                Some(site(origin.record, origin.script, origin.offset)),
+                &view,
+            );
         }
     }
 }

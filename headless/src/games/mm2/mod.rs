@@ -1,8 +1,12 @@
 //! Might and Magic II.
 
+mod effects;
+mod game;
 mod host;
+mod inputs;
 pub mod lockstep;
 mod loot;
+mod moves;
 mod places;
 mod session;
 mod world;
@@ -13,10 +17,8 @@ use evrecomp_runtime::mm2::{Game, RecordId, Release};
 use crate::driver::{self, Request, Served, Task};
 use crate::jobs::Engines;
 
-pub(crate) use host::fitting_inputs;
-pub(crate) use places::PLACES;
-pub(crate) use session::{Session, View, passes, script_name};
-pub(crate) use world::{Gates, MAPS, World};
+pub use effects::{Effect, Survey};
+pub use game::KIND;
 
 /// The game of these records, in the order of their ids, on the interpreter.
 pub fn interpret(sources: &[(String, Vec<u8>)], release: Option<&str>) -> Result<Game, LoadError> {

@@ -4,8 +4,9 @@ use std::ops::RangeInclusive;
 
 use evrecomp_runtime::mm2::{Field, Item, Member, State, Variable};
 
+use super::host::{Getter, View};
+use super::session::{Session, Setter};
 use super::world::EVENT;
-use super::{Session, View};
 use crate::expr::*;
 
 const MEMBER: RangeInclusive<i64> = 1..=8;
@@ -77,9 +78,13 @@ fn set_item(session: &mut Session, i: Indexes, count: i64) -> Stored {
     }
 }
 
+/// The variables have gaps. A goal on one of them would be searched for in vain.
+fn lacks_variable(id: u32) -> Option<String> {
+    (!Variable(id as u8).exists()).then(|| format!("the game has no variable {id} ({id:#x})"))
+}
+
 fn set_variable(session: &mut Session, i: Indexes, number: i64) -> Stored {
-    let variable = Some(Variable(i[0] as u8)).filter(|variable| variable.exists());
-    state(session).set_variable(variable.ok_or("the game has no such variable")?, number as u8);
+    state(session).set_variable(Variable(i[0] as u8), number as u8);
     Ok(())
 }
 
@@ -101,9 +106,10 @@ fn relocate(session: &mut Session, change: impl FnOnce(&mut [u8; 3])) -> Stored 
 }
 
 #[rustfmt::skip]
-pub static PLACES: &[Family] = families! { Mm2:
-    "var" [0..=0x84; 1] in BYTE, |v, i| v.state.variable(Variable(i[0] as u8)).into(), set_variable;
-    "item" [1..=255, MEMBER; 1] in 0..=48, count_item, set_item;
+pub static PLACES: &[Family] = crate::families! { Getter, Setter:
+    "var" [0..=0x84; 1] in BYTE, |v, i| v.state.variable(Variable(i[0] as u8)).into(), set_variable,
+        named_by: "var", lacks: lacks_variable;
+    "item" [1..=255, MEMBER; 1] in 0..=48, count_item, set_item, named_by: "item";
     "map" in MAP, |v, _| v.state.screen.into(), |s, _, n| relocate(s, |at| at[0] = n as u8);
     "x" in LINE, |v, _| v.state.x.into(), |s, _, n| relocate(s, |at| at[1] = n as u8);
     "y" in LINE, |v, _| v.state.y.into(), |s, _, n| relocate(s, |at| at[2] = n as u8);
@@ -113,7 +119,8 @@ pub static PLACES: &[Family] = families! { Mm2:
     "event" [LINE, LINE; 2] in BIT,
         |v, i| (v.state.cells[(i[1] * 16 + i[0]) as usize] >= EVENT).into(),
         set_event;
-    "era" in 0..=9, |v, _| v.state.era.into(), |s, _, n| store(&mut state(s).era, n as u8);
+    "era" in 0..=9, |v, _| v.state.era.into(), |s, _, n| store(&mut state(s).era, n as u8),
+        alias: Some(("var", Variable::ERA.0 as u32));
     "day" in HALF,
         |v, _| v.state.days.get(usize::from(v.state.era)).copied().unwrap_or(0).into(),
         |s, _, n| {
@@ -148,7 +155,7 @@ pub static PLACES: &[Family] = families! { Mm2:
         |s, i, n| write(s, i.get(0), byte(i[1] as usize), n);
     "loot" [1..=255; 1] in BIT,
         |v, i| v.state.loot.items.iter().filter(|loot| loot.item == Item(i[0] as u8)).count() as i64,
-        |_, _, _| Err("only scripts leave loot; set `item` instead");
+        |_, _, _| Err("only scripts leave loot; set `item` instead"), named_by: "item";
     "loot_gold" in WORD,
         |v, _| v.state.loot.gold.into(),
         |s, _, n| store(&mut state(s).loot.gold, n as u32);

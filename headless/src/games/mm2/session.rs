@@ -2,15 +2,19 @@
 
 use std::sync::Arc;
 
-use evrecomp_runtime::ContentHash;
 use evrecomp_runtime::mm2::*;
+use evrecomp_runtime::{ContentHash, Position, SaveError};
 
-use super::host::{self, Headless, fitting_inputs};
+use super::host::{self, Headless, View, fitting_inputs, site};
 use super::loot;
-use super::world::{EVENT, Gates, World};
-use crate::observe::Taps;
-use crate::run::mix;
+use super::world::{EVENT, Gates, HOME_ERA, World};
+use crate::expr::{Indexes, Place, Reading, Stored};
+use crate::observe::{Event, Site, Taps};
+use crate::session::{self, Saved, decode, encode, mix};
 use crate::{Input, Refusal};
+
+/// The number with which the stand-in's part of a save state begins.
+const SAVE_TAG: u8 = 1;
 
 /// The scans that one input may cause. Triggers can teleport the party in a circle.
 const MAX_SCANS: u32 = 1000;
@@ -21,12 +25,7 @@ pub fn script_name(record: RecordId, script: u8) -> String {
     format!("{record}_{script:02}")
 }
 
-/// What places read.
-#[derive(Clone, Copy)]
-pub struct View<'a> {
-    pub state: &'a State,
-    pub keys: bool,
-}
+pub struct Setter(pub fn(&mut Session, Indexes, i64) -> Stored);
 
 #[derive(Debug)]
 pub struct Session {
@@ -38,6 +37,8 @@ pub struct Session {
     pub keys: bool,
     /// How many scripts have gone wrong. No part of the state.
     pub faults: u64,
+    /// Whether a script may have started in another era, in the last step. No part of the state.
+    met_gate: bool,
 }
 
 impl Clone for Session {
@@ -52,6 +53,7 @@ impl Clone for Session {
             self.world = source.world.clone();
         }
         (self.facing, self.keys, self.faults) = (source.facing, source.keys, source.faults);
+        self.met_gate = source.met_gate;
     }
 }
 
@@ -70,17 +72,23 @@ impl Session {
         }
         world.load(state);
         world.arrive(state, 0);
-        Session { machine, world: Arc::new(world), facing: Facing::North, keys: false, faults: 0 }
+        let (world, facing) = (Arc::new(world), Facing::North);
+        Session { machine, world, facing, keys: false, faults: 0, met_gate: false }
     }
 
-    pub fn set_gates(&mut self, gates: Option<Gates>) {
-        self.world = Arc::new(World::new(self.machine.game(), gates));
-        self.machine.state_mut().gate = self.world.gate(self.machine.state());
-    }
-
-    #[inline]
-    pub fn view(&self) -> View<'_> {
-        View { state: self.machine.state(), keys: self.keys }
+    pub fn restore(
+        game: &Game,
+        Saved { machine, stand_in, faults }: Saved<'_>,
+    ) -> Result<Session, SaveError> {
+        let machine = Machine::restore(game, machine)?;
+        let saved = stand_in.map_or(Some((SAVE_TAG, None::<Vec<u8>>, 0u8, false)), decode);
+        let Some((SAVE_TAG, gates, facing, keys)) = saved else {
+            return Err(SaveError::Damaged);
+        };
+        let gates = gates.map(Gates::try_from).transpose().or(Err(SaveError::Damaged))?;
+        let facing = *Facing::ALL.get(usize::from(facing)).ok_or(SaveError::Damaged)?;
+        let world = Arc::new(World::new(game, gates));
+        Ok(Session { machine, world, facing, keys, faults, met_gate: false })
     }
 
     /// Puts the party on a cell without a scan.
@@ -92,19 +100,15 @@ impl Session {
         self.world.arrive(state, from);
     }
 
-    #[inline]
-    pub fn step(&mut self, input: Input, taps: &mut Taps<'_>) -> Result<(), Refusal> {
-        let answer = self.accept(&input)?;
-        self.settle(answer, taps)
-    }
-
     /// Does the engine's part of an input, and gives the answer for the script that waits.
     #[inline]
     fn accept<'i>(&mut self, input: &'i Input) -> Result<Option<Answer<'i>>, Refusal> {
         let request = self.machine.request();
         let state = self.machine.state_mut();
         let answer = match (request, input) {
-            (_, Input::Pad { .. }) => return Err(Refusal::OtherGame),
+            (_, Input::Pad { .. } | Input::Choose(_) | Input::Other(..)) => {
+                return Err(Refusal::OtherGame);
+            }
             (None, &Input::Go { map, x, y, facing }) => {
                 if map >= Some(RecordId::MAPS) || x > 15 || y > 15 {
                     return Err(Refusal::NoSuchCell);
@@ -194,10 +198,7 @@ impl Session {
                         return Ok(());
                     }
                     // Bytecode only runs forwards, but a patch could wait for ever.
-                    scans += u32::from(matches!(
-                        machine.position(),
-                        Some((.., evrecomp_runtime::Position::Step(_)))
-                    ));
+                    scans += u32::from(matches!(machine.position(), Some((.., Position::Step(_)))));
                     if scans > MAX_SCANS {
                         return Err(Refusal::Endless);
                     }
@@ -212,38 +213,75 @@ impl Session {
         (machine.state_mut().rescan, self.facing) = (0, Facing::North);
         Ok(())
     }
+}
+
+impl Reading for Session {
+    #[inline]
+    fn read(&self, place: &Place) -> i64 {
+        View { state: self.machine.state(), keys: self.keys }.read(place)
+    }
+}
+
+impl session::Session for Session {
+    #[inline]
+    fn step(&mut self, input: Input, taps: &mut Taps<'_>) -> Result<(), Refusal> {
+        let era = self.machine.state().era;
+        let answer = self.accept(&input)?;
+        let map = self.machine.state().screen;
+        self.settle(answer, taps)?;
+        // A gate is passed when a script starts: at a walk, and at the end of a journey.
+        let now = self.machine.state();
+        self.met_gate = era != HOME_ERA || now.era != HOME_ERA && now.screen != map;
+        Ok(())
+    }
+
+    fn write(&mut self, place: &Place, number: i64) -> Stored {
+        place.setter::<Setter>().0(self, place.indexes, number)
+    }
+
+    fn world(&self) -> Option<&[u8]> {
+        self.world.gates.as_ref().map(|gates| &gates[..])
+    }
+
+    fn set_world(&mut self, gates: &[u8]) {
+        self.world = Arc::new(World::new(self.machine.game(), gates.try_into().ok()));
+        self.machine.state_mut().gate = self.world.gate(self.machine.state());
+    }
+
+    fn needs_world(&self) -> [bool; 2] {
+        [self.met_gate, self.machine.state().era != HOME_ERA]
+    }
 
     #[inline]
-    pub fn state_hash(&self) -> u64 {
+    fn state_hash(&self) -> u64 {
         mix(self.machine.state_hash(), (self.facing as u64) << 1 | u64::from(self.keys))
     }
 
-    #[inline]
-    pub fn has_loot(&self) -> bool {
-        loot::lies_here(self.machine.state())
+    fn save(&self) -> [Vec<u8>; 2] {
+        [self.machine.save(), encode(&(SAVE_TAG, self.world(), self.facing as u8, self.keys))]
     }
 
-    /// A hash that ignores what the next `Go` overwrites, since any cell is one move from any other.
-    #[inline]
-    pub fn search_key(&mut self) -> u64 {
-        if self.machine.request().is_some() || self.has_loot() {
-            return self.state_hash();
-        }
-        let swap = |s: &mut State, (bytes, moved): &mut ([u8; 6], u16)| {
-            let fields =
-                [&mut s.x, &mut s.y, &mut s.here, &mut s.won, &mut s.selected, &mut s.redraw];
-            fields.into_iter().zip(bytes).for_each(|(field, byte)| std::mem::swap(field, byte));
-            std::mem::swap(&mut s.moved, moved);
+    /// Version 1 kept loot that the party had walked away from, which no part covers.
+    fn imitate_version_1(&mut self) -> bool {
+        false
+    }
+
+    fn faults(&self) -> u64 {
+        self.faults
+    }
+
+    fn trace(&mut self) {
+        self.machine.set_tracing(true);
+    }
+
+    fn position(&self) -> Option<Site> {
+        let (record, script, Position::Offset(offset)) = self.machine.position()? else {
+            return None;
         };
-        let mut aside = Default::default();
-        swap(self.machine.state_mut(), &mut aside);
-        let key = self.state_hash();
-        swap(self.machine.state_mut(), &mut aside);
-        key
+        Some(site(record, script, offset))
     }
 
-    /// Where the party is, and what waits.
-    pub fn waiting(&self) -> Vec<String> {
+    fn waiting(&self) -> Vec<String> {
         let state = self.machine.state();
         let mut lines =
             vec![format!("the party is on map {} at {},{}", state.screen, state.x, state.y)];
@@ -257,13 +295,12 @@ impl Session {
         lines
     }
 
-    /// The hashes of parts of the state. Checkpoints store them, so they never change.
-    pub fn parts(&self) -> [(&'static str, u64); 5] {
+    fn parts(&self) -> Vec<(&'static str, u64)> {
         let state = self.machine.state();
         let hash = |bytes: &[u8]| mix(0, ContentHash::of(bytes).0);
         let variables: Vec<_> = Variable::all().map(|id| state.variable(id)).collect();
         let party: Vec<_> = state.party().iter().flat_map(|member| member.record).collect();
-        [
+        vec![
             ("variables", hash(&variables)),
             ("party", hash(&party)),
             ("position", hash(&[state.screen, state.x, state.y])),
@@ -295,19 +332,19 @@ fn flee(state: &mut State) {
 fn announce_scan(machine: &Machine, facing: Facing, taps: &mut Taps<'_>) {
     let &State { screen, x, y, .. } = machine.state();
     if let Some(script) = machine.game().trigger(screen, x, y, facing) {
-        taps.tell(|frame| crate::Event {
+        taps.tell(|frame| Event {
             script: Some(script_name(RecordId(screen), script)),
-            ..crate::Event::new(frame, "trigger", format!("at {x},{y}"))
+            ..Event::new(frame, "trigger", format!("at {x},{y}"))
         });
     }
 }
 
 #[cold]
-fn request_event(machine: &Machine, frame: u64, request: Request) -> crate::Event {
-    let mut event = crate::Event::new(frame, "request", host::describe(request));
+fn request_event(machine: &Machine, frame: u64, request: Request) -> Event {
+    let mut event = Event::new(frame, "request", host::describe(request));
     if let Some((record, script, position)) = machine.position() {
         event.script = Some(script_name(record, script));
-        if let evrecomp_runtime::Position::Offset(offset) = position {
+        if let Position::Offset(offset) = position {
             event.offset = Some(offset);
         }
     }

@@ -2,6 +2,9 @@
 
 use evrecomp_runtime::mm2::{Facing, Game, RecordId, State};
 
+/// The era in which the game begins. Without attrib.dat, every map is taken to be in it.
+pub const HOME_ERA: u8 = 9;
+
 pub const MAPS: usize = RecordId::MAPS as usize;
 
 /// The era to which each map's scripts belong.
@@ -52,4 +55,13 @@ impl World {
         }
         (state.here, state.won) = (state.cells[usize::from(state.cell())], 0);
     }
+}
+
+pub fn cells() -> impl Iterator<Item = (u8, u8)> {
+    (0..16).flat_map(|y| (0..16).map(move |x| (x, y)))
+}
+
+/// Every cell of a map, in every facing.
+pub fn views() -> impl Iterator<Item = (u8, u8, Facing)> {
+    cells().flat_map(|(x, y)| Facing::ALL.map(|facing| (x, y, facing)))
 }

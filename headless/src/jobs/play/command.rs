@@ -1,22 +1,8 @@
 //! What can be typed in `play`.
 
-use evrecomp_runtime::mm2::Facing;
-
 use crate::expr::{Expr, Names, Scanner, SyntaxError};
-use crate::movie::{Statement, read_buttons};
-use crate::{AnyGame, Input, Run};
-
-const EVD_HELP: &str = "\
-  BUTTON          press it for one frame and let go for one: talk, kick, up, right, start, ...
-  pad BUTTONS xN  hold buttons for N frames: pad right+cross x10
-  wait N          N frames with no button; an empty line is one
-  choose N        answer a question; when one is asked, N alone will do
-  start SCRIPT    start a script; stop SCRIPT stops it";
-
-const MM2_HELP: &str = "\
-  n, e, s, w      take one step
-  go X,Y FACING   walk to any cell; go map M X,Y FACING to one on another map
-  yes, no, member N, cancel, say WORD, win, flee, lose, take";
+use crate::movie::Statement;
+use crate::{AnyGame, Run};
 
 const SHARED_HELP: &str = "\
   look            show what runs, or the triggers of this map
@@ -37,13 +23,12 @@ pub enum Command {
 }
 
 pub fn help(game: &AnyGame) -> String {
-    let own = if let AnyGame::Evd(_) = game { EVD_HELP } else { MM2_HELP };
-    format!("  {own}\n  {SHARED_HELP}")
+    format!("  {}\n  {SHARED_HELP}", game.kind().help)
 }
 
-pub fn parse(line: &str, run: &Run, game: &AnyGame, names: &Names) -> Result<Command, SyntaxError> {
+pub fn parse(line: &str, run: &Run, names: &Names) -> Result<Command, SyntaxError> {
     let mut s = Scanner::new(line);
-    let command = if let Some(inputs) = shorthand(line, run) {
+    let command = if let Some(inputs) = run.session.shorthand(line) {
         return Ok(Command::Record(inputs.into_iter().map(Statement::Input).collect()));
     } else if s.is_done() {
         Command::Record(Vec::new())
@@ -60,37 +45,7 @@ pub fn parse(line: &str, run: &Run, game: &AnyGame, names: &Names) -> Result<Com
     } else if ["quit", "q", "exit"].into_iter().any(|word| s.eat_word(word)) {
         Command::Quit
     } else {
-        Command::Record(vec![Statement::read(&mut s, game, names)?])
+        Command::Record(vec![Statement::read(&mut s, &run.game, names)?])
     };
     s.finish().map(|()| command)
-}
-
-/// The inputs for a line that is short for them.
-fn shorthand(line: &str, run: &Run) -> Option<Vec<Input>> {
-    let mut scanner = Scanner::new(line);
-    let Some(machine) = run.mm2() else {
-        let frame = |buttons| Input::Pad { buttons, frames: 1 };
-        if line.is_empty() {
-            return Some(vec![frame(0)]);
-        }
-        // A lone digit is meant as an answer, not as a pad word.
-        if scanner.at_number() && { scanner }.word()?.len() == 1 {
-            return None;
-        }
-        let buttons = read_buttons(&mut scanner).ok().filter(|_| scanner.is_done())?;
-        return Some(vec![frame(buttons), frame(0)]);
-    };
-    let input = if machine.request().is_none() {
-        let letters = ["n", "e", "s", "w", "north", "east", "south", "west"];
-        let way = letters.into_iter().position(|word| scanner.eat_word(word))? % 4;
-        let (right, up) = [(0, 1), (1, 0), (0, -1), (-1, 0)][way];
-        let state = machine.state();
-        let (x, y) = (state.x.wrapping_add_signed(right), state.y.wrapping_add_signed(up));
-        Input::Go { map: None, x, y, facing: Facing::ALL[way] }
-    } else if scanner.at_number() {
-        Input::Member(scanner.number("a member", 1..=8).ok()? as u8)
-    } else {
-        scanner.choose(&[("y", Input::Yes), ("n", Input::No)])?
-    };
-    scanner.is_done().then(|| vec![input])
 }

@@ -2,7 +2,7 @@
 
 use crate::movie::{Origin, Recording, Statement};
 use crate::observe::Taps;
-use crate::replay::{Breach, Referee};
+use crate::replay::Referee;
 use crate::{Failure, Run};
 
 /// A state is kept after this many statements. `undo` plays on from the last one.
@@ -20,7 +20,6 @@ impl Progress {
         if let Statement::ExpectFaults(count) = *statement {
             referee.expect(count);
         }
-        referee.before(statement, run);
         match *statement {
             // One at a time, so that events bear their frame.
             Statement::Input(input) if taps.each_frame && input.frames() > 1 => {
@@ -30,8 +29,7 @@ impl Progress {
             _ => statement.apply(run, taps)?,
         }
         match referee.after(statement, run) {
-            Some(Breach::Gates) => Err(crate::jobs::needs_gates()),
-            Some(breach) => Err(breach.to_string()),
+            Some(breach) => Err(crate::jobs::refusal(breach)),
             None => Failure::of_check(statement, run, 0)
                 .map_or(Ok(()), |(failure, _)| Err(failure.summary)),
         }

@@ -5,20 +5,19 @@ mod history;
 mod question;
 
 use std::collections::HashMap;
-use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
+use std::io::{self, BufReader, IsTerminal, Write};
 
 use evrecomp_common::output::Output;
 use evrecomp_common::read;
-use evrecomp_runtime::mm2::{Facing, RecordId};
+use evrecomp_common::text::printable;
 use serde::{Deserialize, Serialize};
 
 use super::{Engine, Engines, Knowledge, Start, Stdout, check_way, counted};
 use crate::expr::{Names, Scanner, Target};
-use crate::games::mm2;
 use crate::movie::{Statement, Unreadable, read_line};
-use crate::observe::{Printable, Taps};
-use crate::replay::{Breach, Referee};
-use crate::{AnyGame, Error, Event, Input};
+use crate::observe::{Event, Taps};
+use crate::replay::Breach;
+use crate::{Error, Input};
 use command::Command;
 use history::History;
 use question::Question;
@@ -42,7 +41,6 @@ type Obeyed = Result<(), String>;
 
 struct Console<'a> {
     job: &'a PlayJob,
-    game: &'a AnyGame,
     names: Names,
     history: History,
     question: Option<Question>,
@@ -64,11 +62,9 @@ impl PlayJob {
         let mut events = Vec::new();
         let mut listen = |event| events.push(event);
         let mut taps = Taps { events: Some(&mut listen), ..Taps::default() };
-        let (origin, names) = self.start.origin(game, &self.knowledge, &mut taps)?;
-        let referee = Referee::new(&origin.run, !self.start.guesses_gates(&origin));
+        let (origin, names, referee) = self.start.origin(game, &self.knowledge, &mut taps)?;
         let mut console = Console {
             job: &self,
-            game,
             names,
             history: History::new(origin, referee),
             question: None,
@@ -86,8 +82,8 @@ impl PlayJob {
         // Whatever ended the game, what was played is kept.
         console.write_movie()?;
         let (run, path) = (console.history.run(), console.movie.path().to_string_lossy());
-        let frames = counted(run.frames(), if run.evd().is_some() { "frame" } else { "step" });
-        let (path, hash) = (Printable(&path), run.state_hash());
+        let frames = counted(run.frames(), game.unit());
+        let (path, hash) = (printable(&path), run.state_hash());
         writeln!(Stdout, "Recorded {frames} in {path}\nState hash: {hash:016x}")?;
         played.map(|()| 0)
     }
@@ -97,22 +93,14 @@ impl PlayJob {
         _ = match event.kind {
             _ if self.verbose => writeln!(Stdout, "{event}"),
             "text" => {
-                event.text.lines().try_for_each(|line| writeln!(Stdout, "{}", Printable(line)))
+                event.text.lines().try_for_each(|line| writeln!(Stdout, "{}", printable(line)))
             }
             "request" | "travel" | "fault" => {
-                writeln!(Stdout, "({}: {})", event.kind, Printable(&event.text))
+                writeln!(Stdout, "({}: {})", event.kind, printable(&event.text))
             }
             _ => Ok(()),
         };
     }
-}
-
-/// Standard input as UTF-8.
-fn typed_text() -> io::Result<BufReader<Box<dyn Read>>> {
-    let mut stdin = io::stdin().lock();
-    // The decoder waits for three bytes, and a line such as `n` has only two.
-    let is_plain = stdin.fill_buf()?.first().is_none_or(u8::is_ascii);
-    Ok(BufReader::new(if is_plain { Box::new(stdin) } else { Box::new(read::utf8(stdin)) }))
 }
 
 impl Console<'_> {
@@ -122,13 +110,14 @@ impl Console<'_> {
             |number: u64, cause: &str| Error::Option(format!("input line {number}: {cause}"));
         writeln!(Stdout, "Type `help` for the commands, and `quit` to leave.")?;
         self.prompt()?;
-        let (mut input, mut line, mut number) = (typed_text()?, String::new(), 0);
+        let mut input = BufReader::new(read::typed(io::stdin().lock())?);
+        let (mut line, mut number) = (String::new(), 0);
         loop {
             let command = match read_line(&mut input, &mut line) {
                 Ok(false) => break writeln!(Stdout)?,
                 Ok(true) if interactive => self.parse(line.trim()),
                 Ok(true) => {
-                    writeln!(Stdout, "{}", Printable(line.trim()))?;
+                    writeln!(Stdout, "{}", printable(line.trim()))?;
                     self.parse(line.trim())
                 }
                 Err(Unreadable::Text(cause)) => Err(cause.into()),
@@ -163,11 +152,9 @@ impl Console<'_> {
 
     fn prompt(&self) -> io::Result<()> {
         let run = self.history.run();
-        let prompt = match (&self.question, run.mm2().map(|it| (it.request(), it.state()))) {
-            (Some(question), _) => format!("choose 1 to {}", question.choices.end()),
-            (_, None) => format!("frame {}", run.frames()),
-            (_, Some((None, state))) => format!("map {} at {},{}", state.screen, state.x, state.y),
-            (_, Some((request, _))) => mm2::fitting_inputs(request).replace('`', ""),
+        let prompt = match &self.question {
+            Some(question) => format!("choose 1 to {}", question.choices.end()),
+            None => run.session.prompt().unwrap_or(format!("{} {}", run.game.unit(), run.frames)),
         };
         write!(Stdout, "{prompt} > ")?;
         Stdout.flush()
@@ -183,7 +170,7 @@ impl Console<'_> {
                 choice.and_then(|choice| scanner.finish().map(|()| answer(choice)))
             }
             Some(_) if scanner.is_done() => Ok(Command::Record(Vec::new())),
-            _ => command::parse(line, self.history.run(), self.game, &self.names),
+            _ => command::parse(line, self.history.run(), &self.names),
         };
         command.map_err(|error| error.cause)
     }
@@ -203,14 +190,14 @@ impl Console<'_> {
                 let saved = save.check([self.movie.path()]).and_then(|()| save.write(&state));
                 saved.map_err(|error| match error.kind() {
                     io::ErrorKind::AlreadyExists => {
-                        format!("{} exists; name another file", Printable(&path))
+                        format!("{} exists; name another file", printable(&path))
                     }
-                    _ => format!("{}: {error}", Printable(&path)),
+                    _ => format!("{}: {error}", printable(&path)),
                 })?;
                 "Saved.".into()
             }
             Command::Look => self.look().join("\n"),
-            Command::Help | Command::Quit => command::help(self.game),
+            Command::Help | Command::Quit => command::help(&self.history.run().game),
         };
         writeln!(Stdout, "{reply}").map_err(|error| error.to_string())
     }
@@ -260,29 +247,14 @@ impl Console<'_> {
     }
 
     fn look(&self) -> Vec<String> {
-        let mut lines = self.history.run().waiting();
-        let Some(machine) = self.history.run().mm2() else { return lines };
-        let map = machine.state().screen;
-        for (x, y) in (0..16).flat_map(|y| (0..16).map(move |x| (x, y))) {
-            let fired = Facing::ALL.map(|facing| machine.game().trigger(map, x, y, facing));
-            for (first, script) in fired.iter().enumerate().filter_map(|(i, s)| Some((i, (*s)?))) {
-                if fired[..first].contains(&Some(script)) {
-                    continue;
-                }
-                let facings =
-                    Facing::ALL.into_iter().filter(|&f| fired[f as usize] == Some(script));
-                let letters: String = facings.map(Facing::letter).collect();
-                let name = mm2::script_name(RecordId(map), script);
-                lines.push(format!("{x:>2},{y:<2} {letters:<4} {}", Printable(self.symbol(&name))));
-            }
-        }
-        lines
-    }
-
-    fn symbol<'s>(&'s self, script: &'s str) -> &'s str {
-        let mut symbols = self.job.knowledge.symbols.iter();
-        let found = symbols.find(|it| matches!(&it.target, Target::Script(name) if name == script));
-        found.map_or(script, |symbol| &symbol.name)
+        let symbol = |script: &str| {
+            let mut symbols = self.job.knowledge.symbols.iter();
+            let found =
+                symbols.find(|it| matches!(&it.target, Target::Script(name) if name == script));
+            printable(found.map_or(script, |symbol| &symbol.name))
+        };
+        let session = &self.history.run().session;
+        [session.waiting(), session.look(&symbol)].concat()
     }
 
     fn write_movie(&mut self) -> Result<(), Error> {

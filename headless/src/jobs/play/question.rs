@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use crate::Run;
 use crate::movie::Statement;
 use crate::observe::Taps;
+use crate::session::choices;
 
 pub struct Question {
     pub choices: RangeInclusive<u8>,
@@ -14,13 +15,13 @@ pub struct Question {
 
 /// Cuts `line` short before the first question that it would leave open.
 pub fn split_off(run: &Run, line: &mut Vec<Statement>) -> Option<Question> {
-    run.evd()?;
+    run.game.kind().has_frames.then_some(())?;
     let mut run = run.clone();
     let mut passes = |statement: &Statement| {
         let mut next = run.clone();
         let asks = statement.apply(&mut next, &mut Taps::default()).is_ok()
             && statement.runs_scripts()
-            && next.question().is_some();
+            && next.has_question();
         if !asks {
             run = next;
         }
@@ -42,5 +43,6 @@ pub fn split_off(run: &Run, line: &mut Vec<Statement>) -> Option<Question> {
         rest[0] = Statement::Input(input.lasting(input.frames() - played));
         asking = Statement::Input(input.lasting(1));
     }
-    Some(Question { choices: run.choices_at(&asking), rest })
+    let choices = choices(&*run.session, |probe| _ = asking.carry_out(probe, &mut Taps::default()));
+    Some(Question { choices, rest })
 }

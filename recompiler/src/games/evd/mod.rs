@@ -14,6 +14,8 @@ mod passes;
 #[cfg(feature = "tools")]
 pub mod plan;
 #[cfg(feature = "tools")]
+mod stand_in;
+#[cfg(feature = "tools")]
 pub mod xref;
 
 pub use decode::*;
@@ -24,6 +26,8 @@ pub use passes::optimize;
 /// The tools that the game supports.
 pub fn tools(tools: &mut crate::Tools<'_>) {
     tools.offer::<dyn crate::input::Loader>(&input::Files);
+    #[cfg(feature = "tools")]
+    tools.offer(&stand_in::STAND_IN);
 
     tools.offer::<dyn crate::asm::Assembly>(&asm::Text);
 

@@ -12,6 +12,8 @@ mod lift;
 #[cfg(feature = "tools")]
 pub mod plan;
 #[cfg(feature = "tools")]
+mod stand_in;
+#[cfg(feature = "tools")]
 pub mod xref;
 
 pub use decode::{Action, END_MARK, Entrance, Record, RecordKind, Selector, Trigger, decode};
@@ -21,6 +23,8 @@ pub use lift::{lift, lift_until};
 /// The tools that the game supports.
 pub fn tools(tools: &mut crate::Tools<'_>) {
     tools.offer::<dyn crate::input::Loader>(&input::Files);
+    #[cfg(feature = "tools")]
+    tools.offer(&stand_in::STAND_IN);
 
     tools.offer::<dyn crate::asm::Assembly>(&asm::Text);
 

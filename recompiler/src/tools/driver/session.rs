@@ -12,27 +12,6 @@ use super::Driver;
 use crate::Error;
 use crate::input::GameData;
 
-impl GameData {
-    /// The name and bytes of each source, as an interpreter takes them.
-    pub fn named_bytes(&self) -> Vec<(String, Vec<u8>)> {
-        self.sources.iter().map(|source| (source.name.clone(), source.bytes.to_vec())).collect()
-    }
-
-    /// For callers that still write `bytecode().interpret()`.
-    pub fn bytecode(&self) -> &GameData {
-        self
-    }
-
-    /// The game on the interpreter.
-    pub fn interpret(&self) -> Result<evrecomp_headless::AnyGame, evrecomp_runtime::LoadError> {
-        use evrecomp_headless::games::{evd, mm2};
-        match self.game {
-            crate::Game::Evd => evd::interpret(&self.named_bytes()).map(Into::into),
-            crate::Game::Mm2 => mm2::interpret(&self.named_bytes(), self.release).map(Into::into),
-        }
-    }
-}
-
 impl Driver {
     /// Runs a job on this terminal, and returns its exit code.
     pub fn run_job(&self, data: &GameData, job: Job) -> Result<u8, Error> {

@@ -10,16 +10,16 @@ use std::hash::{BuildHasherDefault, Hasher};
 use std::ops::Range;
 use std::time::Instant;
 
-use evrecomp_runtime::mm2::Request;
 use rayon::prelude::*;
 
-use super::Ending;
+use super::findings::Ending;
 use super::left_out::Met;
-use super::moves::Moves;
+use super::plan::{Explorable, Plan};
 use super::trail::{Lineage, Link, Trail};
 use crate::expr::Expr;
-use crate::run::Session;
-use crate::{Input, Refusal, Run};
+use crate::input::{Input, Refusal};
+use crate::observe::Taps;
+use crate::session::choices;
 
 /// What a seen state costs at worst, while the set and the trail are growing.
 const BYTES_PER_STATE: usize = 64;
@@ -49,17 +49,16 @@ impl Hasher for Unhashed {
 }
 
 /// The states of one depth, and the runs of the first of them. Runs outlive a level, for reuse.
-#[derive(Default)]
-struct Level {
+struct Level<S> {
     states: Range<usize>,
-    runs: Vec<Run>,
+    runs: Vec<S>,
     cached: usize,
 }
 
 /// One share of a batch.
-struct Worker {
-    lineage: Lineage,
-    child: Run,
+struct Worker<S> {
+    lineage: Lineage<S>,
+    child: S,
     found: Vec<(u64, Link)>,
     goal: Option<Link>,
     /// The moves that wait to be tried with another dialogue choice, the next one last.
@@ -69,67 +68,45 @@ struct Worker {
     late: bool,
 }
 
-pub struct Explorer<'a> {
-    start: &'a Run,
-    moves: &'a Moves,
+pub struct Explorer<'a, S> {
+    start: &'a S,
+    plan: &'a Plan,
+    /// The most moves that any state has.
+    most: usize,
     goal: &'a Expr,
     deadline: Option<Instant>,
     seen: HashSet<u64, BuildHasherDefault<Unhashed>>,
-    pub trail: Trail<'a>,
+    pub trail: Trail<'a, S>,
     pub met: Met,
-    level: Level,
+    level: Level<S>,
     /// No route has this many moves or fewer, unless one was returned.
     pub depth: u64,
     pub steps: u64,
 }
 
-#[inline]
-fn key(run: &mut Run) -> u64 {
-    match &mut run.session {
-        Session::Evd(session) => session.state_hash(),
-        Session::Mm2(session) => session.search_key(),
-    }
-}
-
-#[inline]
-pub fn generator(run: &Run) -> u32 {
-    match &run.session {
-        Session::Evd(session) => session.machine.state().random.0,
-        Session::Mm2(session) => session.machine.state().random.0,
-    }
-}
-
-impl<'a> Explorer<'a> {
-    pub fn new(
-        start: &'a Run,
-        moves: &'a Moves,
-        goal: &'a Expr,
-        deadline: Option<Instant>,
-    ) -> Self {
-        let seen = [key(&mut start.clone())].into_iter().collect();
-        let level = Level { states: 0..1, ..Level::default() };
-        let trail = Trail::new(start, &moves.inputs);
+impl<'a, S: Explorable> Explorer<'a, S> {
+    pub fn new(start: &'a S, plan: &'a Plan, goal: &'a Expr, deadline: Option<Instant>) -> Self {
+        let seen = [start.clone().key()].into_iter().collect();
+        let level = Level { states: 0..1, runs: Vec::new(), cached: 0 };
+        let trail = Trail::new(start, &plan.inputs);
         let met = Met::default();
-        Explorer { start, moves, goal, deadline, seen, trail, met, level, depth: 0, steps: 0 }
-    }
-
-    pub fn states(&self) -> u64 {
-        self.trail.links.len() as u64
+        let most = plan.groups.iter().map(ExactSizeIterator::len).max().unwrap_or(0);
+        Explorer { start, plan, most, goal, deadline, seen, trail, met, level, depth: 0, steps: 0 }
     }
 
     /// Half of `memory` is for the states seen, and half for the runs of two levels.
-    pub fn explore(&mut self, memory: usize, max_depth: u64) -> Result<Vec<Input>, Ending> {
+    pub fn explore(&mut self, memory: usize, max_depth: Option<u64>) -> Result<Vec<Input>, Ending> {
         if self.goal.holds(self.start) {
             return Ok(Vec::new());
         }
         let max_states = (memory / 2 / BYTES_PER_STATE).min(u32::MAX as usize);
-        let max_runs = memory / 4 / run_bytes(self.start);
-        let batch = (BATCH_MOVES / self.moves.most().max(1)).max(1);
+        let max_runs = memory / 4 / (size_of::<S>() + S::HEAP_BYTES);
+        let batch = (BATCH_MOVES / self.most.max(1)).max(1);
         let mut workers: Vec<_> =
             (0..4 * rayon::current_num_threads()).map(|_| self.worker()).collect();
-        let mut next = Level::default();
+        let mut next = Level { states: 0..0, runs: Vec::new(), cached: 0 };
         while !self.level.states.is_empty() {
-            if self.depth == max_depth {
+            if Some(self.depth) == max_depth {
                 return Err(Ending::MoveLimit);
             }
             let Range { start, end } = self.level.states;
@@ -147,8 +124,8 @@ impl<'a> Explorer<'a> {
         Err(Ending::Exhausted)
     }
 
-    fn worker(&self) -> Worker {
-        let (lineage, child) = (Lineage::default(), self.start.clone());
+    fn worker(&self) -> Worker<S> {
+        let (lineage, child) = (Lineage::new(), self.start.clone());
         let (found, pending, met) = Default::default();
         Worker { lineage, child, found, goal: None, pending, met, steps: 0, late: false }
     }
@@ -158,8 +135,8 @@ impl<'a> Explorer<'a> {
     }
 
     /// Shares `states` out in order, and says how many workers got some.
-    fn expand(&self, states: Range<usize>, workers: &mut [Worker]) -> usize {
-        if states.len() * self.moves.most() < PARALLEL_MOVES {
+    fn expand(&self, states: Range<usize>, workers: &mut [Worker<S>]) -> usize {
+        if states.len() * self.most < PARALLEL_MOVES {
             self.try_moves(states, &mut workers[0]);
             return 1;
         }
@@ -172,7 +149,7 @@ impl<'a> Explorer<'a> {
         busy
     }
 
-    fn try_moves(&self, states: Range<usize>, worker: &mut Worker) {
+    fn try_moves(&self, states: Range<usize>, worker: &mut Worker<S>) {
         let Worker { lineage, child, found, goal, pending, met, steps, late } = worker;
         (*goal, *met, *steps) = (None, Met::default(), 0);
         pending.clear();
@@ -183,13 +160,10 @@ impl<'a> Explorer<'a> {
                 return;
             }
             let parent = self.cached(state).unwrap_or_else(|| lineage.run_of(state, &self.trail));
-            match parent.mm2().and_then(|machine| machine.request()) {
-                Some(Request::Line) => met.line = true,
-                Some(Request::Combat { .. }) => met.fight = true,
-                _ => {}
-            }
+            let group = parent.group();
+            met.groups |= 1 << group.min(63);
             let first = |by| Link { parent: state as u32, by, ..Link::default() };
-            let mut plain = self.moves.of(parent).map(first);
+            let mut plain = self.plan.groups.get(group).cloned().unwrap_or_default().map(first);
             while let Some(link) = pending.pop().or_else(|| plain.next()) {
                 *steps += 1;
                 if !self.make(link, parent, child, pending, met) {
@@ -199,7 +173,7 @@ impl<'a> Explorer<'a> {
                     *goal = Some(link);
                     return;
                 }
-                let key = key(child);
+                let key = child.key();
                 if found.last().is_none_or(|last| last.0 != key) && !self.seen.contains(&key) {
                     found.push((key, link));
                 }
@@ -210,7 +184,7 @@ impl<'a> Explorer<'a> {
     /// Takes in what the workers found, up to the first route.
     fn collect(
         &mut self,
-        workers: &[Worker],
+        workers: &[Worker<S>],
         max_states: usize,
     ) -> Result<Option<Vec<Input>>, Ending> {
         for worker in workers {
@@ -235,19 +209,19 @@ impl<'a> Explorer<'a> {
     fn make(
         &self,
         link: Link,
-        parent: &Run,
-        child: &mut Run,
+        parent: &S,
+        child: &mut S,
         pending: &mut Vec<Link>,
         met: &mut Met,
     ) -> bool {
-        let input = self.moves.inputs[link.by as usize];
-        let prepare = |child: &mut Run| {
+        let input = self.plan.inputs[link.by as usize];
+        let prepare = |child: &mut S| {
             child.clone_from(parent);
-            link.chosen().for_each(|choice| _ = child.step(choice));
+            link.chosen().for_each(|choice| _ = child.step(choice, &mut Taps::default()));
         };
         prepare(child);
-        let made = child.step(input);
-        met.roll |= generator(child) != generator(parent);
+        let made = child.step(input, &mut Taps::default());
+        met.roll |= child.random() != parent.random();
         if let Err(refusal) = made {
             met.endless |= refusal == Refusal::Endless;
         } else if child.question().is_some() {
@@ -257,7 +231,8 @@ impl<'a> Explorer<'a> {
                 return false;
             };
             prepare(child);
-            pending.extend(child.choices(input).rev().map(|choice| {
+            let answers = choices(child, |probe| _ = probe.step(input, &mut Taps::default()));
+            pending.extend(answers.rev().map(|choice| {
                 let mut answered = link;
                 answered.choices[next] = choice;
                 answered
@@ -274,12 +249,12 @@ impl<'a> Explorer<'a> {
     }
 
     /// The run of a state of the current level, if it was kept.
-    fn cached(&self, state: usize) -> Option<&Run> {
+    fn cached(&self, state: usize) -> Option<&S> {
         self.level.runs[..self.level.cached].get(state - self.level.states.start)
     }
 
     /// Makes the runs of the next level from those of this one, as far as they fit.
-    fn fill(&self, next: &mut Level, max_runs: usize) {
+    fn fill(&self, next: &mut Level<S>, max_runs: usize) {
         // In a widening search few ancestors serve many states, and making a run again from them
         // is cheaper than writing it to memory.
         let widening = next.states.len() > self.level.states.len() * 3 / 2 + PARALLEL_MOVES;
@@ -290,7 +265,7 @@ impl<'a> Explorer<'a> {
         next.runs.reserve_exact(missing);
         next.runs.par_extend(blanks);
         let pairs = next.runs.par_iter_mut().zip(links).with_min_len(grain);
-        pairs.for_each_init(Lineage::default, |lineage, (run, link)| {
+        pairs.for_each_init(Lineage::new, |lineage, (run, link)| {
             // After the deadline nothing looks at these runs again.
             if !self.is_late() {
                 let parent = link.parent as usize;
@@ -301,9 +276,4 @@ impl<'a> Explorer<'a> {
             }
         });
     }
-}
-
-/// The memory of one run. An EVD machine keeps its 48 slots on the heap.
-fn run_bytes(run: &Run) -> usize {
-    size_of::<Run>() + if run.evd().is_some() { 28 << 10 } else { 0 }
 }

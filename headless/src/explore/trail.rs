@@ -1,6 +1,8 @@
 //! How each state of a search was reached, and making its run again from that.
 
-use crate::{Input, Run};
+use crate::input::Input;
+use crate::observe::Taps;
+use crate::session::Session;
 
 /// How many generations a [`Lineage`] keeps. Beyond them it replays from the start.
 const GENERATIONS: usize = 12;
@@ -13,7 +15,7 @@ pub const MAX_CHOICES: usize = 4;
 pub struct Link {
     pub parent: u32,
     pub by: u32,
-    /// The answers to the EVD questions that the move meets, then zeros.
+    /// The answers to the questions that the move meets, then zeros.
     pub choices: [u8; MAX_CHOICES],
 }
 
@@ -23,25 +25,25 @@ impl Link {
     }
 }
 
-pub struct Trail<'a> {
-    pub start: &'a Run,
+pub struct Trail<'a, S> {
+    pub start: &'a S,
     inputs: &'a [Input],
     /// By state, in the order found. The start is 0.
     pub links: Vec<Link>,
 }
 
-impl<'a> Trail<'a> {
-    pub fn new(start: &'a Run, inputs: &'a [Input]) -> Self {
+impl<'a, S: Session> Trail<'a, S> {
+    pub fn new(start: &'a S, inputs: &'a [Input]) -> Self {
         Trail { start, inputs, links: vec![Link::default()] }
     }
 
     /// Makes a move that was made before.
     #[inline]
-    pub fn repeat(&self, link: Link, run: &mut Run) {
-        self.inputs_of(link).for_each(|input| _ = run.step(input));
+    pub fn repeat(&self, link: Link, run: &mut S) {
+        self.inputs_of(link).for_each(|input| _ = run.step(input, &mut Taps::default()));
     }
 
-    fn inputs_of(&self, link: Link) -> impl DoubleEndedIterator<Item = Input> + use<> {
+    fn inputs_of(&self, link: Link) -> impl DoubleEndedIterator<Item = Input> + use<S> {
         link.chosen().chain([self.inputs[link.by as usize]])
     }
 
@@ -62,20 +64,23 @@ impl<'a> Trail<'a> {
 }
 
 /// The runs of one state and its nearest ancestors. States that follow each other share most.
-#[derive(Default)]
-pub struct Lineage {
+pub struct Lineage<S> {
     /// State and run, the youngest first.
-    generations: Vec<(usize, Run)>,
+    generations: Vec<(usize, S)>,
     route: Vec<Input>,
 }
 
-impl Lineage {
-    pub fn run_of(&mut self, state: usize, trail: &Trail<'_>) -> &Run {
+impl<S: Session + Clone> Lineage<S> {
+    pub fn new() -> Self {
+        Lineage { generations: Vec::new(), route: Vec::new() }
+    }
+
+    pub fn run_of(&mut self, state: usize, trail: &Trail<'_, S>) -> &S {
         self.make(0, state, trail);
         &self.generations[0].1
     }
 
-    fn make(&mut self, age: usize, state: usize, trail: &Trail<'_>) {
+    fn make(&mut self, age: usize, state: usize, trail: &Trail<'_, S>) {
         if age == self.generations.len() {
             self.generations.push((0, trail.start.clone()));
         }
@@ -93,7 +98,7 @@ impl Lineage {
             run.clone_from(trail.start);
             if state != 0 {
                 trail.write_route(link, &mut self.route);
-                self.route.iter().for_each(|&input| _ = run.step(input));
+                self.route.iter().for_each(|&input| _ = run.step(input, &mut Taps::default()));
             }
         }
         self.generations[age].0 = state;

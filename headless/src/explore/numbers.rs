@@ -25,6 +25,11 @@ impl Numbers {
         Numbers::span(i64::MIN, i64::MAX)
     }
 
+    /// Any number if the place `changes`, or else only the one that it has `now`.
+    pub fn free_if(changes: bool, now: i64) -> Numbers {
+        if changes { Numbers::any() } else { Numbers::one(now) }
+    }
+
     /// Also these numbers.
     pub fn and(self, more: impl IntoIterator<Item = i64>) -> Numbers {
         Numbers::join(self.0.into_iter().chain(more.into_iter().map(|number| (number, number))))
@@ -122,13 +127,19 @@ impl fmt::Display for Numbers {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::expr::Names;
-    use crate::{AnyGame, Run};
+    use crate::expr::{BYTE, Family, Names, Reading};
+
+    static VALUES: [Family; 1] = [Family { name: "value", indexes: &[BYTE], ..Family::PLAIN }];
+
+    impl Reading for [i64; 2] {
+        fn read(&self, place: &Place) -> i64 {
+            self[place.indexes[0] as usize - 1]
+        }
+    }
 
     #[test]
     fn the_set_holds_what_the_expression_comes_to_and_is_exact_for_a_comparison() {
-        let game = AnyGame::Evd(Default::default());
-        let (names, mut run) = (Names::new(&game, &[]), Run::new(&game, 1));
+        let names = Names::new(&VALUES, &[]);
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..300 {
             let sets = [(); 2].map(|()| [(); 3].map(|()| random.i64(-2..5)));
@@ -144,12 +155,8 @@ mod tests {
                 (format!("value[1] & value[2] {sign} 2"), false),
             ] {
                 let expr = Expr::parse(&text, &names).unwrap();
-                let mut seen = Vec::new();
-                for (a, b) in sets[0].into_iter().flat_map(|a| sets[1].map(|b| (a, b))) {
-                    run.execute(&format!("set value[1] = {a}")).unwrap();
-                    run.execute(&format!("set value[2] = {b}")).unwrap();
-                    seen.push(expr.holds(&run));
-                }
+                let states = sets[0].into_iter().flat_map(|a| sets[1].map(|b| [a, b]));
+                let seen: Vec<_> = states.map(|state| expr.holds(&state)).collect();
                 let found = Numbers::of(&expr, &places);
                 for truth in [false, true] {
                     let (can, was) = (found.can_be(truth), seen.contains(&truth));

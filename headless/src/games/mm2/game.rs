@@ -1,0 +1,107 @@
+//! MM2 as the shared tools see it, and its part of the library's interface.
+
+use std::any::Any;
+
+use evrecomp_runtime::mm2::{Game, Machine, RecordId};
+use evrecomp_runtime::{ContentHash, SaveError};
+
+use super::session::{Session, script_name};
+use super::{inputs, places, world};
+use crate::explore::{Query, explore};
+use crate::expr::Expr;
+use crate::game::{Kind, Playable, WorldLine};
+use crate::session::{Saved, Session as AnySession};
+use crate::{Error, Findings, Replay, Run, Search, Word};
+
+pub static KIND: Kind = Kind {
+    id: "mm2",
+    title: "Might and Magic II",
+    has_frames: false,
+    starts_scripts: false,
+    places: places::PLACES,
+    inputs: inputs::KEYWORDS,
+    help: inputs::HELP,
+    world: Some(WorldLine {
+        keyword: "gates",
+        length: world::MAPS,
+        expected: "`open`, or for each of the 60 maps an era",
+        unknown: "the era is not 9, and the era of each map's scripts is not known",
+        remedies: [
+            "put the game's attrib.dat beside its event file, or `gates open` in the header",
+            "put the game's attrib.dat beside its event file, or pass `--gates open` to let every \
+             script run in every era",
+        ],
+    }),
+    peers: &crate::games::ALL,
+};
+
+impl Playable for Game {
+    fn kind(&self) -> &'static Kind {
+        &KIND
+    }
+
+    fn hash(&self) -> ContentHash {
+        Game::hash(self)
+    }
+
+    fn start(&self, seed: u32) -> Box<dyn AnySession> {
+        Box::new(Session::new(self, seed))
+    }
+
+    fn restore(&self, saved: Saved<'_>) -> Result<Box<dyn AnySession>, SaveError> {
+        Ok(Box::new(Session::restore(self, saved)?))
+    }
+
+    fn search(
+        &self,
+        start: &dyn AnySession,
+        goal: &Expr,
+        query: &Query,
+    ) -> Result<Findings, Error> {
+        explore::<Session>(start, goal, query)
+    }
+
+    fn script_name(&self, script: u32) -> String {
+        script_name(RecordId((script >> 8) as u8), script as u8)
+    }
+
+    fn script_hash(&self, name: &str) -> Option<ContentHash> {
+        let (record, _) = name.rsplit_once('_')?;
+        self.content_hash(RecordId::all().find(|id| id.to_string() == record)?)
+    }
+}
+
+impl Run {
+    /// The machine, if this is an MM2 run.
+    pub fn mm2(&self) -> Option<&Machine> {
+        (&*self.session as &dyn Any).downcast_ref().map(|session: &Session| &session.machine)
+    }
+
+    /// Gives each MM2 map the era in which its scripts run. Without this they run in every era.
+    pub fn set_gates(&mut self, gates: [u8; 60]) {
+        self.session.set_world(&gates);
+    }
+}
+
+impl Replay<'_> {
+    /// The era gates of the MM2 maps, for a movie that states none.
+    pub fn gates(mut self, gates: [u8; 60]) -> Self {
+        self.world = Some(gates.into());
+        self
+    }
+}
+
+impl Search {
+    /// MM2: the maps on which the party can walk, from anywhere. By default it walks only on
+    /// the map that it is on, and only scripts take it to another.
+    pub fn maps(mut self, maps: impl IntoIterator<Item = u8>) -> Search {
+        self.query.maps = maps.into_iter().collect();
+        self
+    }
+
+    /// MM2: the lines to type when asked for one. A wrong one is always tried too.
+    pub fn words(mut self, words: impl IntoIterator<Item = Word>) -> Search {
+        self.query.words = words.into_iter().map(|word| word.as_str().into()).collect();
+        self
+    }
+}
