@@ -12,7 +12,7 @@ use crate::terminal;
 
 /// The games that this program knows.
 pub fn games() -> &'static [Game] {
-    Game::ALL
+    crate::GAMES.get().map_or(&[], Vec::as_slice)
 }
 
 /// Reads the value of `--game`.

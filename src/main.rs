@@ -1,24 +1,7 @@
 //! The `evrecomp` command.
 
-mod commands;
-mod engine;
-mod headless;
-mod input;
-mod output;
-mod terminal;
+use evrecomp::Game;
 
-use std::process::ExitCode;
-
-use clap::Parser;
-
-/// Recompiles Radiata Stories and Might and Magic II event scripts to Rust.
-#[derive(Parser)]
-#[command(name = "evrecomp", version)]
-struct Cli {
-    #[command(subcommand)]
-    command: commands::Command,
-}
-
-fn main() -> ExitCode {
-    Cli::parse().command.run().unwrap_or_else(|error| terminal::fail(&error))
+fn main() -> std::process::ExitCode {
+    evrecomp_cli::main(&[Game::Evd, Game::Mm2])
 }

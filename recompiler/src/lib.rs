@@ -31,6 +31,7 @@
 mod build;
 mod diagnostic;
 mod error;
+mod workers;
 
 // The stages of the pipeline are public for the command line alone, which is versioned with them.
 #[doc(hidden)]
@@ -63,5 +64,5 @@ pub use evrecomp_common::text;
 pub use build::Build;
 pub use diagnostic::{Diagnostic, Place, Severity};
 pub use error::Error;
-pub use game::{Game, Tool, Tools, UnknownGame};
+pub use game::{Game, Tool, Tools};
 pub use tools::asm;

@@ -2,7 +2,6 @@
 //!
 //! Nothing else runs these stages, and they touch no file.
 
-pub mod limits;
 mod patches;
 mod units;
 
@@ -18,11 +17,8 @@ pub use crate::game::Instrumentation;
 use crate::game::{Facts, Frontend, GameData, Ready, ScriptRef};
 use crate::ir::Function;
 use crate::structure::structure;
+use crate::workers::on_workers;
 use crate::{Diagnostic, Error, Game, Tool};
-
-/// The structurer and the emitter recurse, to a bounded depth, in frames that are large in an
-/// unoptimised build script.
-const STACK_BYTES: usize = 64 << 20;
 
 /// How to compile.
 #[derive(Clone, Copy, Debug, Default)]
@@ -101,23 +97,18 @@ impl Tool for Stages {
     const NAME: &'static str = "compiler";
 }
 
-impl Facts {
-    /// What a [`Game`] is a handle to.
-    pub const fn of<G: Frontend>() -> Facts {
-        Facts::new::<G>(|tools| {
-            tools.offer(&const { Stages(translate::<G>) });
-            G::tools(tools);
-        })
+impl Game {
+    /// The handle of a game, as in `const TOY: Game = Game::of::<Toy>()`.
+    pub const fn of<G: Frontend>() -> Game {
+        Game(
+            &const {
+                Facts::new::<G>(|tools| {
+                    tools.offer(&const { Stages(translate::<G>) });
+                    G::tools(tools);
+                })
+            },
+        )
     }
-}
-
-/// Runs `work` where it may use all cores and has the stack that compiling needs.
-pub fn on_workers<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    static WORKERS: std::sync::LazyLock<rayon::ThreadPool> = std::sync::LazyLock::new(|| {
-        let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
-        pool.expect("cannot start a thread for each core; set RAYON_NUM_THREADS=1 to need less")
-    });
-    WORKERS.install(work)
 }
 
 /// Translates the game. `progress` is called once for each source.
@@ -150,7 +141,7 @@ pub fn compile_sources(
         unit.sources.iter().for_each(|_| progress());
         errors.into_iter().flatten()
     });
-    let errors: Vec<_> = on_workers(|| errors.collect());
+    let errors: Vec<_> = on_workers(|| errors.collect())?;
     if !errors.is_empty() {
         return Err(Error::Input(errors));
     }

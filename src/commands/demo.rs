@@ -4,19 +4,16 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
-use evrecomp::Game;
 use evrecomp::output::{embedded_files, write_folder};
 use evrecomp_headless::jobs::Stdout;
 use include_dir::{Dir, include_dir};
 
 use crate::terminal::quoted;
 
-static SAMPLES: [(Game, Dir<'static>); 2] = [
-    (Game::Evd, include_dir!("$CARGO_MANIFEST_DIR/samples/evd")),
-    (Game::Mm2, include_dir!("$CARGO_MANIFEST_DIR/samples/mm2")),
-];
+/// A folder for each game, named by its id.
+static SAMPLES: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/samples");
 
-/// Build, verify and play the two sample games
+/// Build, verify and play the sample games
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  evrecomp demo -o demo")]
 pub struct Args {
@@ -29,9 +26,17 @@ impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let temporary = tempfile::tempdir()?;
         let root = self.output.as_deref().unwrap_or(temporary.path());
-        for (game, files) in &SAMPLES {
+        let has_movie = |files: &&Dir| files.contains(files.path().join("demo.movie"));
+        let samples = crate::input::games()
+            .iter()
+            .filter_map(|game| Some((game, SAMPLES.get_dir(game.id()).filter(has_movie)?)));
+        let samples: Vec<_> = samples.collect();
+        anyhow::ensure!(!samples.is_empty(), "no game of this program has a sample to play");
+        for (game, files) in samples {
             let (sample, code) = (root.join(game.id()), root.join(format!("{}-rust", game.id())));
-            write_folder(&sample, &embedded_files(files, ""), "evrecomp.toml")?;
+            let files = embedded_files(files, "").into_iter();
+            let files = files.map(|(path, text)| (path[game.id().len() + 1..].to_owned(), text));
+            write_folder(&sample, &files.collect(), "evrecomp.toml")?;
             let (word, movie) = (Path::new, sample.join("demo.movie"));
             let steps: [&[&Path]; 3] = [
                 &[word("build"), &sample, word("-o"), &code],
@@ -61,7 +66,7 @@ impl Args {
         }
         let hint =
             if self.output.is_some() { "" } else { " `evrecomp demo -o DIR` keeps the files." };
-        writeln!(Stdout, "\nBoth quests were finished, alike on both engines.{hint}")?;
+        writeln!(Stdout, "\nEach quest was finished, alike on both engines.{hint}")?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -1,7 +1,6 @@
 //! Might and Magic II's event files.
 
 use evrecomp::Place;
-use evrecomp::games::mm2::input::Installation;
 use evrecomp::input::{LoadOptions, Loaded};
 
 use crate::pack::{Lzw, amiga, dos, records};

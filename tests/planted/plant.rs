@@ -47,7 +47,8 @@ impl Planted {
         faults: Vec<Option<Fault<G>>>,
         mut sources: Sources,
     ) -> Planted {
-        let (game, original): (Game, _) = (G::ID.parse().unwrap(), assemble(fixture).remove(0).1);
+        let (game, original): (Game, _) =
+            (evrecomp::Game::of::<G>(), assemble(fixture).remove(0).1);
         sources[..faults.len()].iter_mut().for_each(|source| source.1 = original.clone());
         let real = game_data(game, sources.clone());
         for (fault, (_, bytes)) in faults.iter().zip(&mut sources) {

@@ -1,4 +1,4 @@
-//! The games that can be recompiled.
+//! What a game is to shared code: a handle, its data, and the traits that it implements.
 
 mod data;
 mod frontend;
@@ -6,7 +6,6 @@ mod script;
 
 use std::any::Any;
 use std::fmt;
-use std::str::FromStr;
 
 pub use data::{Extras, GameData, Source};
 use evrecomp_runtime::ContentHash;
@@ -18,7 +17,7 @@ use crate::emit::{Constant, Names};
 use crate::symbols::{Kind, Numbering, Symbols};
 
 /// A [`Frontend`] without its types.
-pub struct Facts {
+pub(crate) struct Facts {
     id: &'static str,
     title: &'static str,
     pub(crate) runtime: &'static str,
@@ -54,27 +53,18 @@ impl Facts {
     }
 }
 
-/// A script format, named after its game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Game {
-    /// EVD, the event scripts of Radiata Stories.
-    Evd,
-    /// `event.dat`, the event scripts of Might and Magic II.
-    Mm2,
-}
+/// A script format, named after its game. The built-in ones are its constants.
+#[derive(Clone, Copy)]
+pub struct Game(pub(crate) &'static Facts);
 
 impl Game {
-    /// The short name used in options, assembly and JSON: `evd` or `mm2`.
-    pub fn id(self) -> &'static str {
-        self.facts().id
+    /// The short name in options, assembly and JSON.
+    pub const fn id(self) -> &'static str {
+        self.0.id
     }
 
     pub(crate) fn facts(self) -> &'static Facts {
-        match self {
-            Game::Evd => &const { Facts::of::<crate::games::evd::Evd>() },
-            Game::Mm2 => &const { Facts::of::<crate::games::mm2::Mm2>() },
-        }
+        self.0
     }
 
     /// The kinds of numbers that can be named.
@@ -87,9 +77,6 @@ impl Game {
         let facts = self.facts();
         Names::new(facts.title, symbols, facts.constant, facts.script_constant)
     }
-
-    /// The built-in games.
-    pub const ALL: &'static [Game] = &[Game::Evd, Game::Mm2];
 
     /// The game's part in a tool, or the error that says that it has none.
     pub fn tool<T: Tool + ?Sized>(self) -> Result<&'static T, Diagnostic> {
@@ -126,18 +113,16 @@ impl fmt::Display for Game {
     }
 }
 
-/// The text named no game.
-#[derive(Debug, thiserror::Error)]
-#[error("unknown game {0:?}; use `evd` or `mm2`")]
-pub struct UnknownGame(String);
-
-impl FromStr for Game {
-    type Err = UnknownGame;
-
-    fn from_str(text: &str) -> Result<Self, UnknownGame> {
-        [Game::Evd, Game::Mm2]
-            .into_iter()
-            .find(|game| game.id().eq_ignore_ascii_case(text))
-            .ok_or_else(|| UnknownGame(text.to_owned()))
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.id())
     }
 }
+
+impl PartialEq for Game {
+    fn eq(&self, other: &Game) -> bool {
+        self.id() == other.id()
+    }
+}
+
+impl Eq for Game {}

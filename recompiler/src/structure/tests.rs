@@ -150,7 +150,7 @@ proptest! {
         choices in prop::collection::vec(0..6usize, 200),
     ) {
         let function = function(&commands);
-        let structured = crate::pipeline::on_workers(|| structure(&function));
+        let structured = crate::workers::on_workers(|| structure(&function)).unwrap();
         for (number, &(_, block)) in (0..).zip(&function.resume_points) {
             let [mut graph, mut tree] = [(); 2].map(|()| Walk { function: &function, choices: choices.iter(), visited: Vec::new() });
             _ = graph.graph(block);

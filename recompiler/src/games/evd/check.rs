@@ -13,8 +13,9 @@ use super::{Action, Evd, File, Launch, decode};
 use crate::game::Frontend;
 use crate::input::{GameData, Source};
 use crate::ir::Terminator;
-use crate::pipeline::{lifted, on_workers};
+use crate::pipeline::lifted;
 use crate::tools::check::{Check, FAULT_HELP};
+use crate::workers::on_workers;
 use crate::{Diagnostic, Game, Place};
 
 /// What a start looks for: mode, container and number. `None` is any container.
@@ -38,6 +39,7 @@ impl Check for Evd {
             found
         };
         on_workers(|| data.sources.par_iter().enumerate().flat_map_iter(check).collect())
+            .unwrap_or_else(|error| vec![error])
     }
 
     /// What the file starts lies in other files, so only its name and its faults are checked.
@@ -51,7 +53,8 @@ impl Check for Evd {
         let name = near_miss(&output).or(near_miss(&source)).filter(|_| !is_found);
         let Ok(file) = File::parse_for_lifting(bytes) else { return Vec::from_iter(name) };
         let data = GameData::new(Game::Evd, vec![source]);
-        name.into_iter().chain(on_workers(|| Walk::of(&file).faults(&data, 0))).collect()
+        let faults = on_workers(|| Walk::of(&file).faults(&data, 0));
+        name.into_iter().chain(faults.unwrap_or_else(|error| vec![error])).collect()
     }
 }
 

@@ -7,12 +7,12 @@ use evrecomp_runtime::Offset;
 use evrecomp_runtime::mm2::{RecordId, TextStyle};
 
 use super::dialect::{Exit, Op};
+use super::frontend::RECORD_COMMANDS;
 use super::input::{EventCells, Installation, amiga};
 use super::{Action, Entrance, Mm2, Record, Trigger};
 use crate::input::{GameData, Source};
 use crate::ir::Terminator;
 use crate::pipeline::lifted;
-use crate::pipeline::limits::RECORD_COMMANDS;
 use crate::tools::check::{Check, FAULT_HELP};
 use crate::{Diagnostic, Game, Place, Severity};
 

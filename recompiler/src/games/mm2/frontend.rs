@@ -10,9 +10,24 @@ use super::{Mm2, Record};
 use crate::emit::{Constant, Printer, Scope};
 use crate::game::{Frontend, GameData, Instrumentation, Ready, ScriptRef};
 use crate::ir::Function;
-use crate::pipeline::limits;
 use crate::symbols::{Kind, Numbering};
 use crate::{Diagnostic, Tools};
+
+/// Instructions in the scripts of one record, counting again those that scripts share. Without
+/// sharing, a record has room for 2,220.
+pub const RECORD_COMMANDS: usize = 1 << 14;
+
+fn check_size(name: &str, commands: usize) -> Result<(), Diagnostic> {
+    if commands <= RECORD_COMMANDS {
+        return Ok(());
+    }
+    let cause = format!(
+        "the scripts of {name} run on into each other, and written out have over \
+         {RECORD_COMMANDS} instructions"
+    );
+    Err(Diagnostic::error("too-large", cause)
+        .help("each operand of 255 begins another script; use fewer of them in this record"))
+}
 
 /// The record and number in a name like `map_07_12`.
 pub fn address(name: &str) -> Option<(RecordId, u8)> {
@@ -81,7 +96,7 @@ impl Frontend for Mm2 {
     ) -> Result<Function<Mm2>, Diagnostic> {
         let function = super::lift(parsed.record(), script.pooled.unwrap_or_default().1, woven);
         parsed.lifted.set(parsed.lifted.get() + Self::commands(parsed, &function));
-        limits::check_record(parsed.name, parsed.lifted.get())?;
+        check_size(parsed.name, parsed.lifted.get())?;
         Ok(function)
     }
 

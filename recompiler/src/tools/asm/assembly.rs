@@ -8,7 +8,7 @@ use evrecomp_runtime::Offset;
 
 use super::syntax::{Grammar, Parser, Printer};
 use super::{Assembled, NamedScript, byte_lines, label};
-use crate::input::Source;
+use crate::game::Source;
 use crate::{Diagnostic, Error, Tool};
 
 /// The largest file that is disassembled.

@@ -6,8 +6,8 @@ pub use super::Line;
 use super::syntax::Printer;
 use super::{Assembly, VERSION};
 use crate::Game;
-use crate::config::Symbols;
-use crate::input::Source;
+use crate::game::Source;
+use crate::symbols::Symbols;
 
 /// Lines of `keyword` that spell out `bytes`, the first of which is at `offset`.
 pub fn byte_lines(keyword: &str, offset: usize, bytes: &[u8]) -> Vec<Line> {

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, HashSet};
 use evrecomp_runtime::Offset;
 
 use super::{Action, Command, decode};
-use crate::pipeline::limits;
 use crate::{Diagnostic, Place};
 
 /// Where every script begins.
@@ -102,11 +101,11 @@ impl File {
     pub fn parse_for_lifting(bytes: &[u8]) -> Result<File, Diagnostic> {
         let file = File::parse(bytes)?;
         // Most files are too short to pass a limit, even with the longest command at every word.
-        if limits::check_script(file.words.len(), 1024 * file.words.len()).is_err() {
+        if check_size(file.words.len(), 1024 * file.words.len()).is_err() {
             let mut bytes = 0;
             for (count, (_, command)) in (1..).zip(file.walk()) {
                 bytes += command.map_or(0, |command| command.next.0 - command.offset.0) as usize;
-                limits::check_script(count, bytes)?;
+                check_size(count, bytes)?;
             }
         }
         Ok(file)
@@ -167,4 +166,20 @@ impl File {
             Some((offset, command))
         })
     }
+}
+
+/// Checks the code that can be reached so far, since that is what costs time and memory. The largest
+/// known real file has room for 4,600 commands. Bytes that commands share count again.
+fn check_size(commands: usize, bytes: usize) -> Result<(), Diagnostic> {
+    const COMMANDS: usize = 1 << 18;
+    const BYTES: usize = 16 << 20;
+    let cause = if commands > COMMANDS {
+        format!("the script has over {COMMANDS} commands, which is more than is compiled")
+    } else if bytes > BYTES {
+        format!("the script's commands overlap, and written out have over {BYTES} bytes")
+    } else {
+        return Ok(());
+    };
+    Err(Diagnostic::error("too-large", cause)
+        .help("divide it into several scripts, each of which ends with a `chain` to the next"))
 }

@@ -7,7 +7,7 @@ mod parse;
 mod print;
 mod token;
 
-pub use crate::config::Kind;
+pub use crate::symbols::Kind;
 pub use doubt::{Doubt, MARK, Trust, marked};
 pub use grammar::{Grammar, Rule};
 pub use names::{Names, defined_kind};

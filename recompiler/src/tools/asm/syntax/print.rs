@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use super::grammar::{Field, Node};
 use super::{Grammar, Kind};
-use crate::config::Symbols;
+use crate::symbols::Symbols;
 use crate::text::printable;
 
 pub struct Printer<'a> {

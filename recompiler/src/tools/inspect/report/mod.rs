@@ -20,8 +20,9 @@ use super::xref::Xref;
 use super::{Catalogue, Coverage, ScriptIndex, draw};
 use crate::config::Config;
 use crate::output::Files;
-use crate::pipeline::{Options, compile_sources, on_workers};
+use crate::pipeline::{Options, compile_sources};
 use crate::text::printable;
+use crate::workers::on_workers;
 use crate::{Diagnostic, Error, Place};
 
 const SITE: [(&str, &str); 11] = [
@@ -121,7 +122,7 @@ fn pages(
             game.scripts_of(source).map(page).inspect(|_| progress()).collect()
         });
         compiled.chain(others).collect::<Result<_, Diagnostic>>()
-    })?;
+    })??;
     let mut pages: Vec<_> = pages.into_iter().flatten().collect();
     pages.sort_by_key(|page| page.script);
     Ok(pages)
