@@ -30,14 +30,20 @@ pub struct GameArgs {
 /// A game that has been read.
 pub struct Opened {
     pub loaded: Loaded,
-    config: Config,
+    pub config: Config,
 }
 
 impl GameArgs {
+    /// For a command that runs the scripts.
     pub fn open(&self) -> anyhow::Result<Opened> {
+        let game = self.read()?;
+        self.patches.check(&game.config)?;
+        Ok(game)
+    }
+
+    pub fn read(&self) -> anyhow::Result<Opened> {
         let loaded = self.options.load_without_census(&self.inputs)?;
         let config = Config::for_game(self.config.as_deref(), &self.inputs, &loaded)?;
-        self.patches.check(&config)?;
         Ok(Opened { loaded, config })
     }
 }

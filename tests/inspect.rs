@@ -1,10 +1,11 @@
-//! `show`, `xref` and `report`.
+//! `show`, `xref`, `check` and `report`.
 
 mod support;
 
 mod inspect {
     #[cfg(unix)]
     mod browser;
+    mod check;
     #[cfg(unix)]
     mod chromium;
     mod diff;

@@ -2,6 +2,7 @@
 
 mod asm;
 mod build;
+mod check;
 mod completions;
 mod demo;
 mod diff;
@@ -30,6 +31,7 @@ pub enum Command {
     Show(show::Args),
     Xref(xref::Args),
     Diff(diff::Args),
+    Check(check::Args),
     Report(report::Args),
     Replay(replay::Args),
     Play(play::Args),
@@ -50,6 +52,7 @@ impl Command {
             Command::Show(args) => args.run(),
             Command::Xref(args) => args.run(),
             Command::Diff(args) => args.run(),
+            Command::Check(args) => args.run(),
             Command::Report(args) => args.run(),
             Command::Replay(args) => args.run(),
             Command::Play(args) => args.run(),

@@ -38,9 +38,8 @@ impl Args {
         let config = Config::for_game(self.config.as_deref(), &self.inputs, &loaded)?;
         let game = Catalogue::new(&loaded.data, &config.symbols);
 
-        let checked = evrecomp::tools::check::warnings(&loaded, &config);
         let bar = terminal::progress("Drawing", loaded.data.sources.len() + game.scripts.len());
-        let report = report(&game, &config, &coverage, &checked, &|| bar.inc(1))?;
+        let report = report(&game, &config, &coverage, &|| bar.inc(1))?;
         bar.set_message("Writing");
         write_folder(&self.output, &report.files, "index.html")?;
         drop(bar);

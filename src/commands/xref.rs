@@ -22,7 +22,7 @@ const MOST_POSSIBLE: usize = 10;
                         evrecomp xref event.dat text:\"the inn\" --json")]
 pub struct Args {
     /// A disc image, a game's folder, or single files; and last WHAT: flag:12, value:3,
-    /// variable:0x32, character:265, item:17, script:1_01, text:"some words", or a symbol or script
+    /// variable:0x32, bit:123:0x10, character:265, item:17, script:1_01, text:"some words", or a symbol or script
     /// name alone
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
@@ -101,7 +101,7 @@ impl Args {
     }
 }
 
-fn named(name: &str, symbol: Option<&str>) -> String {
+pub(super) fn named(name: &str, symbol: Option<&str>) -> String {
     symbol.map_or_else(|| name.into(), |symbol| format!("{name} ({symbol})"))
 }
 
@@ -125,7 +125,7 @@ fn as_json(game: &Catalogue<'_>, reference: &Reference) -> Value {
 }
 
 /// JSON lets some control and direction characters stand unescaped, and a terminal obeys them.
-fn ascii(json: &str) -> String {
+pub(super) fn ascii(json: &str) -> String {
     let escaped = |unit: u16| match u8::try_from(unit) {
         Ok(byte @ ..0x7F) => char::from(byte).to_string(),
         _ => format!("\\u{unit:04x}"),

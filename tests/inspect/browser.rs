@@ -206,6 +206,21 @@ fn links_lead_to_the_cell_and_to_what_may_happen_at_run_time() {
 }
 
 #[test]
+fn findings_lead_to_their_command_and_their_subject() {
+    let game = format!("{TOWN}cond = party.field(0x76) & 0x10\nscript unused\nvariable(1) = 1");
+    let Some(tab) = open(&[("event.evasm", &game)], WIDE) else { return };
+    tab.click("#pages a", "Findings");
+    tab.see("#sure tr", "nothing starts this script");
+    assert_legible(&tab);
+    tab.click("#sure a", "overlay_60_01");
+    tab.see("#assembly .exact", "cond = ");
+    tab.see("#found-here", "no script sets it");
+    tab.back();
+    tab.click("#sure a", "bit 123:0x10");
+    tab.see(".references tr", "overlay_60_01");
+}
+
+#[test]
 fn the_search_takes_what_xref_takes_and_shows_the_match() {
     let evd = "evasm 1 evd\nset flag(12)\nset flag(120)\nlocal3 = random\nend";
     let of_evd = [

@@ -14,7 +14,7 @@ use crate::game::Frontend;
 use crate::input::{GameData, Source};
 use crate::ir::Terminator;
 use crate::pipeline::lifted;
-use crate::tools::check::{Check, FAULT_HELP};
+use crate::tools::check::{Check, FAULT_HELP, NO_TARGET_HERE};
 use crate::workers::on_workers;
 use crate::{Diagnostic, Game, Place};
 
@@ -131,7 +131,7 @@ impl Walk {
             let cause = format!("the script can reach {offset}, where no whole command lies");
             let warning = Diagnostic::warning("fault", cause).in_file(&data.sources[source].origin);
             let place = u64::try_from(offset.0).ok().map(Place::Offset);
-            Diagnostic { place, ..warning.help(FAULT_HELP) }
+            Diagnostic { place, ..warning.in_script(&data.sources[source].name).help(FAULT_HELP) }
         };
         offsets.into_iter().map(warning).collect()
     }
@@ -160,7 +160,8 @@ fn missing_targets(source: &Source, walk: &Walk, present: &HashSet<Wanted>) -> V
                 name(0).replacen('0', "N", 1)
             ),
         };
-        Diagnostic::warning("no-target", cause)
+        let is_guess = container.is_some() && matches!(mode, StartMode::EVENT | StartMode::MAP);
+        Diagnostic::warning(if is_guess { NO_TARGET_HERE } else { "no-target" }, cause)
             .in_file(&source.origin)
             .in_script(&source.name)
             .at(Place::Offset(offset.0 as u64))

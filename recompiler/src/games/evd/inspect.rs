@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use evrecomp_runtime::Offset;
-use evrecomp_runtime::evd::{Address, Flag};
+use evrecomp_runtime::evd::{Address, Flag, StartMode};
 
 use super::dialect::Exit;
 use super::{Evd, FIRST_COMMAND, MarkerEntry, decode, xref};
 use crate::game::GameData;
 use crate::symbols::Kind;
-use crate::tools::inspect::xref::{Collector, Numbers, References, Subject};
-use crate::tools::inspect::{Inspect, View, overlaps};
+use crate::tools::inspect::xref::{Collector, Engine, Numbers, References, Role, Subject};
+use crate::tools::inspect::{Catalogue, Inspect, View, overlaps};
 
 impl Inspect for Evd {
     // A seek through a long table has no edges: it jumps to resume points.
@@ -60,6 +60,22 @@ impl References for Evd {
 
     fn collect(&self, out: &mut Collector<'_>) {
         xref::collect(out, out.function());
+    }
+
+    fn engine(&self, game: &Catalogue<'_>, role: Role, subject: &Subject) -> Engine {
+        let does = match *subject {
+            // Characters' scripts, and those without a start name, run when the engine likes.
+            Subject::Script(script) => game.name(script).parse().ok().is_none_or(|at: Address| {
+                !matches!((at.mode, at.number), (StartMode::EVENT, _) | (StartMode::MAP, 1..))
+            }),
+            // Engine commands leave a result in 17 and 18, whether it is wanted or not.
+            Subject::Number(Kind::Value, 17 | 18) => role == Role::Reads,
+            Subject::Number(Kind::Value, id) => !(1..=255).contains(&id),
+            // They take buttons out of a test.
+            Subject::Number(Kind::Flag, 891 | 892) => true,
+            _ => false,
+        };
+        if does { Engine::Does } else { Engine::May }
     }
 
     fn any_script(&self, name: &str) -> Option<Subject> {

@@ -56,7 +56,8 @@ impl Walker<'_, '_> {
             Op::Engine(ref commands) => commands.iter().for_each(|it| self.engine(it.command())),
             Op::Assign(destination, expression) => {
                 if let Destination::Store(store) = destination {
-                    self.store(Role::Writes, store);
+                    let is_zero = expression == Expression::Read(Source::Literal(0));
+                    self.store(if is_zero { Role::Resets } else { Role::Writes }, store);
                 }
                 match expression {
                     Expression::Read(source) => self.read(source),

@@ -147,10 +147,7 @@ impl Checker<'_> {
                 let cause = format!("the trigger at {}, {} of {id} {cause}", cell & 15, cell >> 4);
                 let warning = Diagnostic::warning(code, cause).help(help);
                 let warning = warning.at(Place::Offset(3 * index as u64));
-                found.push(match exists {
-                    true => warning.in_script(format!("{id}_{script:02}")),
-                    false => warning,
-                });
+                found.push(warning.in_script(format!("{id}_{script:02}")));
             };
             // Script 0 is empty in every record, and keeps random encounters off a cell.
             if !exists && script != 0 {

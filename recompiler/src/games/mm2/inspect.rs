@@ -10,14 +10,15 @@ use evrecomp_runtime::mm2::Variable;
 
 use super::dialect::Exit;
 use super::emit::{TriggerRow, trigger_rows};
+use super::engine::{self, Services};
 use super::{END_MARK, Mm2, Record, decode, lift_until, xref};
 use crate::Diagnostic;
 use crate::game::{GameData, ScriptRef};
 use crate::ir::Function;
 use crate::symbols::Kind;
 use crate::tools::asm::Line;
-use crate::tools::inspect::xref::{Cell, Collector, Numbers, References};
-use crate::tools::inspect::{Inspect, View, overlaps};
+use crate::tools::inspect::xref::{Cell, Collector, Engine, Numbers, References, Role, Subject};
+use crate::tools::inspect::{Catalogue, Inspect, View, overlaps};
 
 fn record<'a>(data: &'a GameData, script: &ScriptRef) -> Record<'a> {
     data.record(script.source).expect("the script was found in it")
@@ -86,11 +87,16 @@ impl References for Mm2 {
                 ..Numbers::new(Kind::Variable, runs)
             },
             Numbers::new(Kind::Item, [0..=0xFF]),
+            Numbers::new(Kind::Bit, [0..=130 * 8 - 1]),
         ]
     }
 
     fn collect(&self, out: &mut Collector<'_>) {
         xref::collect(out, out.function());
+    }
+
+    fn engine(&self, game: &Catalogue<'_>, role: Role, subject: &Subject) -> Engine {
+        engine::does(game.memo(|| Services::of(game.data)), role, subject)
     }
 
     fn cells(&self, data: &GameData, source: usize) -> Vec<Cell> {

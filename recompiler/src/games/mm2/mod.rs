@@ -4,6 +4,8 @@ pub mod asm;
 pub mod check;
 pub mod decode;
 pub mod emit;
+#[cfg(feature = "tools")]
+mod engine;
 pub mod frontend;
 pub mod input;
 #[cfg(feature = "tools")]

@@ -4,6 +4,7 @@ use evrecomp_runtime::mm2::Variable;
 
 use super::decode::{Action, Given, Operand, Part, Use};
 use super::dialect::{Exit, Mm2, Op};
+use super::engine::QUEST_BYTES;
 use crate::config::Kind;
 use crate::ir::{Function, Terminator};
 use crate::tools::inspect::xref::{Certainty, Collector, Role, Subject};
@@ -28,11 +29,43 @@ fn operation(out: &mut Collector<'_>, op: &Op) {
     }
 }
 
+/// The single bits of a member's record that an instruction tests or changes.
+fn bits(out: &mut Collector<'_>, action: &Action) {
+    let mut add = |role, byte: Option<u8>, mask: u8| {
+        for (byte, bit) in
+            (0..8).filter(|bit| mask >> bit & 1 != 0).filter_map(|it| byte.zip(Some(it)))
+        {
+            out.number(role, Kind::Bit, u32::from(byte) * 8 + bit);
+        }
+    };
+    match *action {
+        Action::ReadField { field, mask, .. } => {
+            add(Role::Tests, field.byte(), if mask == 0 { 0xFF } else { mask })
+        }
+        Action::WriteField { field, keep, bits: Given::Literal(bits), .. } => {
+            add(Role::Sets, field.byte(), bits);
+            add(Role::Clears, field.byte(), !keep & !bits);
+        }
+        Action::WriteField { field, .. } => add(Role::Writes, field.byte(), 0xFF),
+        // A quest byte can serve as a counter.
+        Action::Add { field, .. } | Action::Subtract { field, .. } => {
+            let byte = field.summed().map(|it| it.base).filter(|byte| QUEST_BYTES.contains(byte));
+            add(Role::Writes, byte, 0xFF);
+            add(Role::Tests, byte.filter(|_| matches!(action, Action::Subtract { .. })), 0xFF);
+        }
+        _ => {}
+    }
+}
+
 /// Each operand that names something, with what the table says is done to things of its kind.
 fn instruction(out: &mut Collector<'_>, action: &Action) {
+    bits(out, action);
     for &(usage, part) in action.spec().effects {
         let role = match usage {
             Use::Reads => Role::Reads,
+            Use::Writes if matches!(action, Action::WriteVariable { number: 0, .. }) => {
+                Role::Resets
+            }
             Use::Writes => Role::Writes,
             Use::Gives => Role::Gives,
             Use::Takes => Role::Takes,

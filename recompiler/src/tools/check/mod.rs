@@ -1,7 +1,7 @@
 //! What is allowed in a game, yet is probably a mistake: references that lead nowhere, triggers
 //! that never fire, texts that do not fit, and code that faults.
 
-mod symbols;
+pub mod symbols;
 
 use std::path::Path;
 
@@ -12,6 +12,9 @@ use crate::{Diagnostic, Tool};
 
 /// The help for a warning with the code `fault`.
 pub const FAULT_HELP: &str = "it compiles to a fault, which is harmless unless it runs";
+
+/// The code of a warning like `no-target`, but of a reference that another state could make good.
+pub const NO_TARGET_HERE: &str = "no-target-here";
 
 /// A game's own warnings. Without it, only the configuration is checked.
 ///
@@ -34,8 +37,12 @@ impl Tool for dyn Check {
 
 /// Every warning about a game and its configuration, other than those of reading it.
 pub fn warnings(Loaded { data, .. }: &Loaded, config: &Config) -> Vec<Diagnostic> {
-    let own = data.game.tool::<dyn Check>().map(|check| check.warnings(data));
-    [own.unwrap_or_default(), symbols::warnings(data, config)].concat()
+    [of_game(data), symbols::warnings(data, config)].concat()
+}
+
+/// The warnings about the game alone.
+pub fn of_game(data: &GameData) -> Vec<Diagnostic> {
+    data.game.tool::<dyn Check>().map(|check| check.warnings(data)).unwrap_or_default()
 }
 
 /// The warnings about one file, which was assembled from `source` and goes to `output`.

@@ -4,6 +4,7 @@ use crate::config::Config;
 use crate::input::GameData;
 use crate::{Diagnostic, Severity};
 
+/// The warnings about a configuration.
 pub fn warnings(data: &GameData, config: &Config) -> Vec<Diagnostic> {
     let is_absent = |script: &str| data.find_script(script).is_none();
     let mut found = data.game.names(&config.symbols).warnings;

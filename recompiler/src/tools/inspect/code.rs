@@ -15,7 +15,7 @@ use super::warnings::{Warning, warnings};
 use crate::config::Config;
 use crate::emit::Module;
 use crate::game::{GameData, ScriptRef};
-use crate::ir::{Function, Terminator};
+use crate::ir::{Block, Function, Terminator};
 use crate::pipeline::{Options, compile_sources};
 use crate::tools::asm::Line;
 use crate::{Diagnostic, Error, Tool};
@@ -61,11 +61,24 @@ pub trait Lifted: Any {
     fn offsets(&self) -> Vec<Offset>;
     fn optimised(self: Box<Self>) -> String;
     fn code(&self, game: &Catalogue<'_>, of: ScriptIndex, owner: Owner<'_>) -> Coding;
+    /// The faults that no constant condition hides, each with its cause.
+    fn faults(self: Box<Self>) -> BTreeMap<Offset, String>;
 }
 
 impl<G: Inspect> Lifted for Function<G> {
     fn offsets(&self) -> Vec<Offset> {
         self.commands().collect()
+    }
+
+    fn faults(mut self: Box<Self>) -> BTreeMap<Offset, String> {
+        let fault = |block: &Block<G>| match &block.terminator {
+            Terminator::Return(exit) => Some((block.last_offset, G::fault(exit)?)),
+            _ => None,
+        };
+        if self.blocks.iter().any(|block| fault(block).is_some()) {
+            G::optimise(&mut self);
+        }
+        self.blocks.iter().filter_map(fault).collect()
     }
 
     fn optimised(mut self: Box<Self>) -> String {

@@ -7,10 +7,11 @@ use serde_json::{Value, json};
 
 use super::data;
 use super::page::Page;
+use crate::Diagnostic;
 use crate::output::Files;
 use crate::text::printable;
-use crate::tools::inspect::ScriptIndex;
 use crate::tools::inspect::xref::{Cell, Numbers, Origin, Reference, Subject, Xref};
+use crate::tools::inspect::{self, Finding, ScriptIndex};
 
 /// About how many references a file holds.
 const ROWS_A_FILE: usize = 4000;
@@ -34,6 +35,17 @@ pub fn key(xref: &Xref<'_>, subject: &Subject) -> String {
         Subject::Script(script) => format!("script:{}", script.0),
         _ => xref.spell(subject).0,
     }
+}
+
+/// What `check` finds: script, offset, kind, text, what could explain it, and the subject's key.
+pub fn findings(xref: &Xref<'_>, checked: &[Diagnostic]) -> Result<Vec<Value>, Diagnostic> {
+    let row = |it: Finding| {
+        let script =
+            xref.game.named(&it.script).map_or(json!(printable(&it.script)), |it| json!(it));
+        let subject = it.subject.map(|subject| key(xref, &subject));
+        json!([script, it.offset, it.kind, printable(&it.text), it.unless, subject])
+    };
+    Ok(inspect::findings(xref, checked, &|| ())?.into_iter().map(row).collect())
 }
 
 /// Writes the lists of references and texts, and returns their part of the index.

@@ -22,6 +22,7 @@ use crate::config::Config;
 use crate::output::Files;
 use crate::pipeline::{Options, compile_sources};
 use crate::text::printable;
+use crate::tools::check::{of_game, symbols};
 use crate::workers::on_workers;
 use crate::{Diagnostic, Error, Place};
 
@@ -51,16 +52,16 @@ pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// `checked` are the warnings from the check of the game. `progress` is called once for each
-/// source and once for each script.
+/// `progress` is called once for each source and once for each script.
 pub fn report(
     game: &Catalogue<'_>,
     config: &Config,
     coverage: &Coverage,
-    checked: &[Diagnostic],
     progress: &(dyn Fn() + Sync),
 ) -> Result<Report, Error> {
-    let (checked, xref) = (by_script(game, checked), Xref::new(game));
+    let own = &of_game(game.data);
+    let checked = by_script(game, &[&own[..], &symbols::warnings(game.data, config)].concat());
+    let xref = Xref::new(game);
     let notes_of = |script| checked.get(&script).map_or(&[][..], Vec::as_slice);
     let pages = pages(game, config, progress, &|script, rust| {
         Page::new(game, xref.as_ref().ok(), script, rust, coverage, notes_of(Some(script)))
@@ -93,6 +94,8 @@ pub fn report(
         "coverage": coverage.is_given().then(|| cautions.collect::<Vec<_>>()),
     });
     files.extend([data("index", &index), data("warnings", &warnings), data("missed", &missed)]);
+    let found = xref.as_ref().map_or(Ok(Vec::new()), |xref| links::findings(xref, own))?;
+    files.extend([data("findings", &found)]);
     let warnings = warnings.len();
     files.extend(pages.into_iter().map(|page| page.file));
 

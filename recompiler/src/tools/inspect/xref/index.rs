@@ -10,6 +10,8 @@ use crate::symbols::Kind;
 use crate::tools::inspect::catalogue::{Catalogue, ScriptIndex};
 use crate::tools::inspect::code::Lifted;
 
+type Collected = (Vec<(Offset, Subject, Role, Certainty)>, Vec<(Offset, String)>);
+
 /// The cross-references of a game.
 pub struct Xref<'a> {
     pub(crate) game: &'a Catalogue<'a>,
@@ -33,10 +35,21 @@ impl<'a> Xref<'a> {
         script: ScriptIndex,
         function: &dyn Lifted,
     ) -> impl Iterator<Item = (Offset, Subject, Role, Certainty)> {
+        self.collected(script, function).0.into_iter()
+    }
+
+    /// Those references, and what the commands name that does not exist.
+    pub(crate) fn collected(&self, script: ScriptIndex, function: &dyn Lifted) -> Collected {
         let (game, offset, owner) = (self.game, Offset(0), self.game.owner(script));
-        let mut out = Collector { game, script, offset, function, found: Default::default() };
+        let (found, missing) = Default::default();
+        let mut out = Collector { game, script, offset, function, found, missing };
         self.tool.collect(&mut out);
-        out.found.into_iter().filter(move |found| owner(found.0).is_none())
+        out.missing.retain(|missing| owner(missing.0).is_none());
+        (out.found.into_iter().filter(|found| owner(found.0).is_none()).collect(), out.missing)
+    }
+
+    pub(crate) fn engine(&self, role: Role, subject: &Subject) -> Engine {
+        self.tool.engine(self.game, role, subject)
     }
 
     /// The cells that fire a script.
@@ -67,7 +80,7 @@ impl<'a> Xref<'a> {
         kinds.chain([("script", "script"), ("text", "text"), ("string", "text")])
     }
 
-    pub(super) fn numbers_of(&self, kind: Kind) -> Option<&Numbers> {
+    pub(crate) fn numbers_of(&self, kind: Kind) -> Option<&Numbers> {
         self.numbers.iter().find(|numbers| numbers.kind == kind)
     }
 
@@ -114,7 +127,7 @@ impl<'a> Xref<'a> {
     pub(super) fn digits(&self, kind: Kind, id: u32) -> String {
         match self.numbers_of(kind) {
             Some(Numbers { hex: true, .. }) => format!("{id:#04x}"),
-            _ => id.to_string(),
+            _ => kind.digits(id),
         }
     }
 }

@@ -123,11 +123,8 @@ fn number(xref: &Xref<'_>, word: &str, typed: &str) -> Result<Subject, Diagnosti
     };
     let kind = numbers.kind;
     let digits = typed.trim().to_ascii_lowercase().replace([',', '_'], "");
-    let id = match digits.strip_prefix("0x").or(digits.strip_prefix('$')) {
-        Some(hex) => u32::from_str_radix(hex, 16),
-        None => digits.parse(),
-    };
-    match (id.ok().filter(|&id| xref.has_number(kind, id)), &symbols(xref, typed, Some(kind))[..]) {
+    let id = kind.read(&if kind == Kind::Bit { typed.into() } else { digits.replace('$', "0x") });
+    match (id.filter(|&id| xref.has_number(kind, id)), &symbols(xref, typed, Some(kind))[..]) {
         (Some(id), _) => Ok(Subject::Number(kind, id)),
         (None, [only]) => Ok(only.clone()),
         (None, named @ [_, ..]) => Err(ambiguous(xref, typed, named)),

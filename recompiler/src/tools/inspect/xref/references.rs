@@ -32,6 +32,23 @@ pub trait References: Sync {
     fn cells(&self, _data: &GameData, _source: usize) -> Vec<Cell> {
         Vec::new()
     }
+
+    /// Whether the engine itself does this to a subject, so that no script need. `check` asks about
+    /// [`Role::Starts`], [`Role::Writes`], [`Role::Reads`] and [`Role::Gives`].
+    fn engine(&self, _game: &Catalogue<'_>, _role: Role, _subject: &Subject) -> Engine {
+        Engine::May
+    }
+}
+
+/// What is known of whether the engine does something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Engine {
+    /// Only scripts do.
+    Never,
+    /// It is not known.
+    May,
+    /// It is the engine's job.
+    Does,
 }
 
 impl Tool for dyn References {
@@ -52,13 +69,16 @@ pub struct Numbers {
     pub abbreviations: &'static [&'static str],
     /// Names that work without a configuration, unless it uses them for something else.
     pub words: Vec<(String, u32)>,
+    /// Whether each holds a value, so that `check` expects it to be both written and read.
+    pub stored: bool,
 }
 
 impl Numbers {
     /// Decimal numbers without words, each of which [`Subject::Any`] can mean.
     pub fn new(kind: Kind, ids: impl IntoIterator<Item = RangeInclusive<u32>>) -> Self {
         let (ids, words) = (ids.into_iter().collect(), Vec::new());
-        Numbers { kind, ids, wild: 0..=u32::MAX, hex: false, abbreviations: &[], words }
+        let stored = matches!(kind, Kind::Flag | Kind::Value | Kind::Variable | Kind::Bit);
+        Numbers { kind, ids, stored, wild: 0..=u32::MAX, hex: false, abbreviations: &[], words }
     }
 }
 
@@ -95,6 +115,10 @@ pub enum Subject {
 #[allow(missing_docs, reason = "each is its word")]
 pub enum Role {
     Writes,
+    /// Writes 0, and is printed as `writes`.
+    Resets,
+    Sets,
+    Clears,
     Gives,
     Takes,
     Fires,
@@ -141,8 +165,8 @@ impl Role {
     /// As `xref` prints it.
     pub fn word(self) -> &'static str {
         [
-            "writes", "gives", "takes", "fires", "starts", "chains", "stops", "shows", "reads",
-            "tests", "uses",
+            "writes", "writes", "sets", "clears", "gives", "takes", "fires", "starts", "chains",
+            "stops", "shows", "reads", "tests", "uses",
         ][self as usize]
     }
 }
@@ -176,6 +200,7 @@ pub struct Collector<'a> {
     pub offset: Offset,
     pub(super) function: &'a dyn Any,
     pub(super) found: BTreeSet<(Offset, Subject, Role, Certainty)>,
+    pub(super) missing: Vec<(Offset, String)>,
 }
 
 impl<'a> Collector<'a> {
@@ -190,6 +215,11 @@ impl<'a> Collector<'a> {
     /// Adds any reference.
     pub fn add(&mut self, role: Role, subject: Subject, certainty: Certainty) {
         self.found.insert((self.offset, subject, role, certainty));
+    }
+
+    /// Notes that the command names something that does not exist, such as `script 12`.
+    pub fn missing(&mut self, what: String) {
+        self.missing.push((self.offset, what));
     }
 
     /// Adds a certain reference to a number.

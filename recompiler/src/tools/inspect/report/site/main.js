@@ -11,11 +11,12 @@ let navigations = 0;
 function pageFor(asked) {
   const script = game.byName.get(asked.get("script"));
   if (script) return script === visit?.page.script ? visit.page : scriptPage(script);
-  const [kind, id] = (asked.get("xref") ?? "").split(":");
-  const subject = numberSubject(kind, Number(id));
+  const [kind, digits = ""] = (asked.get("xref") ?? "").split(/:(.*)/);
+  const subject = numberSubject(kind, idOf(kind, digits));
   if (subject) return subjectPage(subject);
   if (game.maps.has(asked.get("map"))) return mapPage(asked.get("map"), asked.get("cells")?.split("_") ?? []);
   if (asked.has("maps")) return mapsPage();
+  if (asked.has("findings")) return findingsPage();
   if (asked.has("warnings")) return warningsPage();
   if (asked.has("coverage")) return coveragePage();
   if (asked.has("overview") || asked.size === 0) return overviewPage();
@@ -94,7 +95,7 @@ function start(index) {
 
   byId("game").textContent = game.title;
   byId("pages").append(link("#overview", "Overview"), game.maps.size ? link("#maps", "Maps") : "",
-    link("#warnings", "Warnings"), game.coverage ? link("#coverage", "Coverage") : "");
+    lack ? "" : link("#findings", "Findings"), link("#warnings", "Warnings"), game.coverage ? link("#coverage", "Coverage") : "");
   for (const skip of document.querySelectorAll(".skip")) {
     skip.addEventListener("click", (event) => {
       event.preventDefault();

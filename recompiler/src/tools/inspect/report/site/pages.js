@@ -47,6 +47,24 @@ async function warningsPage() {
   return plainPage("Warnings", null, noteSections(await load("warnings"), titles));
 }
 
+/** The cells of one of `check`'s findings. Its script is an index, or the name of one that is missing. */
+function findingCells([script, at, kind, text, unless, subject]) {
+  return [
+    element(unless ? "span.tag.reference" : "span.tag.fault", {}, kind),
+    typeof script === "number" ? scriptLink(script, at) : script,
+    [text, unless && element("span.faint", {}, `, unless ${unless}`), subject && [" · ", subjectLink(subject)]],
+  ];
+}
+
+async function findingsPage() {
+  const all = await load("findings");
+  const section = (id, title, rows) => element("section.notes", { id },
+    element("h2", {}, `${title}: ${rows.length.toLocaleString("en")}`), table(rows, findingCells));
+  return plainPage("Findings", null,
+    section("sure", "Sure", all.filter((row) => !row[4])),
+    section("unsure", "The engine might explain these", all.filter((row) => row[4])));
+}
+
 async function coveragePage() {
   const unnamed = game.scripts.filter((script) => script.covered === null);
   return plainPage("Coverage", null,

@@ -7,12 +7,20 @@ const isWithin = (ranges, id) => ranges.some(({ start, end }) => start <= id && 
 function numberSubject(kind, id) {
   const { ids, wild, hex } = game.kinds.get(kind) ?? { ids: [] };
   if (!Number.isInteger(id) || !isWithin(ids, id)) return undefined;
-  const key = `${kind}:${hex ? `0x${id.toString(16).padStart(2, "0")}` : id}`;
+  const byte = (number) => `0x${number.toString(16).padStart(2, "0")}`;
+  const key = `${kind}:${kind === "bit" ? `${id >> 3}:${byte(1 << (id & 7))}` : hex ? byte(id) : id}`;
   return game.subjects.get(key) ?? { key, symbol: null, uses: 0, wildcard: isWithin([wild], id) && `any:${kind}` };
 }
 
+/** The id that these digits spell. A bit is written as its byte and mask. */
+function idOf(kind, digits) {
+  const number = (text) => Number(text?.replace(/[,_]/g, "").replace(/^\$/, "0x") || NaN);
+  const [byte, mask] = digits.split(/[:&,]/).map(number);
+  return kind !== "bit" ? number(digits) : mask < 256 ? 8 * byte + Math.log2(mask) : NaN;
+}
+
 function subjectLink(key) {
-  const [kind, id] = key.split(":");
+  const [kind, id] = key.split(/:(.*)/);
   if (kind === "script") return scriptLink(Number(id));
   return link(address({ xref: key }), `${kind} ${id}`, symbolTag(game.subjects.get(key).symbol));
 }

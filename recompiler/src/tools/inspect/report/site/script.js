@@ -50,10 +50,12 @@ function outgoingTable(index, links) {
 
 async function scriptPage(script) {
   const { index } = script;
-  const [data, incoming, maps] = await Promise.all([
+  const [data, incoming, maps, findings] = await Promise.all([
     load(`scripts/${index}`), referenceTable(game.subjects.get(`script:${index}`), FOLDED_ROWS),
-    game.maps.size > 0 && mapLinks(script),
+    game.maps.size > 0 && mapLinks(script), load("findings"),
   ]);
+  // The other kinds are among the warnings.
+  const found = findings.filter((row) => row[0] === index && row[2].startsWith("never-"));
   const blockOf = new Map(data.blocks.flatMap((offsets, block) => offsets.map((at) => [at, block])));
   const listed = new Set(data.lines.map(([at]) => at));
   const outgoing = element("div");
@@ -114,6 +116,8 @@ async function scriptPage(script) {
       element("section", { id: "outgoing" }, outgoingTitle, outgoing),
       element("section", { id: "incoming" }, element("h2", {}, "Reached from"), incoming),
       notes("warned", "Warnings", data.warnings),
+      found.length > 0 && element("section.notes", { id: "found-here" },
+        element("h2", {}, "Findings"), table(found, findingCells, FOLDED_ROWS)),
       notes("missed", "Missed", data.missed)));
   const focus = (at) => (listed.has(at) ? assembly.element : undefined);
   return { title: script.name, element: page, script, open: graph.open, select, focus };

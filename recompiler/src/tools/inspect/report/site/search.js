@@ -31,8 +31,7 @@ function subjectResult({ key, symbol, uses }) {
 /** Scripts and subjects: the exact ones first. */
 function findNames(typed) {
   const [topic, rest] = splitTopic(typed);
-  const number = Number(rest.replace(/[,_]/g, "").replace(/^\$/, "0x") || NaN);
-  const numbered = (topic ? [topic] : [...game.kinds.keys()]).map((kind) => numberSubject(kind, number))
+  const numbered = (topic ? [topic] : [...game.kinds.keys()]).map((kind) => numberSubject(kind, idOf(kind, rest)))
     .filter((subject) => subject && (topic || subject.uses));
   const matching = (entries, name) => {
     const wanted = folded(name.replace(/\.\w+$/, (end) => (game.extensions.includes(end.toLowerCase()) ? "" : end)));
