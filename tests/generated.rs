@@ -96,9 +96,9 @@ fn a_loop_with_two_ways_in_goes_through_the_dispatch() {
 }
 
 #[test]
-fn text_stays_in_its_string_or_comment() {
+fn text_stays_in_its_string() {
     let code = rust("text_print \"a\\n} */ \\\" \\x1b[0m\"\nend");
-    assert!(code.contains(r#"text_print "a\n} */ \" \x1b[0m""#), "{code}");
+    assert!(code.contains(r#"text: "a\n} */ \" \u{1b}[0m""#), "{code}");
     assert!(!code.contains('\x1b'));
 }
 
@@ -109,11 +109,59 @@ fn the_readme_shows_what_is_generated() {
         readme.split_once(&format!("```{language}\n")).unwrap().1.split_once("```").unwrap().0
     };
     let assembly = block("evasm").split_once('\n').unwrap().1;
-    assert_eq!(rust(assembly).replace("Flag(7)", "flags::LIT"), block("rust"));
+    let code = rust(assembly).replace("Flag(7)", "flags::LIT");
+    assert_eq!(code.split_once("\nconst ").unwrap().0, block("rust"));
 }
 
 #[test]
 fn adjoining_keys_make_one_range() {
     let code = rust("seek band value(1); yield\nmarker 3\nfade 1\nend\nmarker 4\nfade 2\nend");
     assert!(code.contains("0..=3 =>"), "{code}");
+}
+
+#[test]
+fn japanese_text_is_a_string() {
+    let code = rust("text_print \"灯台の火が消えた。ソ表ｱ\"\nend");
+    assert!(code.contains(r#"TextPrint { text: "灯台の火が消えた。ソ表ｱ" })"#), "{code}");
+}
+
+#[test]
+fn the_sample_has_its_dialogue_as_strings_and_no_packed_words() {
+    let code: String = files(&checkout("generated/evd/src/code")).into_values().collect();
+    assert!(
+        code.contains(
+            r#""The light is out, and the boats are due. Take my key and fetch the oil.""#
+        )
+    );
+    let lines = code.lines().filter(|line| !line.contains("ContentHash"));
+    let words = lines.flat_map(|line| line.split(|c: char| !c.is_alphanumeric()));
+    assert_eq!(words.filter(|word| word.starts_with("0x") && word.len() > 6).count(), 0);
+}
+
+#[test]
+fn a_run_of_optional_waits_stays_flat() {
+    let wait = |n| format!("if flag({n}) goto past_{n}\nwait {n} frames\npast_{n}: fade {n}\n");
+    let code = rust(&((1..=25).map(wait).collect::<String>() + "end"));
+    let depth = code.lines().map(|line| (line.len() - line.trim_start().len()) / 4).max();
+    assert!(depth <= Some(5) && code.matches("s.sleep(").count() == 25, "{code}");
+}
+
+#[test]
+fn a_synthetic_game_keeps_its_machinery_out_of_sight() {
+    let folder = tempfile::tempdir().unwrap();
+    if !synthetic_game(folder.path(), 60, 1) {
+        return;
+    }
+    let data = evrecomp::input::load(&[folder.path().into()], &Default::default(), &|_, _| {});
+    let game = compile(&data.unwrap().data, &Default::default(), &Default::default(), &|| {});
+    for unit in game.unwrap().units {
+        let (body, _) = unit.module.text.split_once("\npub static").unwrap();
+        let body = body.split("\nconst ").next().unwrap();
+        assert!(!body.contains("Watch::") && !body.contains("Exit::"), "{body}");
+        for line in body.lines() {
+            let commented = line.split_once(" // 0x").map(|(code, note)| (code, &note[..4]));
+            let repeats = commented.is_some_and(|(code, at)| code.contains(&format!("(0x{at},")));
+            assert!(line.len() <= 120 && !repeats, "{line}");
+        }
+    }
 }

@@ -57,7 +57,7 @@ fn every_planted_fault_is_caught() {
             }
         }
     }
-    assert_eq!((caught, escaped), (59, Vec::new()));
+    assert_eq!((caught, escaped), (60, Vec::new()));
     announce(&format!("planted faults: {caught} caught"));
 }
 

@@ -190,10 +190,10 @@ fn a_missed_checkpoint_names_the_parts_that_differ() {
 fn a_desync_between_the_engines_is_traced_to_its_first_frame() {
     use evrecomp_runtime::evd::compiled::*;
     // Compiled by hand, and wrongly: it counts from 4 to 6.
-    fn wrong(script: &mut Script<'_>, _: u32) -> Exit {
+    fn wrong(script: &mut Script<'_>, _: u32) -> evrecomp_runtime::evd::compiled::Flow {
         let count = script.value(Value(1));
         script.set_value(Value(1), if count == 4 { 6 } else { count + 1 });
-        Exit::Yield(1)
+        Ok(Exit::Yield(1))
     }
     let text = "again:\nvalue(1) += 1; yield\ngoto again";
     let hash = ContentHash::of(&assemble("evd", text));

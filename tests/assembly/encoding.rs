@@ -60,6 +60,37 @@ fn evd_commands() {
 }
 
 #[test]
+fn evd_text_is_shift_jis() {
+    check_evd("text_print \"あソｱ\"", &[0x8000_028F, 0x5C83_A082, 0xB1]);
+    check_evd("text_print \"\u{301c}\u{ff5e}\"", &[0x8000_028F, 0x6081_6081, 0]);
+    let listing = text(evrecomp::Game::Evd, &bytes("evasm 2 evd\ntext_print \"あソｱ\\x81\"\nend"));
+    assert!(listing.contains(r#"text_print "あソｱ\x81""#), "{listing}");
+}
+
+/// The runtime has its own table, since a generated crate has no dependencies.
+#[test]
+fn every_pair_of_bytes_is_the_letter_that_encoding_rs_gives() {
+    use evrecomp_runtime::evd::shift_jis;
+
+    let mut letters = 0;
+    for pair in (0x8100..=0xFFFF).map(u16::to_be_bytes) {
+        let theirs =
+            encoding_rs::SHIFT_JIS.decode_without_bom_handling_and_without_replacement(&pair);
+        let theirs = theirs.filter(|text| text.chars().count() == 1);
+        let Some((ours, 2)) = shift_jis::letter(&pair) else {
+            // These repeat other rows, or are for private use.
+            assert!(theirs.is_none() || matches!(pair[0], 0xED..=0xF9), "{pair:x?}");
+            continue;
+        };
+        assert_eq!(theirs.as_deref(), Some(&ours.to_string()[..]), "{pair:x?}");
+        let encoded: Vec<_> = shift_jis::encode(ours).unwrap().collect();
+        assert_eq!(encoded, &*encoding_rs::SHIFT_JIS.encode(&theirs.unwrap()).0, "{ours}");
+        letters += 1;
+    }
+    assert_eq!(letters, 7350);
+}
+
+#[test]
 fn markers_fill_the_table() {
     let source = "marker 5\nmarker 6; unlisted\nmarker frame -1; yield";
     check_evd(source, &[0x8000_05F0, 0x8000_06F0, 0x3FFF_FFF0, 2, 3, 5]);

@@ -6,7 +6,6 @@ use std::fs;
 use evrecomp::config::Config;
 use evrecomp::games::mm2::input::amiga;
 use evrecomp::games::mm2::{Record, decode};
-use evrecomp_runtime::evd::Opcode;
 use evrecomp_runtime::mm2::{Answer, Facing, RecordId, Request, Step, Variable};
 use evrecomp_runtime::{evd, mm2};
 
@@ -21,9 +20,8 @@ struct Engine(bool);
 
 impl evd::Host for Engine {
     fn command(&mut self, _: &mut evd::Context<'_>, command: evd::Command<'_>) {
-        let no_layout = [Opcode::START, Opcode::ACTOR_EFFECT, Opcode::MAP_ANIM_PLAY];
         let is_whole = !matches!(command.view(), evd::CommandView::Other { .. });
-        assert!(is_whole || no_layout.contains(&command.opcode()), "{command} lacks operands");
+        assert!(is_whole, "{command} lacks operands");
     }
 
     fn test(&mut self, _: &evd::Context<'_>, _: evd::Query) -> bool {

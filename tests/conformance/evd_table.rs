@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::fs;
 
 use evrecomp_runtime::evd::table::{Effect, Field, Form, Gate, Kind, Place, Row, Use};
-use evrecomp_runtime::evd::{Opcode, QueryView};
+use evrecomp_runtime::evd::{Opcode, QueryView, TriggerView};
 
 use crate::support::{checkout, shared};
 
@@ -28,6 +28,7 @@ fn operand(field: &Field) -> String {
         Place::Arg(low, high) => format!(" arg[{low}..{high}]"),
         Place::Next(low, high) | Place::Bits(low, high) => format!(" [{low}..{high}]"),
         Place::When(gate) => when(gate),
+        Place::EachIf(low) => format!(" (one for each of arg[{low}..{}])", low + 3),
         Place::Optional => "?".into(),
         Place::Rest(_) => "…".into(),
         _ => String::new(),
@@ -35,7 +36,7 @@ fn operand(field: &Field) -> String {
     format!("{}{kind}{place}", field.name)
 }
 
-fn changes(row: &Row, form: Option<&Form>) -> String {
+fn changes(row: &Row, form: &Form) -> String {
     let effects = row.effects.iter().filter_map(|&(effect, gate)| {
         let what = match effect {
             Effect::Value(id) | Effect::Reply(id) => &format!("value {id}"),
@@ -53,8 +54,7 @@ fn changes(row: &Row, form: Option<&Form>) -> String {
         };
         Some(format!("{what}{}", when(gate)))
     });
-    let fields = form.into_iter().flat_map(|form| form.fields);
-    let written = fields.flat_map(|field| {
+    let written = form.fields.iter().flat_map(|field| {
         let writes = field.uses.iter().filter(|it| it.0 == Use::WritesValue);
         writes.map(|it| format!("value *{}*{}", field.name, when(it.1)))
     });
@@ -65,12 +65,9 @@ fn markdown(title: &str, row: fn(u8) -> Option<&'static Row>) -> String {
     let mut out =
         format!("| {title} | Name | Variant | Operands | Changes |\n|---|---|---|---|---|\n");
     for (number, row) in (0..=u8::MAX).filter_map(|number| Some((number, row(number)?))) {
-        let is_script = row.effects.iter().any(|effect| effect.0 == Effect::Script);
-        let bare = (row.forms.is_empty() && !is_script).then_some(None);
-        for form in row.forms.iter().map(Some).chain(bare) {
-            let variant =
-                form.map_or("`Other`".into(), |it| format!("`{}`{}", it.variant, when(it.gate)));
-            let operands: Vec<_> = form.iter().flat_map(|form| form.fields).map(operand).collect();
+        for form in row.forms {
+            let variant = format!("`{}`{}", form.variant, when(form.gate));
+            let operands: Vec<_> = form.fields.iter().map(operand).collect();
             let (name, operands, changes) = (row.name, operands.join(", "), changes(row, form));
             _ = writeln!(out, "| {number:02X} | `{name}` | {variant} | {operands} | {changes} |");
         }
@@ -83,8 +80,11 @@ fn the_tables_in_the_docs_are_current() {
     let path = checkout("docs/evd-commands.md");
     let committed = fs::read_to_string(&path).unwrap();
     let mut fresh = committed.clone();
-    let tables =
-        [("Opcode", (|number| Opcode(number).row()) as fn(_) -> _), ("Base", QueryView::row)];
+    let tables = [
+        ("Opcode", (|number| Opcode(number).row()) as fn(_) -> _),
+        ("Base", QueryView::row),
+        ("Type", TriggerView::row),
+    ];
     for (title, row) in tables {
         let start = fresh.find(&format!("| {title} | Name")).unwrap();
         let end = fresh[start..].find("\n\n").map_or(fresh.len(), |length| start + length + 1);

@@ -57,6 +57,7 @@ const FAULTS: &[Fault<Evd>] = &[
     ("NegationLost", Optimised(negate_the_last_branch)),
     ("ResumeAtStart", Optimised(resume_at_the_start)),
     ("StatefulAsPresentation", Emitted("s.engine(", "s.present(")),
+    ("FieldsSwapped", Emitted("duration: 1, options: 0", "duration: 0, options: 1")),
     ("AnimationUnsigned", Emitted("frame: -2", "frame: 0xF_FFFE")),
     ("HeaderFlagsDropped", Misread("header at_once unique_number", "")),
 ];
@@ -166,12 +167,14 @@ fn close_the_first_gap(function: &mut Function<Evd>) {
         _ => None,
     });
     let (gap, next) = gaps.min().unwrap();
-    function[next].statements[0].offset = gap;
+    let Op::Engine(run) = &mut function[next].statements[0].op else { panic!("no command") };
+    run[0].offset = gap;
 }
 
 fn drop_watches(function: &mut Function<Evd>) {
     for end in ends(function) {
-        if let Terminator::Yield { pause: Pause::Idle(watches), .. } = end {
+        if let Terminator::Yield { pause: Pause::Idle(watches) | Pause::Poll(_, watches), .. } = end
+        {
             watches.pop();
         }
     }
@@ -186,7 +189,11 @@ fn sleep_while_counting(function: &mut Function<Evd>) {
         if let Terminator::Yield { pause, resume } = end
             && *resume == counting
         {
-            *pause = Pause::Idle(vec![Watch::Flags(Flag(5), 1)]);
+            let watches = vec![Watch::Flags(Flag(5), 1)];
+            *pause = match *pause {
+                Pause::Repeat(jump) => Pause::Poll(jump, watches),
+                _ => Pause::Idle(watches),
+            };
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The synthetic game's scripts, 48 at a time and without their waits, which `evd-replay` measures.
 
+use evrecomp_runtime::evd::table::Datum;
 use evrecomp_runtime::evd::*;
 
 use super::measure::{race, report};
@@ -9,27 +10,43 @@ const STARTS: usize = 12_000;
 /// A script that is still going round a loop after this many slices makes room for the next.
 const MOST_SLICES: u32 = 256;
 
-/// How a host takes engine commands.
-#[derive(Clone, Copy, PartialEq)]
-enum Style {
-    /// It copies them to a queue, for the engine to work through after the frame.
-    Queues,
-    /// It decodes each at once and reads every operand.
-    Decodes,
-    /// It has no use for presentation, like the headless host, and decodes the rest.
-    Skips,
-}
+/// How a host takes engine commands. It is a constant, so that the hosts do not pay for each other.
+type Style = u8;
+/// It copies each one's operands to a queue, for the engine to work through after the frame.
+const QUEUES: Style = 0;
+/// It uses every operand at once.
+const DECODES: Style = 1;
+/// It has no use for presentation, like the headless host, and uses every operand of the rest.
+const SKIPS: Style = 2;
+/// It queues the script's own words, which compiled code has to encode again.
+const WANTS_WORDS: Style = 3;
 
-/// The style is a constant, so that the hosts do not pay for each other.
-struct Engine<const QUEUES: bool> {
-    skips: bool,
+#[derive(Default)]
+struct Engine<const STYLE: Style> {
     queue: Vec<u32>,
     digest: u32,
     answers: u32,
     traced: u64,
 }
 
-impl<const QUEUES: bool> Engine<QUEUES> {
+/// All that an operand holds, as one word.
+#[inline(always)]
+fn sum(datum: Datum<'_>) -> u32 {
+    fn of(words: impl Iterator<Item = u32>) -> u32 {
+        words.fold(0, u32::wrapping_add)
+    }
+    match datum {
+        Datum::Name(name) => of(name.as_bytes().iter().map(|&byte| byte.into())),
+        Datum::Text(text) => of(text.bytes().map(u32::from)),
+        Datum::Words(words) => of(words.iter().copied()),
+        Datum::Floats(floats) => of(floats.iter().map(|float| float.to_bits())),
+        Datum::SomeFloats(some) => of(some.iter().flatten().map(|float| float.to_bits())),
+        Datum::Characters(all) => of(all.iter().map(|word| word.0)),
+        _ => datum.word().unwrap_or(0),
+    }
+}
+
+impl<const STYLE: Style> Engine<STYLE> {
     /// Changing answers, so that scripts leave their loops.
     fn answer(&mut self) -> i32 {
         self.answers += 1;
@@ -37,29 +54,23 @@ impl<const QUEUES: bool> Engine<QUEUES> {
     }
 }
 
-impl<const QUEUES: bool> Host for Engine<QUEUES> {
+impl<const STYLE: Style> Host for Engine<STYLE> {
+    /// `walk` compiles to what a port writes: a `match` with an arm for each variant.
     #[inline]
     fn command(&mut self, _: &mut Context<'_>, command: Command<'_>) {
-        if QUEUES {
-            self.queue.push(command.header);
-            self.queue.extend_from_slice(command.operands);
-        } else {
-            self.digest = command
-                .operands
-                .iter()
-                .fold(self.digest.rotate_left(1) ^ command.header, |sum, &word| {
-                    sum.wrapping_add(word)
-                });
-        }
-    }
-
-    fn commands(&mut self, cx: &mut Context<'_>, run: Commands<'_>) {
-        if QUEUES {
-            return self.queue.extend_from_slice(run.words());
-        }
-        for command in run {
-            if !self.skips || !command.opcode().is_presentation() {
-                self.command(cx, command);
+        match STYLE {
+            WANTS_WORDS => command.encode(&mut self.queue),
+            QUEUES => command.view().walk(
+                #[inline(always)]
+                |_, datum| self.queue.push(sum(datum)),
+            ),
+            _ => {
+                let mut digest = self.digest.rotate_left(1);
+                command.view().walk(
+                    #[inline(always)]
+                    |_, datum| digest = digest.wrapping_add(sum(datum)),
+                );
+                self.digest = digest;
             }
         }
     }
@@ -77,18 +88,13 @@ impl<const QUEUES: bool> Host for Engine<QUEUES> {
     }
 
     fn policy(&self) -> Policy {
-        Policy::new().skip_presentation(self.skips)
+        Policy::new().skip_presentation(STYLE == SKIPS)
     }
 }
 
 /// Starts `scripts` in turn, again and again. Returns the results, and the commands traced.
-fn play<const QUEUES: bool>(
-    game: &Game,
-    scripts: &[ScriptId],
-    skips: bool,
-    tracing: bool,
-) -> ((u64, u32), u64) {
-    let mut host = Engine::<QUEUES> { skips, queue: Vec::new(), digest: 0, answers: 0, traced: 0 };
+fn play<const STYLE: Style>(game: &Game, scripts: &[ScriptId], tracing: bool) -> ((u64, u32), u64) {
+    let mut host = Engine::<STYLE>::default();
     let mut machine = Machine::new(game);
     machine.set_tracing(tracing);
     let (mut waiting, mut frames) = (scripts.iter().cycle().take(STARTS).peekable(), 0);
@@ -124,14 +130,15 @@ pub fn run(name: &str, games: &[Game; 2], count: usize) {
     let scripts = games.each_ref().map(|game| {
         game.scripts().step_by(game.scripts().len() / count).take(count).collect::<Vec<_>>()
     });
-    let commands = play::<true>(&games[0], &scripts[0], false, true).1;
-    for (style, suffix) in
-        [(Style::Queues, ""), (Style::Decodes, "-decoding"), (Style::Skips, "-headless")]
-    {
-        let on = |side: usize| match style {
-            Style::Queues => play::<true>(&games[side], &scripts[side], false, false).0,
-            _ => play::<false>(&games[side], &scripts[side], style == Style::Skips, false).0,
-        };
+    let commands = play::<DECODES>(&games[0], &scripts[0], true).1;
+    let styles = [
+        (play::<QUEUES> as fn(_, _, _) -> _, ""),
+        (play::<DECODES>, "-decoding"),
+        (play::<SKIPS>, "-headless"),
+        (play::<WANTS_WORDS>, "-words"),
+    ];
+    for (play, suffix) in styles {
+        let on = |side: usize| play(&games[side], &scripts[side], false).0;
         report(&format!("{name}{suffix}"), &race(&[&|| on(0), &|| on(1)]), commands, "commands");
     }
 }

@@ -152,7 +152,8 @@ impl Expr {
         Expr(Form::Noted(Note::From(offset), Box::new(self)))
     }
 
-    /// Says in the line map alone which command this comes from.
+    /// Says in the line map alone which command this comes from. Directly inside an
+    /// [`at`](Self::at) of the same offset, it takes that comment away.
     pub fn mapped(self, offset: Offset) -> Expr {
         Expr(Form::Noted(Note::Also(offset), Box::new(self)))
     }

@@ -31,6 +31,16 @@ pub trait Syntax<D: Dialect> {
     fn arm(&mut self, arm: Arm, _offset: Offset) -> String {
         arm.0.to_string()
     }
+
+    /// The same for a comment, which must not make a constant count as used.
+    fn mention(&mut self, arm: Arm, offset: Offset) -> String {
+        self.arm(arm, offset)
+    }
+
+    /// The function's result, from that of its patch.
+    fn patched(&mut self, result: Expr) -> Expr {
+        result
+    }
 }
 
 /// A script that is ready to be written.
@@ -81,7 +91,7 @@ impl<D: Dialect> Script<'_, D> {
         let (patched, resume) = (format!("{name}_patched"), "Resume::from_cursor(at)");
         let body = vec![
             code!["const PATCH: Patch = ", absolute(path), ";"].into(),
-            call!("PATCH", Expr::SCRIPT, resume, call!("Original", name)).into(),
+            syntax.patched(call!("PATCH", Expr::SCRIPT, resume, call!("Original", name))).into(),
         ];
         out.gap();
         out.item(item(&patched, "at", S::RESULT, body));

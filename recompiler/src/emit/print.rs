@@ -239,8 +239,9 @@ impl Printer {
     /// The comment that ends this line, or nothing.
     fn trailer(&self) -> String {
         let mut comment = String::new();
-        let mut from = self.notes.iter().filter_map(|note| match note {
-            Note::From(offset) if !self.shows_offset => Some(offset),
+        let mut from = (0..self.notes.len()).filter_map(|index| match self.notes[index..] {
+            [Note::From(offset), Note::Also(same), ..] if same == offset => None,
+            [Note::From(offset), ..] if !self.shows_offset => Some(offset),
             _ => None,
         });
         if let Some(offset) = from.next() {

@@ -1,7 +1,7 @@
 //! Starting, chaining and stopping scripts. What a number means depends on the state, so none of
 //! this can be linked at build time.
 
-use super::compiled::Entry;
+use super::compiled::{Entry, Faulted, Flow};
 use super::slot::Slot;
 use super::*;
 use crate::Offset;
@@ -22,14 +22,18 @@ impl Inherit {
     /// The float vectors.
     pub const VECTORS: Self = Self(8);
 
-    /// Both sets together.
-    pub const fn and(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
     /// Whether all of `other` is inherited.
     pub const fn contains(self, other: Self) -> bool {
         self.0 & other.0 == other.0
+    }
+}
+
+impl core::ops::BitOr for Inherit {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
     }
 }
 
@@ -38,6 +42,49 @@ impl Inherit {
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Launch(pub StartMode, pub u16, pub Option<CharacterWord>);
+
+#[doc(hidden)]
+impl Launch {
+    #[inline]
+    pub const fn event(number: u16) -> Self {
+        Launch(StartMode::EVENT, number, None)
+    }
+
+    #[inline]
+    pub const fn map(number: u16) -> Self {
+        Launch(StartMode::MAP, number, None)
+    }
+
+    #[inline]
+    pub const fn selection(number: u16) -> Self {
+        Launch(StartMode::SELECTION, number, None)
+    }
+
+    #[inline]
+    pub const fn act(who: CharacterWord, number: u16) -> Self {
+        Self::personal(StartMode::ACT, number, who)
+    }
+
+    #[inline]
+    pub const fn second_act(who: CharacterWord, number: u16) -> Self {
+        Self::personal(StartMode::SECOND_ACT, number, who)
+    }
+
+    #[inline]
+    pub const fn kick(who: CharacterWord) -> Self {
+        Self::personal(StartMode::KICK, 0, who)
+    }
+
+    #[inline]
+    pub const fn talk(who: CharacterWord) -> Self {
+        Self::personal(StartMode::TALK, 0, who)
+    }
+
+    #[inline]
+    const fn personal(mode: StartMode, number: u16, who: CharacterWord) -> Self {
+        Launch(mode, number, if who.0 == CharacterWord::DEFAULT.0 { None } else { Some(who) })
+    }
+}
 
 /// A [`Launch`] with its character resolved.
 #[derive(Clone, Copy, Debug, Default)]
@@ -49,19 +96,21 @@ pub(super) struct Request {
 
 #[doc(hidden)]
 impl Script<'_> {
-    /// Starts a script in a free slot. False if that was a fault, which ends the caller.
-    pub fn start(&mut self, at: i32, launch: Launch, inherit: Inherit) -> bool {
+    /// Starts a script in a free slot.
+    pub fn start(&mut self, at: i32, launch: Launch) -> Result<(), Faulted> {
+        self.start_with(at, launch, Inherit::NOTHING)
+    }
+
+    pub fn start_with(&mut self, at: i32, launch: Launch, inherit: Inherit) -> Result<(), Faulted> {
         if self.current().mode == StartMode::SCHEDULE {
             self.start_in_schedule(at, launch, inherit);
-            return true;
+            return Ok(());
         }
-        let Some(request @ Request { mode, number, character }) = self.attempt(at, launch) else {
-            return false;
-        };
+        let request @ Request { mode, number, character } = self.attempt(at, launch)?;
         self.host.event(&mut self.cx, Event::Start { mode, number, character, inherit });
-        let Some(slot) = self.cx.slots.lowest_free() else { return true };
+        let Some(slot) = self.cx.slots.lowest_free() else { return Ok(()) };
         if !self.launch(slot, request) || !self.cx.slots.is_live(slot) {
-            return true;
+            return Ok(());
         }
         let Slot { character, name, vectors, .. } = *self.current();
         let started = &mut self.cx.slots[slot];
@@ -77,16 +126,14 @@ impl Script<'_> {
         if inherit.contains(Inherit::VECTORS) {
             started.vectors = vectors;
         }
-        true
+        Ok(())
     }
 
-    pub fn chain(&mut self, at: i32, launch: Launch) -> Exit {
-        let Some(request @ Request { mode, number, character }) = self.attempt(at, launch) else {
-            return Exit::End;
-        };
+    pub fn chain(&mut self, at: i32, launch: Launch) -> Flow {
+        let request @ Request { mode, number, character } = self.attempt(at, launch)?;
         self.host.event(&mut self.cx, Event::Chain { mode, number, character });
         self.chain = request;
-        Exit::Chain
+        Ok(Exit::Chain)
     }
 
     pub fn stop(&mut self, at: i32, Launch(mode, number, word): Launch) {
@@ -106,15 +153,12 @@ impl Script<'_> {
 }
 
 impl Script<'_> {
-    /// Resolves a start and pays for it. `None` after a fault.
-    fn attempt(&mut self, at: i32, Launch(mode, number, word): Launch) -> Option<Request> {
+    /// Resolves a start and pays for it.
+    fn attempt(&mut self, at: i32, Launch(mode, number, word): Launch) -> Result<Request, Faulted> {
         let character = self.character(at, word.unwrap_or_default());
         self.cx.offset = Offset(at);
-        if self.out_of_budget() {
-            self.fault(at, FaultKind::Runaway);
-            return None;
-        }
-        Some(Request { mode, number, character })
+        self.loop_back(at)?;
+        Ok(Request { mode, number, character })
     }
 
     /// In a schedule list a start is for the engine. It arrives without its condition, which held.

@@ -4,6 +4,7 @@
 //! [`Machine::frame`] once a frame with its [`Host`].
 
 mod address;
+pub mod buttons;
 mod character;
 mod command;
 #[doc(hidden)]
@@ -15,6 +16,7 @@ mod host;
 mod interpreter;
 mod launch;
 mod machine;
+mod object_name;
 mod opcode;
 mod query;
 #[cfg(feature = "interpreter")]
@@ -23,6 +25,8 @@ mod rig;
 mod save;
 mod scheduler;
 mod script;
+#[doc(hidden)]
+pub mod shift_jis;
 mod sleep;
 mod slot;
 mod state;
@@ -32,17 +36,18 @@ pub mod table;
 
 pub use address::{Address, NoAddress, StartMode};
 pub use character::{Character, CharacterWord};
-pub use command::{Command, Commands};
+pub use command::{Command, Commands, RawCommand};
 pub use compiled::Scripts;
 pub use context::{Context, Origin};
 pub use game::{Game, ScriptId};
 pub use host::{Event, Fault, FaultKind, Host, Policy};
 pub use launch::{Inherit, Launch};
 pub use machine::{Activity, Machine, ScheduleStep, Start};
+pub use object_name::ObjectName;
 pub use opcode::Opcode;
 pub use query::{Domain, Property, Query, Trigger};
 pub use script::{Exit, Original, Script};
 pub use sleep::Watch;
 pub use slot::{Slot, SlotId, Vector};
 pub use state::{Flag, Random, State, Value};
-pub use table::{CommandView, ObjectName, QueryView};
+pub use table::{CommandView, QueryView, TriggerView, actions};

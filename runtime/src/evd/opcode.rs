@@ -22,7 +22,7 @@ const CLASSES: [Class; 256] = {
         if let Some(row) = Opcode(number as u8).row() {
             classes[number] = match row.effects {
                 [(Effect::Script, _), ..] => Class::Script,
-                [] | [(Effect::NamesCharacter, _)] => Class::Presentation,
+                [] => Class::Presentation,
                 _ => Class::Stateful,
             };
         }

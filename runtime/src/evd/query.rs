@@ -1,6 +1,8 @@
 //! What scripts ask of the engine: conditions, properties and triggers.
 
-use super::table::{QueryView, Reader};
+use core::cell::OnceCell;
+
+use super::table::{QueryView, Reader, TriggerView, Writer};
 use crate::Offset;
 use crate::hash::StateHasher;
 
@@ -20,7 +22,7 @@ impl Query {
         Self { base, payload }
     }
 
-    /// The name used in assembly; `None` if the base is not the engine's, or its meaning unknown.
+    /// The name of the condition; `None` if the base is not the engine's.
     pub const fn name(&self) -> Option<&'static str> {
         if let Some(row) = QueryView::row(self.base) { Some(row.name) } else { None }
     }
@@ -37,8 +39,30 @@ impl Query {
     #[inline]
     pub fn view(&self) -> QueryView {
         let [low, high] = self.payload.map(u64::from);
-        let reader = Reader { arg: 0, held: high << 32 | low, words: &[] };
+        let lent = OnceCell::new();
+        let reader = Reader::new(0, high << 32 | low, &[], &lent);
         QueryView::read(self.base, reader).unwrap_or(QueryView::Other {})
+    }
+}
+
+impl QueryView {
+    /// The query, with these further bits in its payload.
+    #[doc(hidden)]
+    pub fn with(self, [low, high]: [u32; 2]) -> Query {
+        let mut writer = Writer::new(0, |_| {});
+        self.walk(
+            #[inline(always)]
+            |place, datum| writer.field(place, datum),
+        );
+        let bits = writer.finish();
+        Query::new(self.number(), [bits as u32 | low, (bits >> 32) as u32 | high])
+    }
+}
+
+impl From<QueryView> for Query {
+    #[inline]
+    fn from(view: QueryView) -> Query {
+        view.with([0; 2])
     }
 }
 
@@ -92,17 +116,25 @@ pub struct Trigger {
 impl Trigger {
     /// A count of frames. The runtime keeps timers; the host never sees one.
     pub const TIMER: u8 = 1;
-    /// A fade has ended.
-    pub const FADE: u8 = 3;
-    /// The dialogue window has closed.
-    pub const DIALOGUE: u8 = 4;
-    /// A movie has ended.
-    pub const MOVIE: u8 = 0x0B;
+
+    /// The trigger with these parts, at offset 0. Four of the words are kept.
+    #[inline]
+    pub fn new(kind: u8, arg: u8, options: u16, further: &[u32]) -> Self {
+        let words = core::array::from_fn(|i| further.get(i).copied().unwrap_or(0));
+        Self { offset: Offset(0), kind, arg, options, count: further.len().min(4) as u8, words }
+    }
 
     #[inline]
-    pub(super) fn new(offset: Offset, kind: u8, arg: u8, options: u16, further: &[u32]) -> Self {
-        let words = core::array::from_fn(|i| further.get(i).copied().unwrap_or(0));
-        Self { offset, kind, arg, options, count: further.len().min(4) as u8, words }
+    pub(super) fn at(self, offset: i32) -> Self {
+        Self { offset: Offset(offset), ..self }
+    }
+
+    /// What it waits for, with named operands.
+    #[inline]
+    pub fn view(&self) -> TriggerView {
+        let lent = OnceCell::new();
+        let reader = Reader::new(0, u64::from(self.options) << 16, self.words(), &lent);
+        TriggerView::read(self.kind, reader).unwrap_or(TriggerView::Other {})
     }
 
     /// The operands after the first, such as a character word or a name. No type has over four.
@@ -114,5 +146,19 @@ impl Trigger {
         let kind = u32::from_le_bytes([self.kind, self.arg, self.count, 0]);
         let [a, b, c, d] = self.words;
         hasher.words(&[frames as u32, self.offset.0 as u32, kind, self.options.into(), a, b, c, d]);
+    }
+}
+
+impl From<TriggerView> for Trigger {
+    #[inline]
+    fn from(view: TriggerView) -> Trigger {
+        let (mut words, mut count) = ([0; 4], 0);
+        let mut writer = Writer::new(0, |word| (words[count & 3], count) = (word, count + 1));
+        view.walk(
+            #[inline(always)]
+            |place, datum| writer.field(place, datum),
+        );
+        let options = (writer.finish() >> 16) as u16;
+        Trigger { kind: view.number(), options, count: count as u8, words, ..Trigger::default() }
     }
 }

@@ -70,10 +70,7 @@ impl Context<'_> {
         let waits = &mut self.running_slot().waits;
         waits.used = 0;
         if waiting {
-            waits.push(Wait {
-                frames: 1,
-                trigger: Trigger::new(Offset(0), Trigger::TIMER, 0, 0, &[]),
-            });
+            waits.push(Wait { frames: 1, trigger: Trigger::new(Trigger::TIMER, 0, 0, &[]) });
         }
     }
 

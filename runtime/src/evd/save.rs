@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::slot::Wait;
 use super::*;
+use crate::SaveError;
 use crate::save::{PositionV1, open, seal};
-use crate::{Offset, SaveError};
 
 const KIND: u8 = b'e';
 
@@ -156,7 +156,7 @@ impl Machine {
         (slot.last_test, slot.past_stop_marker) = (saved.last_test, saved.past_stop_marker);
         slot.set_object_name(saved.object_name);
         for WaitV1 { frames, offset, kind, arg, options, words } in saved.waits {
-            let trigger = Trigger::new(Offset(offset), kind, arg, options, &words);
+            let trigger = Trigger::new(kind, arg, options, &words).at(offset);
             slot.waits.push(Wait { frames, trigger });
         }
         Ok(())

@@ -168,7 +168,7 @@ impl Script<'_> {
     #[inline(always)]
     fn enter(&mut self, script: ScriptId, cursor: u32) -> Exit {
         match &self.code[script.index()] {
-            Code::Compiled { function, .. } => function(self, cursor),
+            Code::Compiled { function, .. } => function(self, cursor).unwrap_or(Exit::End),
             #[cfg(feature = "interpreter")]
             Code::Interpreted(program) => program.run(self, cursor),
         }

@@ -49,7 +49,7 @@ impl Original {
         let mut exit = Exit::Jump(at.original_cursor());
         loop {
             exit = match exit {
-                Exit::Jump(cursor) => self.0(script, cursor),
+                Exit::Jump(cursor) => self.0(script, cursor).unwrap_or(Exit::End),
                 // The patch around it may have effects, so the slot must not sleep.
                 Exit::Idle(cursor) => return Exit::Yield(cursor),
                 _ => return exit,
@@ -97,19 +97,26 @@ impl DerefMut for Script<'_> {
 
 impl Script<'_> {
     /// Sends a command to the host.
-    pub fn command(&mut self, opcode: Opcode, arg: u8, operands: &[u32]) {
-        let command = Command { offset: self.cx.offset, ..Command::new(opcode, arg, operands) };
+    pub fn send(&mut self, view: CommandView<'_>) {
+        let mut command = Command::new(&view);
+        command.offset = self.cx.offset;
         self.host.command(&mut self.cx, command);
+    }
+
+    /// Sends the command with these words to the host.
+    pub fn command(&mut self, opcode: Opcode, arg: u8, operands: &[u32]) {
+        let (raw, offset) = (RawCommand::new(opcode, arg, operands), self.cx.offset);
+        self.host.command(&mut self.cx, raw.at(offset));
     }
 
     /// Keeps the script from its next slice for this many frames.
     pub fn wait_frames(&mut self, frames: i32) {
-        self.sleep(self.cx.offset.0, frames);
+        self.add_timer(self.cx.offset.0, frames);
     }
 
     /// Keeps the script from its next slice until the host says that this trigger has fired.
     pub fn wait_for(&mut self, kind: u8, options: u16, words: &[u32]) {
-        self.wait(self.cx.offset.0, kind, 0, options, words);
+        self.add_wait(self.cx.offset.0, Trigger::new(kind, 0, options, words));
     }
 
     #[inline]
@@ -121,27 +128,29 @@ impl Script<'_> {
 /// For generated code. `at` is the offset of the command.
 #[doc(hidden)]
 impl Script<'_> {
+    /// Sends commands, each with its offset.
     #[inline(never)]
-    pub fn engine(&mut self, at: i32, words: &[u32]) {
-        self.host.commands(&mut self.cx, Commands { offset: at, words });
+    pub fn engine(&mut self, run: &[(i32, CommandView<'_>)]) {
+        self.host.commands(&mut self.cx, Commands(run.iter()));
     }
 
     /// `engine`, for a run in which every opcode is presentation.
     #[inline(never)]
-    pub fn present(&mut self, at: i32, words: &[u32]) {
+    pub fn present(&mut self, run: &[(i32, CommandView<'_>)]) {
         if !self.cx.policy.skip_presentation {
-            self.host.commands(&mut self.cx, Commands { offset: at, words });
+            self.host.commands(&mut self.cx, Commands(run.iter()));
         }
     }
 
-    pub fn test(&mut self, at: i32, base: u8, w0: u32, w1: u32) -> bool {
+    #[inline(never)]
+    pub fn test(&mut self, at: i32, query: impl Into<Query>) -> bool {
         self.cx.offset = Offset(at);
-        self.host.test(&self.cx, Query::new(base, [w0, w1]))
+        self.host.test(&self.cx, query.into())
     }
 
-    pub fn number(&mut self, at: i32, base: u8, w0: u32, w1: u32) -> i32 {
+    pub fn number(&mut self, at: i32, query: Query) -> i32 {
         self.cx.offset = Offset(at);
-        self.host.number(&self.cx, Query::new(base, [w0, w1]))
+        self.host.number(&self.cx, query)
     }
 
     pub fn random(&mut self, at: i32) -> i32 {
@@ -149,12 +158,12 @@ impl Script<'_> {
         self.host.random(self.cx.origin(), &mut self.cx.state.random)
     }
 
-    pub fn read(&mut self, at: i32, domain: Domain, word: u32) -> i32 {
+    pub(super) fn read(&mut self, at: i32, domain: Domain, word: u32) -> i32 {
         self.cx.offset = Offset(at);
         self.host.read(&self.cx, Property::new(domain, word))
     }
 
-    pub fn write(&mut self, at: i32, domain: Domain, word: u32, number: i32) {
+    pub(super) fn write(&mut self, at: i32, domain: Domain, word: u32, number: i32) {
         self.cx.offset = Offset(at);
         self.host.write(&mut self.cx, Property::new(domain, word), number);
     }
@@ -183,7 +192,7 @@ impl Script<'_> {
     /// Asks the engine, unless the character is known here to be nobody.
     pub fn is_flagged(&mut self, at: i32, word: CharacterWord, w1: u32) -> bool {
         self.cx.resolve(word).is_none_or(|character| character.id != 0)
-            && self.test(at, 0x08, 7 << 24 | word.0, w1)
+            && self.test(at, Query::new(Query::IS_KIND, [7 << 24 | word.0, w1]))
     }
 
     pub fn is_running(
@@ -234,39 +243,40 @@ impl Script<'_> {
     }
 
     /// Value 1100.
-    pub fn is_waiting(&self) -> i32 {
-        (self.cx.slots[self.cx.slot].waits.used != 0).into()
+    pub fn waiting(&self) -> bool {
+        self.cx.slots[self.cx.slot].waits.used != 0
     }
 
     /// Value 1101.
-    pub fn last_test(&self) -> i32 {
-        self.cx.slots[self.cx.slot].last_test.into()
+    pub fn triggered(&self) -> bool {
+        self.cx.slots[self.cx.slot].last_test
     }
 
     /// Value 1102.
-    pub fn duplicate_refused(&self) -> i32 {
-        (self.cx.slots.refused & self.cx.slot.bit() != 0).into()
+    pub fn refused(&self) -> bool {
+        self.cx.slots.refused & self.cx.slot.bit() != 0
     }
 
     /// Adds a timer to the slot's waits.
-    pub fn sleep(&mut self, at: i32, frames: i32) {
-        let trigger = Trigger::new(Offset(at), Trigger::TIMER, 0, 0, &[]);
+    pub fn add_timer(&mut self, at: i32, frames: i32) {
+        let trigger = Trigger::new(Trigger::TIMER, 0, 0, &[]).at(at);
         self.current().waits.push(Wait { frames, trigger });
     }
 
-    pub fn wait(&mut self, at: i32, kind: u8, arg: u8, options: u16, words: &[u32]) {
-        let trigger = Trigger::new(Offset(at), kind, arg, options, words);
+    pub fn add_wait(&mut self, at: i32, until: impl Into<Trigger>) {
+        let trigger = until.into().at(at);
         self.current().waits.push(Wait { frames: 0, trigger });
     }
 
-    pub fn test_trigger(&mut self, at: i32, kind: u8, arg: u8, options: u16, words: &[u32]) {
-        self.cx.offset = Offset(at);
-        let fired =
-            self.host.trigger(&self.cx, &Trigger::new(Offset(at), kind, arg, options, words));
-        self.set_last_test(fired);
+    /// The trigger's arg gets the bit that says it is a test.
+    pub fn test_trigger(&mut self, at: i32, trigger: impl Into<Trigger>) {
+        let mut trigger = trigger.into().at(at);
+        (trigger.arg, self.cx.offset) = (trigger.arg | 0x80, Offset(at));
+        let fired = self.host.trigger(&self.cx, &trigger);
+        self.set_triggered(fired);
     }
 
-    pub fn set_last_test(&mut self, fired: bool) {
+    pub fn set_triggered(&mut self, fired: bool) {
         self.current().last_test = fired;
     }
 
@@ -302,7 +312,7 @@ impl Script<'_> {
 
     /// Pays for a backward jump, or says that the turn's budget is used up.
     #[inline]
-    pub fn out_of_budget(&mut self) -> bool {
+    pub(super) fn out_of_budget(&mut self) -> bool {
         if self.budget == 0 {
             return true;
         }
@@ -311,17 +321,10 @@ impl Script<'_> {
     }
 
     #[cold]
-    pub fn fault(&mut self, at: i32, kind: FaultKind) -> Exit {
+    pub(super) fn fault(&mut self, at: i32, kind: FaultKind) -> Exit {
         self.cx.offset = Offset(at);
         self.host.fault(&self.cx, Fault { origin: self.cx.origin(), kind });
         Exit::End
-    }
-
-    /// Yields from a loop that does nothing new until something in `watching` changes.
-    #[inline]
-    pub fn idle(&mut self, resume: u32, watching: &'static [Watch]) -> Exit {
-        self.watching = watching;
-        Exit::Idle(resume)
     }
 
     pub fn trace(&mut self, at: i32) {

@@ -4,147 +4,122 @@
 use evrecomp_runtime::evd::compiled::*;
 use super::super::characters;
 use super::super::flags;
+use super::super::items;
 use super::super::values;
 
-fn run(s: &mut Script<'_>, at: u32) -> Exit {
+fn run(s: &mut Script<'_>, at: u32) -> Flow {
     match at {
-        0 => {
+        START => {
             s.event_file = 1; // 0x000c
-            if !s.start(0x0014, Launch(StartMode::MAP, 0, None), Inherit::NOTHING) { return Exit::End }
-            if !s.start( // 0x001c
-                0x001c,
-                Launch(StartMode::ACT, 1, Some(characters::KEEPER.word())),
-                Inherit::NOTHING,
-            ) { return Exit::End }
+            s.start(0x0014, Launch::map(0))?;
+            s.start(0x001c, Launch::act(KEEPER, 1))?;
             if !s.is_running(0x0028, 2, Some(StartMode::EVENT), None) {
-                if !s.start( // 0x0028
-                    0x0028,
-                    Launch(StartMode::EVENT, 2, None),
-                    Inherit::CHARACTER.and(Inherit::LOCALS),
-                ) { return Exit::End }
+                s.start_with(0x0028, Launch::event(2), Inherit::CHARACTER | Inherit::LOCALS)?;
             }
-            Exit::Yield(1) // 0x0038
+            s.next_frame(AT_003C) // 0x0038
         }
-        1 => {
-            if s.any_pressed(s.unless(Flag(891), 0x2000)) { // 0x003c
+        AT_003C => {
+            if s.any_pressed(s.talk_button()) { // 0x003c
                 match s.value(values::PLACE) { // 0x00c4 seek
                     0 => {
                         if !s.flag(flags::HAS_KEY) { // 0x00e8
-                            s.present(0x00f8, &[
-                                // 0x00f8 text_print "The light is out, and the boats are due. Take my key and fetch
-                                // the oil."
-                                0x128f, 0x20656854, 0x6867696c, 0x73692074, 0x74756f20, 0x6e61202c, 0x68742064,
-                                0x6f622065, 0x20737461, 0x20657261, 0x2e657564, 0x6b615420, 0x796d2065, 0x79656b20,
-                                0x646e6120, 0x74656620, 0x74206863, 0x6f206568, 0x2e6c69,
-                                0x10289, 0x109, 0x1, // 0x0144 dialogue character=265 message=1
+                            s.present(&[
+                                (0x00f8, TextPrint {
+                                    text: "The light is out, and the boats are due. Take my key and fetch the oil.",
+                                }),
+                                (0x0144, Dialogue { character: KEEPER, message: 1, options: 0 }),
                             ]);
-                            s.wait(0x0150, Trigger::DIALOGUE, 0x0, 0, &[]);
-                            return Exit::Yield(2); // 0x0150
+                            return s.wait(0x0150, Until::Dialogue, AT_0158);
                         }
-                        if !s.start( // 0x0170
-                            0x0170,
-                            Launch(StartMode::TALK, 0, Some(characters::KEEPER.word())),
-                            Inherit::NOTHING,
-                        ) { return Exit::End }
-                        if s.runs_away(0x017c) { return Exit::End }
-                        return Exit::Yield(1); // 0x0038
+                        s.start(0x0170, Launch::talk(KEEPER))?;
+                        return s.repeat(0x017c, AT_003C);
                     }
                     1 => {
                         if !s.flag(flags::HAS_KEY) { // 0x0188
-                            s.present(0x01f4, &[
-                            // 0x01f4 text_print "The shed is locked."
-                                0x58f, 0x20656854, 0x64656873, 0x20736920, 0x6b636f6c, 0x2e6465,
-                            ]);
-                            if s.runs_away(0x020c) { return Exit::End }
-                            return s.idle(1, &[ // 0x0038
-                                Watch::Flags(flags::HAS_KEY, 1),
-                                Watch::Flags(Flag(891), 1),
-                                Watch::Value(values::PLACE),
-                                Watch::Buttons(0x2000),
-                                Watch::Command(Opcode::TEXT_PRINT),
-                            ]);
+                            s.present(&[(0x01f4, TextPrint { text: "The shed is locked." })]);
+                            return s.poll(0x020c, WATCH_1, AT_003C);
                         }
                         if s.flag(flags::HAS_OIL) { // 0x0198
-                            if s.runs_away(0x0198) { return Exit::End }
-                            return s.idle(1, &[ // 0x0038
-                                Watch::Flags(flags::HAS_KEY, 1),
-                                Watch::Flags(flags::HAS_OIL, 1),
-                                Watch::Flags(Flag(891), 1),
-                                Watch::Value(values::PLACE),
-                                Watch::Buttons(0x2000),
-                            ]);
+                            return s.poll(0x0198, WATCH_2, AT_003C);
                         }
-                        s.engine(0x01a8, &[
-                            // 0x01a8 text_print "Behind the nets stands a full can of lamp oil."
-                            0xc8f, 0x69686542, 0x7420646e, 0x6e206568, 0x20737465, 0x6e617473, 0x61207364,
-                            0x6c756620, 0x6163206c, 0x666f206e, 0x6d616c20, 0x696f2070, 0x2e6c,
-                            0x119, 0x10029, // 0x01dc inventory action=0 character=default item_and_count=(41, 1)
+                        s.engine(&[
+                            (0x01a8, TextPrint { text: "Behind the nets stands a full can of lamp oil." }),
+                            (0x01dc, Inventory {
+                                action: GIVE, character: SELF, item_and_count: Some((items::OIL, 1)), extra: None,
+                            }),
                         ]);
                         s.set_flag(flags::HAS_OIL, true); // 0x01e4
-                        if s.runs_away(0x01ec) { return Exit::End }
-                        return Exit::Yield(1); // 0x0038
+                        return s.repeat(0x01ec, AT_003C);
                     }
                     2 => {
                         if s.flags(flags::HAS_KEY, 2) == 3 { // 0x0218
-                            return s.chain(0x0218, Launch(StartMode::EVENT, 3, None));
+                            return s.chain(0x0218, Launch::event(3));
                         }
-                        s.present(0x0228, &[
-                        // 0x0228 text_print "The great lamp is dry."
-                            0x68f, 0x20656854, 0x61657267, 0x616c2074, 0x6920706d, 0x72642073, 0x2e79,
-                        ]);
-                        if s.runs_away(0x0244) { return Exit::End }
-                        return s.idle(1, &[ // 0x0038
-                            Watch::Flags(flags::HAS_KEY, 2),
-                            Watch::Flags(Flag(891), 1),
-                            Watch::Value(values::PLACE),
-                            Watch::Buttons(0x2000),
-                            Watch::Command(Opcode::TEXT_PRINT),
-                        ]);
+                        s.present(&[(0x0228, TextPrint { text: "The great lamp is dry." })]);
+                        return s.poll(0x0244, WATCH_3, AT_003C);
                     }
                     _ => {
                         s.set_value(values::PLACE, 0); // 0x00cc
-                        if s.runs_away(0x00dc) { return Exit::End }
-                        return Exit::Yield(1); // 0x0038
+                        return s.repeat(0x00dc, AT_003C);
                     }
                 }
             }
-            if !s.any_pressed(0x20) { // 0x004c
-                if !s.any_pressed(0x80) { // 0x005c
-                    if s.runs_away(0x005c) { return Exit::End }
-                    return s.idle(1, &[Watch::Flags(Flag(891), 1), Watch::Buttons(0x20a0)]); // 0x0038
+            if !s.any_pressed(buttons::RIGHT) { // 0x004c
+                if !s.any_pressed(buttons::LEFT) { // 0x005c
+                    return s.poll(0x005c, WATCH_4, AT_003C);
                 }
                 if s.value(values::PLACE) == 0 { // 0x006c
-                    if s.runs_away(0x006c) { return Exit::End }
-                    return s.idle(1, &[ // 0x0038
-                        Watch::Flags(Flag(891), 1),
-                        Watch::Value(values::PLACE),
-                        Watch::Buttons(0x20a0),
-                    ]);
+                    return s.poll(0x006c, WATCH_5, AT_003C);
                 }
-                s.set_value(values::PLACE, s.value(values::PLACE).wrapping_sub(1)); // 0x007c
+                s.decrease(values::PLACE, 1); // 0x007c
             } else {
                 if s.value(values::PLACE) >= 2 { // 0x0094
-                    if s.runs_away(0x0094) { return Exit::End }
-                    return s.idle(1, &[ // 0x0038
-                        Watch::Flags(Flag(891), 1),
-                        Watch::Value(values::PLACE),
-                        Watch::Buttons(0x2020),
-                    ]);
+                    return s.poll(0x0094, WATCH_6, AT_003C);
                 }
-                s.set_value(values::PLACE, s.value(values::PLACE).wrapping_add(1)); // 0x00a4
+                s.increase(values::PLACE, 1); // 0x00a4
             }
-            s.present(0x00b4, &[0x150, 0x1]); // camera_pick camera=1 target=0
-            if s.runs_away(0x00bc) { return Exit::End }
-            Exit::Yield(1) // 0x0038
+            s.present(&[(0x00b4, CameraPick { camera: 1, target: 0 })]);
+            s.repeat(0x00bc, AT_003C)
         }
-        _ => { // at is 2
-            s.engine(0x0158, &[0x119, 0x10028]); // inventory action=0 character=default item_and_count=(40, 1)
+        _ => { // at is AT_0158
+            s.engine(&[
+                (0x0158, Inventory {
+                    action: GIVE, character: SELF, item_and_count: Some((items::SHED_KEY, 1)), extra: None,
+                }),
+            ]);
             s.set_flag(flags::HAS_KEY, true); // 0x0160
-            if s.runs_away(0x0168) { return Exit::End }
-            Exit::Yield(1) // 0x0038
+            s.repeat(0x0168, AT_003C)
         }
     }
 }
+
+const START: u32 = 0;
+const AT_003C: u32 = 1;
+const AT_0158: u32 = 2;
+
+const KEEPER: CharacterWord = characters::KEEPER.word();
+const WATCH_1: &[Watch] = &[
+    Watch::Flags(flags::HAS_KEY, 1), Watch::Flags(Flag(891), 1), Watch::Value(values::PLACE),
+    Watch::Buttons(buttons::CIRCLE), Watch::Command(Opcode::TEXT_PRINT),
+];
+const WATCH_2: &[Watch] = &[
+    Watch::Flags(flags::HAS_KEY, 1), Watch::Flags(flags::HAS_OIL, 1), Watch::Flags(Flag(891), 1),
+    Watch::Value(values::PLACE), Watch::Buttons(buttons::CIRCLE),
+];
+const WATCH_3: &[Watch] = &[
+    Watch::Flags(flags::HAS_KEY, 2), Watch::Flags(Flag(891), 1), Watch::Value(values::PLACE),
+    Watch::Buttons(buttons::CIRCLE), Watch::Command(Opcode::TEXT_PRINT),
+];
+const WATCH_4: &[Watch] = &[
+    Watch::Flags(Flag(891), 1), Watch::Buttons(buttons::RIGHT | buttons::LEFT | buttons::CIRCLE),
+];
+const WATCH_5: &[Watch] = &[
+    Watch::Flags(Flag(891), 1), Watch::Value(values::PLACE),
+    Watch::Buttons(buttons::RIGHT | buttons::LEFT | buttons::CIRCLE),
+];
+const WATCH_6: &[Watch] = &[
+    Watch::Flags(Flag(891), 1), Watch::Value(values::PLACE), Watch::Buttons(buttons::RIGHT | buttons::CIRCLE),
+];
 
 pub static SCRIPT: Compiled = Compiled {
     function: run,

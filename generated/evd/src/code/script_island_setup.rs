@@ -2,23 +2,26 @@
 // From map0_00. Comments give offsets in the bytecode.
 
 use evrecomp_runtime::evd::compiled::*;
+use super::super::characters;
 
-fn run(s: &mut Script<'_>, _: u32) -> Exit {
-    s.engine(0x000c, &[
-        0x10220, 0x109, 0x0, // 0x000c actor_load character=265 mask=0
-        0x10122, 0x109, // 0x0018 actor_show character=265
+fn run(s: &mut Script<'_>, _: u32) -> Flow {
+    s.engine(&[
+        (0x000c, ActorLoad { character: KEEPER, mask: 0, parameters: &[] }),
+        (0x0018, ActorShow { character: KEEPER, options: 0 }),
     ]);
-    if s.time(0b1000) <= 0 { // 0x0020
-        s.present(0x0030, &[0x45]); // map_anim_play
+    if s.time(DAYS) <= 0 { // 0x0020
+        s.present(&[(0x0030, MapAnimPlay { options: 0, rest: &[] })]);
     }
     if let 21600..=86399 = s.second_of_day() { // 0x0034 seek
-        s.present(0x006c, &[0x24d, 0x0, 0x40200000]); // map_tint control=0 duration=1075838976
-        Exit::End // 0x0078
+        s.present(const { &[(0x006c, MapTint { control: 0, duration: float(2.5), name: None, rest: &[] })] });
+        END // 0x0078
     } else {
-        s.present(0x003c, &[0x24d, 0x0, 0x3f000000]); // map_tint control=0 duration=1056964608
-        Exit::End // 0x0048
+        s.present(const { &[(0x003c, MapTint { control: 0, duration: float(0.5), name: None, rest: &[] })] });
+        END // 0x0048
     }
 }
+
+const KEEPER: CharacterWord = characters::KEEPER.word();
 
 pub static SCRIPT: Compiled = Compiled {
     function: run,

@@ -4,25 +4,32 @@
 use evrecomp_runtime::evd::compiled::*;
 use super::super::flags;
 
-fn run(s: &mut Script<'_>, at: u32) -> Exit {
+fn run(s: &mut Script<'_>, at: u32) -> Flow {
     match at {
-        0 => {
-            if !s.start(0x000c, Launch(StartMode::ACT, 1, None), Inherit::NOTHING) { return Exit::End }
-            Exit::Yield(1) // 0x000c
+        START => {
+            s.start(0x000c, Launch::act(SELF, 1))?;
+            s.next_frame(AT_0014) // 0x000c
         }
-        1..=2 => {
+        AT_0014 | SECOND_43200 => {
             if !s.flag(flags::QUEST_DONE) { // 0x0018
-                if !s.start(0x0028, Launch(StartMode::ACT, 1, None), Inherit::NOTHING) { return Exit::End }
-                return Exit::Yield(3); // 0x0028
+                s.start(0x0028, Launch::act(SELF, 1))?;
+                return s.next_frame(AT_0030); // 0x0028
             }
-            s.engine(0x0034, &[0x201c1, 0x1]); // npc_change_map character=default map=1 map_is_value=false
-            Exit::Yield(4) // 0x0034
+            s.engine(&[(0x0034, NpcChangeMap { character: SELF, map: Some(1), map_is_value: false })]);
+            s.next_frame(AT_003C) // 0x0034
         }
-        3 => Exit::End, // 0x0030
-        4 => Exit::End, // 0x0040
-        _ => Exit::End, // 0x0040 at is 5
+        AT_0030 => END, // 0x0030
+        AT_003C => END, // 0x0040
+        _ => END, // 0x0040 at is SECOND_86400
     }
 }
+
+const START: u32 = 0;
+const AT_0014: u32 = 1;
+const SECOND_43200: u32 = 2;
+const AT_0030: u32 = 3;
+const AT_003C: u32 = 4;
+const SECOND_86400: u32 = 5;
 
 pub static SCRIPT: Compiled = Compiled {
     function: run,
@@ -32,7 +39,7 @@ pub static SCRIPT: Compiled = Compiled {
     replaced: false,
     resume_points: &[0x000c, 0x0014, 0x0018, 0x0030, 0x003c, 0x0040],
     entries: &[
-        Entry::ScheduleStep { second: 43200, person_flag: false, at: 2 },
-        Entry::ScheduleStep { second: 86400, person_flag: false, at: 5 },
+        Entry::ScheduleStep { second: 43200, person_flag: false, at: SECOND_43200 },
+        Entry::ScheduleStep { second: 86400, person_flag: false, at: SECOND_86400 },
     ],
 };

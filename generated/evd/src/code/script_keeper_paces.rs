@@ -4,53 +4,63 @@
 use evrecomp_runtime::evd::compiled::*;
 use super::super::flags;
 
-fn run(s: &mut Script<'_>, at: u32) -> Exit {
+fn run(s: &mut Script<'_>, at: u32) -> Flow {
     'to_006c: {
-        if at == 4 {
+        if at == AT_0058 {
             if s.flag(flags::HAS_KEY) { // 0x0058
-                s.engine(0x0068, &[0x202710f0]); // progress 100.00%
+                s.engine(&[(0x0068, Progress { hundredths: 10000 })]);
                 break 'to_006c;
             }
-            if s.runs_away(0x0058) { return Exit::End }
+            s.loop_back(0x0058)?;
         }
-        if at == 0 || at == 4 {
-            s.engine(0x000c, &[0x200000f0]); // progress 0.00%
+        if at == START || at == AT_0058 {
+            s.engine(&[(0x000c, Progress { hundredths: 0 })]);
         }
         match at {
-            0..=1 | 4 => {
-                s.present(0x0010, &[0x223, 0x0, 0x1]); // actor_animate character=default request=0 animation=1
-                s.sleep(0x001c, 90);
-                return Exit::Yield(2); // 0x001c
+            START | PROGRESS_0 | AT_0058 => {
+                s.present(&[
+                    (0x0010, ActorAnimate { character: SELF, request: 0, animation: 1, floats: None, extra: None }),
+                ]);
+                return s.sleep(0x001c, 90, AT_0028);
             }
-            6 => {
-                if s.runs_away(0x0078) { return Exit::End }
+            AT_0078 => {
+                s.loop_back(0x0078)?;
             }
             _ => {}
         }
     }
-    if at == 2 {
-        s.engine(0x0028, &[0x201388f0]); // progress 50.00%
+    if at == AT_0028 {
+        s.engine(&[(0x0028, Progress { hundredths: 5000 })]);
     }
     match at {
-        0..=1 | 4..=6 => {
-            s.sleep(0x006c, 600);
-            Exit::Yield(6) // 0x006c
-        }
-        2..=3 => {
-            if s.test(0x002c, 0x06, 0xac000000, 0xc80026) { // near
-                s.present(0x003c, &[0x133, 0x1]); // actor_eyes character=default control=1
+        START | PROGRESS_0 | AT_0058 | PROGRESS_10000 | AT_0078 => s.sleep(0x006c, 600, AT_0078),
+        AT_0028 | PROGRESS_5000 => {
+            if s.test(0x002c, Near {
+                character: SELF, other: HERO, radius: 200, other_is_stand: false, ignore_height: false,
+            }) {
+                s.present(&[(0x003c, ActorEyes { character: SELF, control: 1, movement: None, options: 0 })]);
             }
-            s.present(0x0044, &[0x12d, 0x0]); // actor_turn character=default control=0
-            s.sleep(0x004c, 90);
-            Exit::Yield(4) // 0x004c
+            s.present(&[(0x0044, ActorTurn { character: SELF, control: 0, rest: &[] })]);
+            s.sleep(0x004c, 90, AT_0058)
         }
-        _ => { // at is 7
+        _ => { // at is ON_STOP
             s.pass_stop_marker(); // 0x0080
-            s.present(0x0084, &[0x223, 0x0, 0x2]); // actor_animate character=default request=0 animation=2
-            Exit::End // 0x0090
+            s.present(&[
+                (0x0084, ActorAnimate { character: SELF, request: 0, animation: 2, floats: None, extra: None }),
+            ]);
+            END // 0x0090
         }
     }
 }
+
+const START: u32 = 0;
+const PROGRESS_0: u32 = 1;
+const AT_0028: u32 = 2;
+const PROGRESS_5000: u32 = 3;
+const AT_0058: u32 = 4;
+const PROGRESS_10000: u32 = 5;
+const AT_0078: u32 = 6;
+const ON_STOP: u32 = 7;
 
 pub static SCRIPT: Compiled = Compiled {
     function: run,
@@ -60,9 +70,9 @@ pub static SCRIPT: Compiled = Compiled {
     replaced: false,
     resume_points: &[0x000c, 0x0010, 0x0028, 0x002c, 0x0058, 0x006c, 0x0078, 0x0080],
     entries: &[
-        Entry::Percent { hundredths: 0, at: 1 },
-        Entry::Percent { hundredths: 5000, at: 3 },
-        Entry::Percent { hundredths: 10000, at: 5 },
-        Entry::StopHandler { at: 7 },
+        Entry::Percent { hundredths: 0, at: PROGRESS_0 },
+        Entry::Percent { hundredths: 5000, at: PROGRESS_5000 },
+        Entry::Percent { hundredths: 10000, at: PROGRESS_10000 },
+        Entry::StopHandler { at: ON_STOP },
     ],
 };

@@ -4,38 +4,32 @@
 use evrecomp_runtime::evd::compiled::*;
 use super::super::flags;
 
-fn run(s: &mut Script<'_>, at: u32) -> Exit {
+fn run(s: &mut Script<'_>, at: u32) -> Flow {
     match at {
-        0 => {
-            if s.is_in_party(0x000c, CharacterWord::DEFAULT) {
-                return Exit::End; // 0x000c
+        START => {
+            if s.is_in_party(0x000c, SELF) {
+                return END; // 0x000c
             }
             if !s.flag(flags::HAS_OIL) { // 0x0018
-                s.present(0x0028, &[
-                    // 0x0028 text_print "The shed is just along the path."
-                    0x98f, 0x20656854, 0x64656873, 0x20736920, 0x7473756a, 0x6f6c6120, 0x7420676e,
-                    0x70206568, 0x2e687461, 0x0,
-                ]);
+                s.present(&[(0x0028, TextPrint { text: "The shed is just along the path." })]);
             } else {
-                s.present(0x0058, &[
-                    // 0x0058 text_print "Up the tower with you, quickly!"
-                    0x88f, 0x74207055, 0x74206568, 0x7265776f, 0x74697720, 0x6f792068, 0x71202c75,
-                    0x6b636975, 0x21796c,
-                ]);
+                s.present(&[(0x0058, TextPrint { text: "Up the tower with you, quickly!" })]);
             }
-            s.present(0x007c, &[0x189, 0x2]); // dialogue character=default message=2
-            s.wait(0x0084, Trigger::DIALOGUE, 0x0, 0, &[]);
-            Exit::Yield(1) // 0x0084
+            s.present(&[(0x007c, Dialogue { character: SELF, message: 2, options: 0 })]);
+            s.wait(0x0084, Until::Dialogue, AT_008C)
         }
-        _ => { // at is 1
-            if s.duplicate_refused() == 0 { // 0x008c
-                return Exit::End; // 0x008c
+        _ => { // at is AT_008C
+            if !s.refused() { // 0x008c
+                return END; // 0x008c
             }
-            s.present(0x0098, &[0x8b]); // portrait character=default
-            Exit::End // 0x009c
+            s.present(&[(0x0098, Portrait { character: SELF, parameter: None, options: 0 })]);
+            END // 0x009c
         }
     }
 }
+
+const START: u32 = 0;
+const AT_008C: u32 = 1;
 
 pub static SCRIPT: Compiled = Compiled {
     function: run,

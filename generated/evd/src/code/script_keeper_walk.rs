@@ -3,25 +3,29 @@
 
 use evrecomp_runtime::evd::compiled::*;
 
-fn run(s: &mut Script<'_>, at: u32) -> Exit {
+fn run(s: &mut Script<'_>, at: u32) -> Flow {
     match at {
-        0 => {
-            s.present(0x0010, &[0x375, 0x0, 0x14, 0x3c]); // sound_play placement=0 control=0 sound=20 volume=60
-            Exit::Yield(1) // 0x0020
+        START => {
+            s.present(&[(0x0010, SoundPlay { placement: 0, control: 0, sound: 20, volume: 60, rest: &[] })]);
+            s.next_frame(FRAME_16) // 0x0020
         }
-        1 => {
-            s.present(0x0028, &[0x375, 0x0, 0x15, 0x3c]); // sound_play placement=0 control=0 sound=21 volume=60
-            if s.number(0x0038, 0x0b, 0x0, 0x2) == 2 { // ground
-                s.present(0x0048, &[0x137, 0x7]); // actor_effect
+        FRAME_16 => {
+            s.present(&[(0x0028, SoundPlay { placement: 0, control: 0, sound: 21, volume: 60, rest: &[] })]);
+            if s.ask(0x0038, Ground { character: SELF, byte: 0, anyone: false }) == 2 {
+                s.present(&[(0x0048, ActorEffect { character: SELF, options: 0, rest: &[7] })]);
             }
-            Exit::Yield(2) // 0x0050
+            s.next_frame(ON_STOP) // 0x0050
         }
-        _ => { // at is 2
+        _ => { // at is ON_STOP
             s.pass_stop_marker(); // 0x0054
-            Exit::End // 0x0058
+            END // 0x0058
         }
     }
 }
+
+const START: u32 = 0;
+const FRAME_16: u32 = 1;
+const ON_STOP: u32 = 2;
 
 pub static SCRIPT: Compiled = Compiled {
     function: run,
@@ -31,8 +35,8 @@ pub static SCRIPT: Compiled = Compiled {
     replaced: false,
     resume_points: &[0x000c, 0x0024, 0x0054],
     entries: &[
-        Entry::Animation { frame: 4, at: 0 },
-        Entry::Animation { frame: 16, at: 1 },
-        Entry::StopHandler { at: 2 },
+        Entry::Animation { frame: 4, at: START },
+        Entry::Animation { frame: 16, at: FRAME_16 },
+        Entry::StopHandler { at: ON_STOP },
     ],
 };

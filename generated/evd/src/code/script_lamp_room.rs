@@ -4,71 +4,68 @@
 use evrecomp_runtime::evd::compiled::*;
 use super::super::characters;
 use super::super::flags;
+use super::super::items;
 use super::super::values;
 
-fn run(s: &mut Script<'_>, at: u32) -> Exit {
+fn run(s: &mut Script<'_>, at: u32) -> Flow {
     match at {
-        0 => {
-            s.set_character(0x000c, CharacterWord::HERO);
+        START => {
+            s.set_character(0x000c, HERO);
             s.set_object_name(b"lamp"); // 0x0014
-            s.present(0x0020, &[
-                // 0x0020 text_print "The oil is in. Now strike the flint!"
-                0xa8f, 0x20656854, 0x206c696f, 0x69207369, 0x4e202e6e, 0x7320776f, 0x6b697274,
-                0x68742065, 0x6c662065, 0x21746e69, 0x0,
-            ]);
+            s.present(&[(0x0020, TextPrint { text: "The oil is in. Now strike the flint!" })]);
             s.locals[0] = 120; // 0x004c
-            s.sleep(0x005c, 600);
+            s.add_timer(0x005c, 600);
             s.cancel_waits(Trigger::TIMER); // 0x0068
-            Exit::Yield(1) // 0x0070
+            s.next_frame(AT_0074) // 0x0070
         }
-        _ => { // at is 1
-            if !s.any_pressed(0x4000) { // 0x0074
+        _ => { // at is AT_0074
+            if !s.any_pressed(buttons::CROSS) { // 0x0074
                 s.locals[0] = s.locals[0].wrapping_sub(1); // 0x0084
                 if s.locals[0] > 0 { // 0x0094
-                    if s.runs_away(0x0094) { return Exit::End }
-                    return Exit::Yield(1); // 0x0070
+                    return s.repeat(0x0094, AT_0074);
                 }
-                s.present(0x00a4, &[
-                    // 0x00a4 text_print "The wick has gone damp. You climb down to dry it."
-                    0xd8f, 0x20656854, 0x6b636977, 0x73616820, 0x6e6f6720, 0x61642065, 0x202e706d,
-                    0x20756f59, 0x6d696c63, 0x6f642062, 0x74206e77, 0x7264206f, 0x74692079, 0x2e,
-                ]);
-                return s.chain(0x00dc, Launch(StartMode::EVENT, 1, None));
+                s.present(&[(0x00a4, TextPrint { text: "The wick has gone damp. You climb down to dry it." })]);
+                return s.chain(0x00dc, Launch::event(1));
             }
             s.set_flags(flags::LAMP_STAGE, 2, 1); // 0x00e4
-            if s.number(0x00ec, 0x10, 0x600a66ac, 0x0) <= 0 { // carried
+            if s.ask(0x00ec, Carried { character: HERO, item: items::OIL }) <= 0 {
                 s.set_flags(flags::LAMP_STAGE, 2, s.flags(flags::LAMP_STAGE, 2) | 2); // 0x0108
             }
             if s.flags(flags::LAMP_STAGE, 2) != 3 { // 0x0118 seek
-                s.engine(0x0124, &[0x20119, 0x10029]); // inventory action=1 character=default item_and_count=(41, 1)
+                s.engine(&[
+                    (0x0124, Inventory {
+                        action: TAKE, character: SELF, item_and_count: Some((items::OIL, 1)), extra: None,
+                    }),
+                ]);
             }
             if s.flag(flags::STORM) { // 0x0130
-                s.stop(0x0130, Launch(StartMode::EVENT, 2, None));
+                s.stop(0x0130, Launch::event(2));
             }
-            s.stop(0x0140, Launch(StartMode::ACT, 1, Some(characters::KEEPER.word())));
+            s.stop(0x0140, Launch::act(KEEPER, 1));
             s.set_value(values::SCORE, s.value(values::PLACE)); // 0x014c
             s.set_value(values::SCORE, s.value(values::SCORE).wrapping_mul(500)); // 0x015c
-            s.set_value(values::SCORE, s.value(values::SCORE).wrapping_add(250)); // 0x016c
+            s.increase(values::SCORE, 250); // 0x016c
             s.set_value(values::SCORE, divide(s.value(values::SCORE), 10)); // 0x017c
             s.set_value(values::SCORE, s.value(values::SCORE) & 255); // 0x018c
-            let result = s.read(0x019c, Domain::Character, 0x30026ac).wrapping_add(s.value(values::SCORE));
-            s.write(0x019c, Domain::Character, 0x30026ac, result);
+            let old = s.property(0x019c, HERO, 3);
+            s.set_property(0x019c, HERO, 3, old.wrapping_add(s.value(values::SCORE)));
             s.set_component(Vector::Position, 1, 12); // 0x01ac
-            s.present(0x01bc, &[
-                // 0x01bc text_print "The beam sweeps the sea, and the boats come home."
-                0xd8f, 0x20656854, 0x6d616562, 0x65777320, 0x20737065, 0x20656874, 0x2c616573,
-                0x646e6120, 0x65687420, 0x616f6220, 0x63207374, 0x20656d6f, 0x656d6f68, 0x2e,
-            ]);
+            s.present(&[(0x01bc, TextPrint { text: "The beam sweeps the sea, and the boats come home." })]);
             s.set_flag(flags::QUEST_DONE, true); // 0x01f4
-            s.test_trigger(0x01fc, Trigger::MOVIE, 0x80, 0, &[]);
-            if s.last_test() == 0 { // 0x0204
-                return Exit::End; // 0x0204
+            s.test_trigger(0x01fc, Until::Movie);
+            if !s.triggered() { // 0x0204
+                return END; // 0x0204
             }
-            s.present(0x0210, &[0x7d]); // movie_stop
-            Exit::End // 0x0214
+            s.present(&[(0x0210, MovieStop)]);
+            END // 0x0214
         }
     }
 }
+
+const START: u32 = 0;
+const AT_0074: u32 = 1;
+
+const KEEPER: CharacterWord = characters::KEEPER.word();
 
 pub static SCRIPT: Compiled = Compiled {
     function: run,

@@ -5,57 +5,62 @@ use evrecomp_runtime::evd::compiled::*;
 use super::super::flags;
 use super::super::values;
 
-fn run(s: &mut Script<'_>, at: u32) -> Exit {
+fn run(s: &mut Script<'_>, at: u32) -> Flow {
     match at {
-        0..=2 => {
+        START | AT_0024 | AT_0094 => {
             match at {
-                0 => {
+                START => {
                     s.set_flag(flags::STORM, true); // 0x000c
-                    s.present(0x0014, &[0x71]); // music_play
+                    s.present(&[(0x0014, MusicPlay)]);
                 }
-                1 => {
-                    let result = s.random(0x0024);
-                    s.set_value(values::WIND, result); // 0x0024
+                AT_0024 => {
+                    let number = s.random(0x0024);
+                    s.set_value(values::WIND, number); // 0x0024
                     s.set_value(values::WIND, remainder(s.value(values::WIND), 100)); // 0x0034
                     match s.value(values::WIND) { // 0x0044 seek
                         60..=89 => {
-                            // sound_play placement=0 control=0 sound=12 volume=80
-                            s.present(0x005c, &[0x375, 0x0, 0xc, 0x50]);
-                            if s.runs_away(0x006c) { return Exit::End }
+                            s.present(&[
+                                (0x005c, SoundPlay { placement: 0, control: 0, sound: 12, volume: 80, rest: &[] }),
+                            ]);
+                            s.loop_back(0x006c)?;
                         }
                         90.. => {
-                            s.present(0x0078, &[0x167, 0x10004]); // fade duration=4 control=1
-                            s.wait(0x0080, Trigger::FADE, 0x0, 0, &[]);
-                            s.sleep(0x0088, 4);
-                            return Exit::Yield(2); // 0x0088
+                            s.present(&[(0x0078, Fade { duration: 4, control: 1, extra: None })]);
+                            s.add_wait(0x0080, Until::Fade);
+                            return s.sleep(0x0088, 4, AT_0094);
                         }
                         _ => {
-                            if s.runs_away(0x0050) { return Exit::End }
+                            s.loop_back(0x0050)?;
                         }
                     }
                 }
-                _ => { // at is 2
-                    if s.any_held(0x40) { // 0x0094
-                        if s.runs_away(0x0094) { return Exit::End }
+                _ => { // at is AT_0094
+                    if s.any_held(buttons::DOWN) { // 0x0094
+                        s.loop_back(0x0094)?;
                     } else {
-                        s.present(0x00a4, &[0x183, 0xa00c8]); // rumble strength=200 motor=0 duration=10
-                        if s.runs_away(0x00ac) { return Exit::End }
+                        s.present(&[(0x00a4, Rumble { strength: 200, motor: 0, duration: 10 })]);
+                        s.loop_back(0x00ac)?;
                     }
                 }
             }
-            s.sleep(0x0018, 40);
-            Exit::Yield(1) // 0x0018
+            s.sleep(0x0018, 40, AT_0024)
         }
-        3 => {
+        ON_STOP => {
             s.pass_stop_marker(); // 0x00b4
             s.set_flag(flags::STORM, false); // 0x00b8
             s.set_value(values::WIND, 0); // 0x00c0
-            s.present(0x00d0, &[0x172, 0x1e]); // music_stop time=30 pause=false
-            Exit::Yield(4) // 0x00d0
+            s.present(&[(0x00d0, MusicStop { time: 30, pause: false, options: 0 })]);
+            s.next_frame(AT_00D8) // 0x00d0
         }
-        _ => Exit::End, // 0x00d8 at is 4
+        _ => END, // 0x00d8 at is AT_00D8
     }
 }
+
+const START: u32 = 0;
+const AT_0024: u32 = 1;
+const AT_0094: u32 = 2;
+const ON_STOP: u32 = 3;
+const AT_00D8: u32 = 4;
 
 pub static SCRIPT: Compiled = Compiled {
     function: run,
@@ -64,5 +69,5 @@ pub static SCRIPT: Compiled = Compiled {
     patched: false,
     replaced: false,
     resume_points: &[0x000c, 0x0024, 0x0094, 0x00b4, 0x00d8],
-    entries: &[Entry::StopHandler { at: 3 }],
+    entries: &[Entry::StopHandler { at: ON_STOP }],
 };

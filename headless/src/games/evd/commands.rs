@@ -77,8 +77,8 @@ pub fn carry_out(engine: &mut Engine, cx: &mut Context<'_>, command: Command<'_>
             cx.set_value(RESULT, if is_old && action == 0 { 1 } else { result });
         }
         _ if command.opcode() == Opcode::INVENTORY => cx.set_value(RESULT, reply()),
-        View::PartyEdit { action, id, .. } => {
-            let id = resolve(engine, cx, CharacterWord(id.into()));
+        View::PartyEdit { action, character, .. } => {
+            let id = resolve(engine, cx, character);
             edit_party(cx, if is_old { [1, 0, 3, 3][usize::from(action)] } else { action }, id);
         }
         View::NpcChangeMap { map: Some(id), map_is_value, .. } if !is_old => {
@@ -96,7 +96,7 @@ pub fn carry_out(engine: &mut Engine, cx: &mut Context<'_>, command: Command<'_>
             cx.map = map(cx, id, map_is_value);
             engine.set(Key::Background(slot), cx.map.into());
         }
-        View::MapSetup { .. } => _ = engine.set(Key::MapSetup, i32::from(cx.map) + 1),
+        View::MapSetup => _ = engine.set(Key::MapSetup, i32::from(cx.map) + 1),
         _ => return,
     }
     // The arms that come this far can change an answer, or leave work for after the frame.
@@ -174,12 +174,7 @@ fn write_value(cx: &mut Context<'_>, id: u16, number: i32) {
     }
 }
 
-/// The text that a command prints, if it is plain ASCII.
+/// The text that a command prints.
 pub fn printed_text(command: Command<'_>) -> Option<String> {
-    let View::TextPrint { text, .. } = command.view() else { return None };
-    let bytes = text.iter().flat_map(|word| word.to_le_bytes());
-    bytes
-        .take_while(|&byte| byte != 0)
-        .map(|byte| byte.is_ascii().then_some(byte as char))
-        .collect()
+    if let View::TextPrint { text } = command.view() { Some(text.into()) } else { None }
 }

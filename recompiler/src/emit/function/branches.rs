@@ -128,14 +128,17 @@ impl<D: Dialect, S: Syntax<D>> Writer<'_, D, S> {
 
     /// `word`, with a comment on which arms it stands for.
     fn the_rest(&mut self, word: &str, arms: &[Arm]) -> Expr {
-        let names: Vec<_> = arms.iter().map(|&arm| self.arm_name(arm)).collect();
+        let name = |&arm: &Arm| self.syntax.mention(arm, self.offsets[arm.0 as usize]);
+        let names: Vec<_> = arms.iter().map(name).collect();
         Expr::from(word).remark(Some(format!("at is {}", names.join(" or "))))
     }
 
     pub fn arms_pattern(&mut self, arms: &[Arm]) -> Expr {
         let mut arms = arms.to_vec();
         arms.sort();
+        // A range hides the names inside it, so short ones are spelled out.
         let runs = arms.chunk_by(|a, b| a.0 + 1 == b.0);
+        let runs = runs.flat_map(|run| run.chunks(if run.len() > 3 { run.len() } else { 1 }));
         let runs: Vec<_> = runs.map(|run| run[0].0 as i32..=run[run.len() - 1].0 as i32).collect();
         pattern(&runs, |number| self.arm_name(Arm(number as u32)))
     }

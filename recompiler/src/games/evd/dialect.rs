@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use evrecomp_runtime::Offset;
 use evrecomp_runtime::evd::{
-    CharacterWord, Command, Commands, Domain, FaultKind, Flag, Inherit, Launch, Opcode, StartMode,
-    Value, Vector, Watch,
+    CharacterWord, Domain, FaultKind, Flag, Inherit, Launch, Opcode, RawCommand, StartMode,
+    Trigger, Value, Vector, Watch,
 };
 
 use super::{Comparison, Operator, SeekTable};
@@ -99,27 +99,15 @@ impl EngineCommand {
         Opcode(self.words[0] as u8)
     }
 
-    pub fn command(&self) -> Command<'_> {
-        Commands::new(&self.words).next().expect("the header counts the operands")
+    pub fn raw(&self) -> RawCommand<'_> {
+        RawCommand::with_header(self.words[0], &self.words[1..])
     }
-
-    pub fn end(&self) -> Offset {
-        Offset(self.offset.0 + 4 * self.words.len() as i32)
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Trigger {
-    pub kind: u8,
-    pub arg: u8,
-    pub options: u16,
-    pub words: Vec<u32>,
 }
 
 #[derive(Clone, Debug)]
 pub enum Op {
     Trace,
-    /// Commands that follow each other directly.
+    /// Commands with nothing between them.
     Engine(Vec<EngineCommand>),
     Assign(Destination, Expression),
     /// A read whose result is not needed, but which the host sees.
@@ -192,6 +180,12 @@ pub enum Pause {
     Frame,
     /// The yield of a waiting loop, with everything that the loop depends on.
     Idle(Vec<Watch>),
+    /// These four have taken in the operation before them: [`Op::Sleep`], [`Op::Wait`], or the
+    /// [`Op::Spend`] at this offset before either kind of yield.
+    Sleep(i32),
+    Wait(Trigger),
+    Repeat(Offset),
+    Poll(Offset, Vec<Watch>),
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -53,7 +53,9 @@ struct Walker<'a, 'game> {
 impl Walker<'_, '_> {
     fn operation(&mut self, op: &Op) {
         match *op {
-            Op::Engine(ref commands) => commands.iter().for_each(|it| self.engine(it.command())),
+            Op::Engine(ref commands) => {
+                commands.iter().for_each(|it| self.engine(it.raw().at(it.offset)))
+            }
             Op::Assign(destination, expression) => {
                 if let Destination::Store(store) = destination {
                     let is_zero = expression == Expression::Read(Source::Literal(0));
@@ -161,20 +163,15 @@ impl Walker<'_, '_> {
     }
 
     fn field(&mut self, field: &Field, datum: Datum<'_>, arg: u8) {
-        let words = match datum {
-            Datum::Number(word) | Datum::Character(CharacterWord(word)) => &[word][..],
-            Datum::Halves(low, _) => &[low.into()],
-            Datum::Words(words) => words,
-            _ => return,
+        let ids = match datum {
+            Datum::Text(text) => {
+                return self.out.add(Role::Shows, Subject::Text(text.into()), Certainty::Certain);
+            }
+            Datum::Characters(all) => all.iter().map(|word| word.code()).collect(),
+            _ => Vec::from_iter(datum.word().map(|word| word as u16)),
         };
         for purpose in field.uses(arg) {
-            if purpose == Use::Text {
-                let bytes = words.iter().flat_map(|word| word.to_le_bytes());
-                let bytes: Vec<_> = bytes.take_while(|&byte| byte != 0).collect();
-                let text = encoding_rs::SHIFT_JIS.decode_without_bom_handling(&bytes).0;
-                self.out.add(Role::Shows, Subject::Text(text.into()), Certainty::Certain);
-            }
-            for id in words.iter().map(|&word| word as u16) {
+            for &id in &ids {
                 match purpose {
                     Use::Character => self.character(CharacterWord(id.into())),
                     Use::ReadsValue => self.value(Role::Reads, id),
@@ -186,7 +183,7 @@ impl Walker<'_, '_> {
                         self.out.any(Role::Reads, Kind::Item, "it counts any item")
                     }
                     Use::CountsItem => self.out.number(Role::Reads, Kind::Item, id),
-                    Use::MaybeValue | Use::Map | Use::Text => {}
+                    Use::MaybeValue | Use::Map | Use::Action(_) => {}
                 }
             }
         }

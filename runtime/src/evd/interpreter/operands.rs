@@ -16,9 +16,9 @@ impl Script<'_> {
             1..=255 => self.cx.state.value(Value(id as u8)),
             1000..=1009 => self.cx.locals[id as usize - 1000],
             0 => self.random(at),
-            1100 => self.is_waiting(),
-            1101 => self.last_test(),
-            1102 => self.duplicate_refused(),
+            1100 => self.waiting().into(),
+            1101 => self.triggered().into(),
+            1102 => self.refused().into(),
             _ => 0,
         }
     }
@@ -71,11 +71,11 @@ impl Script<'_> {
         let holds = match byte & 0x7F {
             1 => {
                 let actual = self.cx.state.flags(Flag(w0 as u16), (w0 >> 16 & 0xF) + 1);
-                self.compare(at, actual, byte, w0, w1)
+                self.compared(at, actual, byte, w0, w1)
             }
             2 => {
                 let actual = self.read_value(at, w0 & 0xFFF);
-                self.compare(at, actual, byte, w0, w1)
+                self.compared(at, actual, byte, w0, w1)
             }
             _ => self.rare_condition(at, byte, w0, w1),
         };
@@ -86,7 +86,7 @@ impl Script<'_> {
     }
 
     #[inline(always)]
-    fn compare(&mut self, at: i32, actual: i32, byte: u8, w0: u32, w1: u32) -> bool {
+    fn compared(&mut self, at: i32, actual: i32, byte: u8, w0: u32, w1: u32) -> bool {
         // For each selector, whether less, equal and greater satisfy it: a table instead of a branch.
         const OUTCOMES: [u8; 8] = [0b010, 0, 0b110, 0b100, 0b101, 0, 0b001, 0b011];
         let other = if w0 >> 31 == 0 { w1 as i32 } else { self.read_value(at, w1) };
@@ -109,12 +109,12 @@ impl Script<'_> {
                 let mode = (w1 >> 31 != 0).then_some(StartMode((w0 >> 24) as u8));
                 return self.is_running(at, number, mode, character) != invert;
             }
-            0x04 | 0x05 | 0x07 | 0x10 => self.number(at, base, w0, w1),
-            0x0B if w0 >> 28 & 1 == 0 => self.number(at, base, w0, w1),
+            0x04 | 0x05 | 0x07 | 0x10 => self.number(at, Query::new(base, [w0, w1])),
+            0x0B if w0 >> 28 & 1 == 0 => self.number(at, Query::new(base, [w0, w1])),
             0x14.. => return false,
-            _ => return self.test(at, base, w0, w1) != invert,
+            _ => return self.test(at, Query::new(base, [w0, w1])) != invert,
         };
-        self.compare(at, actual, byte, w0, w1)
+        self.compared(at, actual, byte, w0, w1)
     }
 
     #[inline]

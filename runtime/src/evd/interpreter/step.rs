@@ -56,16 +56,12 @@ impl Program {
                 let operands = in_bounds!(rest.get(..count));
                 next = position + 1 + count;
                 if !s.cx.policy.skips(opcode) {
-                    s.cx.offset = Offset(at);
-                    s.host.command(
-                        &mut s.cx,
-                        Command { offset: Offset(at), header: header & 0xFF_FFFF, operands },
-                    );
+                    s.raw_command(at, header & 0xFF_FFFF, operands);
                 }
             } else if opcode >= Opcode::MARKER {
                 next = position + 1;
                 match (opcode, header >> 28 & 7) {
-                    (Opcode::MARKER, 2) => s.engine(at, &[header & 0x7FFF_FFFF]),
+                    (Opcode::MARKER, 2) => s.raw_command(at, header & 0x7FFF_FFFF, &[]),
                     (Opcode::MARKER, 7) => s.pass_stop_marker(),
                     _ => {}
                 }
@@ -144,6 +140,14 @@ impl Program {
     }
 }
 
+impl Script<'_> {
+    #[inline(always)]
+    fn raw_command(&mut self, at: i32, header: u32, operands: &[u32]) {
+        self.cx.offset = Offset(at);
+        self.host.command(&mut self.cx, RawCommand::with_header(header, operands).at(Offset(at)));
+    }
+}
+
 /// The rarer commands. Each gives `None`, before any effect, if an operand is past the end.
 impl Script<'_> {
     fn launch_command<const TRACE: bool>(
@@ -164,10 +168,10 @@ impl Script<'_> {
         }
         let launch = Launch(mode, word as u16, character);
         Some(match opcode {
-            Opcode::CHAIN => Some(self.chain(at, launch)),
+            Opcode::CHAIN => Some(self.chain(at, launch).unwrap_or(Exit::End)),
             Opcode::START => {
                 let inherit = Inherit(u16::from_le_bytes([(word >> 16) as u8, arg >> 5]));
-                (!self.start(at, launch, inherit)).then_some(Exit::End)
+                self.start_with(at, launch, inherit).is_err().then_some(Exit::End)
             }
             _ => {
                 self.stop(at, launch);
@@ -184,10 +188,10 @@ impl Script<'_> {
         let frames = || rest.get(1).map(|&bits| f32::from_bits(bits) as i32);
         match (arg >> 6, kind) {
             (3, _) => self.cancel_waits(kind),
-            (2, Trigger::TIMER) => self.set_last_test(frames()? <= 0),
-            (2, _) => self.test_trigger(at, kind, arg, options, further),
-            (_, Trigger::TIMER) => self.sleep(at, frames()?),
-            _ => self.wait(at, kind, arg, options, further),
+            (2, Trigger::TIMER) => self.set_triggered(frames()? <= 0),
+            (2, _) => self.test_trigger(at, Trigger::new(kind, arg, options, further)),
+            (_, Trigger::TIMER) => self.add_timer(at, frames()?),
+            _ => self.add_wait(at, Trigger::new(kind, arg, options, further)),
         }
         Some(())
     }

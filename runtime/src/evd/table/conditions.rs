@@ -6,7 +6,11 @@ use super::*;
 
 table! {
     /// What a [`Query`] asks. The runtime does the comparing and inverting.
-    enum QueryView;
+    enum QueryView {
+        /// The base is not one of the engine's.
+        #[non_exhaustive]
+        Other {},
+    }
     const Query: u8 = core::convert::identity;
 
     0x04 TIME "time"
@@ -76,4 +80,8 @@ table! {
             other: CharacterWord = Bits(32, 47) => [Character if Is(0x80, 0)],
             to_point: bool = Bits(63, 63),
         };
+    0x12 BATTLE_A "battle_a" /// A test of unknown meaning, which only battle scripts make.
+        BattleA { first: u32 = Bits(0, 31), second: u32 = Bits(32, 63) };
+    0x13 BATTLE_B "battle_b" /// Another such test.
+        BattleB { first: u32 = Bits(0, 31), second: u32 = Bits(32, 63) };
 }

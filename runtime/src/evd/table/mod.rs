@@ -1,21 +1,27 @@
-//! The one description of commands and conditions. It declares the typed views and their decoder,
-//! and tools walk it as data: the assembler, the emitter, `xref` and the table in the docs.
+//! The one description of commands, conditions and triggers. It declares the typed views, with
+//! their decoder and encoder, and tools walk it as data: the assembler, the emitter, `xref` and
+//! the tables in the docs.
 
 mod commands;
 mod conditions;
+mod declare;
+mod encode;
 mod operand;
 #[cfg(test)]
 mod tests;
+mod triggers;
 
-pub use commands::CommandView;
+pub use commands::{CommandView, actions};
 pub use conditions::QueryView;
-pub(super) use operand::Reader;
-pub use operand::{Datum, ObjectName};
+use declare::{first, table};
+pub(super) use encode::{Writer, arg_bits};
+pub(super) use operand::{Lent, Reader};
+pub use triggers::TriggerView;
 use {Gate::*, Length::*, Place::*, operand::Operand};
 
-use super::{CharacterWord, Opcode, Query};
+use super::{CharacterWord, ObjectName, Opcode, Query, Trigger};
 
-/// One opcode, or one base of conditions.
+/// One opcode, one base of conditions, or one type of trigger.
 #[derive(Debug)]
 pub struct Row {
     pub name: &'static str,
@@ -71,6 +77,10 @@ pub enum Place {
     When(Gate),
     /// Present if enough words are left.
     Optional,
+    /// A word for each of the four bits of arg from this one that is set.
+    EachIf(u8),
+    /// The bits of arg that no field before it stands for.
+    Options,
     /// All the words that are left, and how many those should be.
     Rest(Length),
 }
@@ -96,8 +106,29 @@ pub enum Kind {
     Halves,
     Name,
     Words(u8),
+    /// By reference, as are the kinds below.
     Floats(u8),
+    SomeFloats,
+    Text,
     WordList,
+    CharacterList,
+}
+
+/// What a field holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Datum<'a> {
+    Absent,
+    Bool(bool),
+    Number(u32),
+    Float(f32),
+    Character(CharacterWord),
+    Halves(u16, u16),
+    Name(&'a ObjectName),
+    Text(&'a str),
+    Words(&'a [u32]),
+    Floats(&'a [f32]),
+    SomeFloats(&'a [Option<f32>; 4]),
+    Characters(&'a [CharacterWord]),
 }
 
 /// What a field's number stands for. Of halves, that is the low one.
@@ -114,7 +145,8 @@ pub enum Use {
     TakesItem,
     /// Item 0 is any.
     CountsItem,
-    Text,
+    /// One of the [`actions`], which are these from 0 on.
+    Action(&'static [&'static str]),
 }
 
 /// A change to what scripts can read.
@@ -122,8 +154,6 @@ pub enum Use {
 pub enum Effect {
     /// The runtime carries the command out, not the engine.
     Script,
-    /// The layout is unknown, but for a [leading](Place::Leading) character.
-    NamesCharacter,
     /// Only what its fields name.
     Operands,
     Value(u8),
@@ -151,6 +181,12 @@ impl Gate {
             Any(mask) => arg & mask != 0,
         }
     }
+
+    /// The bits that are set wherever it holds.
+    #[inline(always)]
+    const fn bits(self) -> u8 {
+        if let Is(_, bits) = self { bits } else { 0 }
+    }
 }
 
 /// The facts that hold for this arg.
@@ -167,109 +203,8 @@ impl Row {
 impl Field {
     /// What it stands for. A character word that the table says nothing about is a character.
     pub fn uses(&self, arg: u8) -> impl Iterator<Item = Use> {
-        let is_plain = self.kind == Kind::Character && self.uses.is_empty();
+        let is_plain =
+            matches!(self.kind, Kind::Character | Kind::CharacterList) && self.uses.is_empty();
         active(if is_plain { &[(Use::Character, Always)] } else { self.uses }, arg)
     }
 }
-
-macro_rules! first {
-    ($first:expr $(, $others:expr)*) => {
-        $first
-    };
-}
-
-/// Declares an enum of views, a constant for each row, and the rows as data. A row is:
-///
-/// ```text
-/// NUMBER CONSTANT "name" [EFFECT if GATE, ..] /// What the form does.
-///     Variant if GATE { field: TYPE = PLACE => [USE if GATE, ..], .. } open(GATE) ..;
-/// ```
-macro_rules! table {
-    (
-        $(#[$doc:meta])*
-        enum $view:ident$(<$life:lifetime>)?;
-        const $owner:ident: $key:ty = $make:path;
-        $(
-            $number:literal $constant:ident $name:literal
-            $([$($effect:ident $(($id:literal))? $(if $effect_gate:expr)?),*])?
-            $(
-                $(#[doc = $about:literal])+
-                $variant:ident $(if $gate:ident $bits:tt)? {$(
-                    $field:ident: $type:ty = $place:expr
-                    $(=> [$($use:ident $(if $use_gate:expr)?),*])?
-                ),* $(,)?} $(open($open:expr))?
-            )*;
-        )*
-    ) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq)]
-        #[non_exhaustive]
-        pub enum $view$(<$life>)? {
-            $($($(#[doc = $about])+
-            #[non_exhaustive]
-            $variant {
-                $(#[doc = concat!("From `", stringify!($place), "`.")]
-                $field: $type),*
-            },)*)*
-            /// The layout is not known, or operands are missing. Later releases may know more.
-            #[non_exhaustive]
-            Other {},
-        }
-
-        impl $owner {
-            $(#[doc = concat!("Number ", stringify!($number), ".")]
-            pub const $constant: $key = $make($number);)*
-        }
-
-        #[doc(hidden)]
-        impl$(<$life>)? $view$(<$life>)? {
-            pub const fn row(number: u8) -> Option<&'static Row> {
-                Some(match number {
-                    $($number => &Row {
-                        name: $name,
-                        effects: &[$($((Effect::$effect$(($id))?, first!($($effect_gate,)? Always))),*)?],
-                        forms: &[$(Form {
-                            variant: stringify!($variant),
-                            doc: concat!($($about),+),
-                            gate: first!($($gate $bits,)? Always),
-                            fields: &[$(Field {
-                                name: stringify!($field),
-                                kind: <$type as Operand>::KIND,
-                                place: $place,
-                                uses: &[$($((Use::$use, first!($($use_gate,)? Always))),*)?],
-                            }),*],
-                            open: first!($($open,)? Never),
-                        }),*],
-                    },)*
-                    _ => return None,
-                })
-            }
-
-            /// Calls `visit` with each field and what it holds, in order.
-            pub fn each_field<'v>(&'v self, mut visit: impl FnMut(&'static Field, Datum<'v>)) {
-                let mut all = |number, variant, data: &[Datum<'v>]| {
-                    let forms = Self::row(number).into_iter().flat_map(|row| row.forms);
-                    let fields = forms.filter(|form| form.variant == variant).flat_map(|form| form.fields);
-                    fields.zip(data).for_each(|(field, &datum)| visit(field, datum));
-                };
-                match self {
-                    $($(Self::$variant { $($field),* } => {
-                        all($number, stringify!($variant), &[$($field.datum()),*])
-                    })*)*
-                    Self::Other {} => {}
-                }
-            }
-
-            #[inline]
-            pub(in crate::evd) fn read(number: u8, mut reader: Reader<$($life)?>) -> Option<Self> {
-                match number {
-                    $($($number if first!($($gate $bits,)? Always).holds(reader.arg) => {
-                        Some(Self::$variant { $($field: Operand::read(&mut reader, $place)?),* })
-                    })*)*
-                    _ => None,
-                }
-            }
-        }
-    };
-}
-use {first, table};

@@ -26,14 +26,22 @@ pub enum Call {
     Event(Event),
 }
 
-/// A command's header and operands.
+/// A command's header and operands: raw from the interpreter, and encoded from compiled code.
 #[derive(PartialEq)]
-pub struct Words(u32, Vec<u32>);
+pub struct Words(Vec<u32>);
+
+impl Words {
+    fn of(command: Command<'_>) -> Words {
+        let mut words = Vec::new();
+        command.encode(&mut words);
+        Words(words)
+    }
+}
 
 impl fmt::Debug for Words {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {:#x}", Opcode(self.0 as u8), self.0)?;
-        self.1.iter().try_for_each(|word| write!(f, " {word:#x}"))
+        write!(f, "{}", Opcode(self.0[0] as u8))?;
+        self.0.iter().try_for_each(|word| write!(f, " {word:#x}"))
     }
 }
 
@@ -133,7 +141,7 @@ impl<'a> Recorder<'a> {
 impl Host for Recorder<'_> {
     fn command(&mut self, cx: &mut Context<'_>, command: Command<'_>) {
         if self.steady.is_none() {
-            self.take_turn(cx, || Call::Command(Words(command.header, command.operands.to_vec())));
+            self.take_turn(cx, || Call::Command(Words::of(command)));
         }
     }
 

@@ -1,6 +1,6 @@
 //! Reads one EVD command: `[if CONDITION] COMMAND [; MODIFIER]...`.
 
-use evrecomp_runtime::evd::Opcode;
+use evrecomp_runtime::evd::{Opcode, shift_jis};
 
 use super::doubts;
 use super::operands::{self, Spelling};
@@ -188,7 +188,7 @@ fn checked_words(
     loop {
         check(parser, words.len());
         if let Some(string) = parser.string() {
-            let mut bytes = string.bytes(b'\n')?;
+            let mut bytes = string.encoded(b'\n', letter_bytes)?;
             bytes.resize((bytes.len() + 1).next_multiple_of(4), 0);
             words.extend(bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)));
         } else {
@@ -198,6 +198,21 @@ fn checked_words(
             return Ok(words);
         }
     }
+}
+
+fn letter_bytes(letter: char, at: Token<'_>) -> Result<Vec<u8>> {
+    // Keyboards and systems differ in which of two look-alikes they give.
+    let usual = match letter {
+        '\u{301c}' => '\u{ff5e}',
+        '\u{2212}' => '\u{ff0d}',
+        '\u{2016}' => '\u{2225}',
+        '\u{2014}' => '\u{2015}',
+        _ => letter,
+    };
+    shift_jis::encode(usual).map(Iterator::collect).ok_or_else(|| {
+        let cause = format!("`{letter}` (U+{:04X}) is not in Shift-JIS", u32::from(letter));
+        at.error(cause).help(r"use another letter, or write the game's own bytes as \x82\xa0")
+    })
 }
 
 fn modifier<'a>(parser: &mut Parser<'_, 'a>, command: &mut Command<'a>) -> Result<()> {

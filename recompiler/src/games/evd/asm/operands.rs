@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use evrecomp_runtime::evd::Opcode;
-use evrecomp_runtime::evd::table::{self, Effect, Field, Form, Length, Place, Use};
+use evrecomp_runtime::evd::table::{self, Field, Form, Length, Place, Use};
 
 use crate::tools::asm::syntax::{Doubt, Kind};
 
@@ -12,16 +12,25 @@ fn form(opcode: Opcode, arg: u8) -> Option<&'static Form> {
 }
 
 /// The fields after the leading character.
-pub fn fields(opcode: Opcode, arg: u8) -> impl Iterator<Item = &'static Field> {
+fn fields(opcode: Opcode, arg: u8) -> impl Iterator<Item = &'static Field> {
     let fields = form(opcode, arg).into_iter().flat_map(|form| form.fields);
     fields.filter(|field| field.place != Place::Leading)
 }
 
 /// Whether bit 0 of arg announces a character word as the first operand.
 fn begins_with_character(opcode: Opcode) -> bool {
-    opcode.row().is_some_and(|row| {
-        row.effects.iter().any(|effect| effect.0 == Effect::NamesCharacter)
-            || row.forms.iter().flat_map(|form| form.fields).any(|it| it.place == Place::Leading)
+    let forms = opcode.row().into_iter().flat_map(|row| row.forms);
+    opcode == Opcode::SLOT_DEFAULTS
+        || forms.flat_map(|form| form.fields).any(|field| field.place == Place::Leading)
+}
+
+/// The field that begins at this operand word, or the list that has it.
+pub fn field_at(opcode: Opcode, arg: u8, index: usize) -> Option<&'static Field> {
+    let mut next = characters(opcode, arg);
+    fields(opcode, arg).find(|field| {
+        let (start, size) = (next, words(field, arg).1);
+        next += size;
+        size > 0 && start == index || start <= index && matches!(field.place, Place::Rest(_))
     })
 }
 
@@ -54,7 +63,8 @@ fn words(field: &Field, arg: u8) -> (usize, usize) {
         Place::Rest(Length::AtLeastOne) => return (1, 255),
         Place::Rest(Length::Counted(mask)) => (arg & mask).into(),
         Place::Rest(Length::OneIf(mask)) => (arg & mask != 0).into(),
-        Place::Arg(..) | Place::Bits(..) => 0,
+        Place::EachIf(low) => (arg >> low & 0xF).count_ones() as usize,
+        Place::Arg(..) | Place::Bits(..) | Place::Options => 0,
         Place::When(gate) if !gate.holds(arg) => 0,
         _ => size,
     };
@@ -63,8 +73,9 @@ fn words(field: &Field, arg: u8) -> (usize, usize) {
 
 /// Whether all that follows the character is an id, of which only the low half is read.
 fn takes_an_id(opcode: Opcode, arg: u8) -> bool {
-    let in_words = fields(opcode, arg).filter(|field| !matches!(field.place, Place::Arg(..)));
-    matches!(in_words.collect::<Vec<_>>()[..], [only] if only.kind == table::Kind::U16)
+    let is_in_arg = |field: &&Field| matches!(field.place, Place::Arg(..) | Place::Options);
+    let in_words: Vec<_> = fields(opcode, arg).filter(|field| !is_in_arg(field)).collect();
+    matches!(in_words[..], [only] if only.kind == table::Kind::U16 || only.place == Place::Next(0, 15))
 }
 
 /// Whether the command's layout is known, and has no place for the id of a value or a flag.

@@ -1,7 +1,7 @@
 //! The text of the one EVD command at a position. Positions count words.
 
-use evrecomp_runtime::evd::Opcode;
-use evrecomp_runtime::evd::table::Use;
+use evrecomp_runtime::evd::table::{Field, Kind, Use};
+use evrecomp_runtime::evd::{Opcode, shift_jis};
 
 use super::command::{KEEP_GOING, plain_name, yields_by_default};
 use super::{doubts, operands};
@@ -137,32 +137,62 @@ fn plain(words: &[u32], printer: &mut Printer<'_>) -> String {
     if arg != 0 {
         text += &format!("({arg:#04x})");
     }
-    let first = 1 + operands::characters(opcode, arg);
-    let has = |wanted: &[Use]| {
-        operands::fields(opcode, arg).any(|field| field.uses(arg).any(|it| wanted.contains(&it)))
-    };
-    for (i, &word) in words.iter().enumerate().skip(1) {
-        text += if i == 1 { " " } else { ", " };
+    let (operands, first) = (&words[1..], operands::characters(opcode, arg));
+    let mut index = 0;
+    while let Some(&word) = operands.get(index) {
+        text += if index == 0 { " " } else { ", " };
+        let field = operands::field_at(opcode, arg, index);
         let may_be_text = matches!(opcode, Opcode::TEXT_PRINT | Opcode::SLOT_DEFAULTS);
-        if let Some(string) = (may_be_text && i == first).then(|| string(&words[i..])).flatten() {
-            return text + &string;
-        }
-        let typed = match i {
-            _ if i < first => printer.print("character", word.into()),
-            _ if i == first && has(&[Use::GivesItem, Use::TakesItem]) => {
-                printer.print("halves", word.into())
+        let letters = match field {
+            _ if may_be_text && index == first => string(&operands[index..]),
+            Some(Field { kind: Kind::Name, .. }) => {
+                (1..=4).find_map(|length| string(operands.get(index..index + length)?))
             }
             _ => None,
         };
-        text.extend(typed.or_else(|| printer.print("word", word.into())));
+        let rule = if index < first { Some("character") } else { rule(field, arg, word) };
+        let typed = rule.and_then(|rule| printer.print(rule, word.into()));
+        let plain = || Some((typed.or_else(|| printer.print("word", word.into()))?, 1));
+        let (operand, length) = letters.or_else(plain).unwrap_or((String::new(), 1));
+        text += &operand;
+        index += length;
     }
     text
 }
 
-/// The words as a string, if they are one that is closed and padded as the assembler would.
-fn string(words: &[u32]) -> Option<String> {
+/// The rule of the grammar that gives a field's word by its name.
+fn rule(field: Option<&Field>, arg: u8, word: u32) -> Option<&'static str> {
+    field?.uses(arg).find_map(|purpose| match purpose {
+        Use::Character => Some("character"),
+        Use::GivesItem | Use::TakesItem => Some("halves"),
+        Use::Flag => Some("flag_id"),
+        Use::ReadsValue | Use::WritesValue if (1..=0xFFFF).contains(&word) => Some("value"),
+        _ => None,
+    })
+}
+
+/// The words as a string, with their count, if they are one that is closed and padded as the
+/// assembler would.
+fn string(words: &[u32]) -> Option<(String, usize)> {
     let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
-    let (letters, padding) = bytes.split_at(bytes.iter().position(|&byte| byte == 0)?);
-    let padded = padding.len() <= 4 && padding.iter().all(|&byte| byte == 0);
-    (padded && letters.first().is_some_and(|&first| first >= b' ')).then(|| quote(letters, b'\n'))
+    let (mut letters, padding) = bytes.split_at(bytes.iter().position(|&byte| byte == 0)?);
+    if padding.len() > 4 || padding.iter().any(|&byte| byte != 0) || *letters.first()? < b' ' {
+        return None;
+    }
+    let mut text = String::from('"');
+    while !letters.is_empty() {
+        let letter = shift_jis::letter(letters);
+        let (own, rest) = letters.split_at(letter.map_or(1, |letter| letter.1));
+        // A few letters have two codes, and the assembler writes the first.
+        let is_exact = |letter| shift_jis::encode(letter).is_some_and(|it| it.eq(own.to_vec()));
+        match letter {
+            Some((letter, _)) if !letter.is_ascii() && is_exact(letter) => text.push(letter),
+            _ => {
+                let quoted = quote(own, b'\n');
+                text += &quoted[1..quoted.len() - 1];
+            }
+        }
+        letters = rest;
+    }
+    Some((text + "\"", words.len()))
 }

@@ -1,24 +1,30 @@
 //! The module of one EVD script: its function, and the tables that the runtime enters it by.
 
-mod engine;
+mod constants;
 mod operands;
 mod syntax;
+mod views;
 
+use constants::Constants;
 use syntax::EvdSyntax;
 
-use super::{Evd, File, MarkerEntry, SeekTable};
+use super::{Evd, File, MarkerEntry};
 use crate::emit::{Expr, Layout, Printer, Scope};
 use crate::game::Ready;
-use crate::ir::Function;
 use crate::{call, code};
 
 pub fn module(file: &File, unit: &Ready<'_, Evd>, scope: &mut Scope<'_>, out: &mut Printer) {
     let (script, function) = (&unit.scripts[0], &unit.scripts[0].function);
-    let mut syntax = EvdSyntax { script: function, scope, tables: Default::default() };
+    let (constants, tables) = (Constants::new(file, function), Default::default());
+    let mut syntax = EvdSyntax { script: function, scope, constants, tables };
     let name = script.write(out, "run", &mut syntax);
-    for (name, table) in &syntax.tables {
+    let entries: Vec<_> =
+        file.marker_entries().map(|(offset, it)| entry(it, syntax.resume_point(offset))).collect();
+    let tables = syntax.seek_tables();
+    syntax.constants.write(out);
+    for table in tables {
         out.gap();
-        out.item(code!["static ", name, ": &[SeekRow] = ", seek_rows(table, function), ";"]);
+        out.item(table);
     }
     let fields = [
         ("function", name.into()),
@@ -27,7 +33,7 @@ pub fn module(file: &File, unit: &Ready<'_, Evd>, scope: &mut Scope<'_>, out: &m
         ("patched", unit.is_patched.into()),
         ("replaced", script.patch.is_some().into()),
         ("resume_points", Expr::slice(Layout::Fill, function.resume_points.iter().map(|it| it.0))),
-        ("entries", Expr::slice(Layout::Fit, entries(file, function))),
+        ("entries", Expr::slice(Layout::Fit, entries)),
     ];
     out.gap();
     out.item(code![
@@ -37,40 +43,17 @@ pub fn module(file: &File, unit: &Ready<'_, Evd>, scope: &mut Scope<'_>, out: &m
     ]);
 }
 
-fn entries(file: &File, script: &Function<Evd>) -> Vec<String> {
-    let rows = file.marker_entries().map(|(offset, entry)| {
-        let at = script.resume_point(offset).0;
-        match entry {
-            MarkerEntry::ScheduleStep { second, flagged } => {
-                format!(
-                    "Entry::ScheduleStep {{ second: {second}, person_flag: {flagged}, at: {at} }}"
-                )
-            }
-            MarkerEntry::Percent { hundredths } => {
-                format!("Entry::Percent {{ hundredths: {hundredths}, at: {at} }}")
-            }
-            MarkerEntry::Animation { frame } => {
-                format!("Entry::Animation {{ frame: {frame}, at: {at} }}")
-            }
-            MarkerEntry::StopHandler => format!("Entry::StopHandler {{ at: {at} }}"),
+fn entry(entry: MarkerEntry, at: String) -> String {
+    match entry {
+        MarkerEntry::ScheduleStep { second, flagged } => {
+            format!("Entry::ScheduleStep {{ second: {second}, person_flag: {flagged}, at: {at} }}")
         }
-    });
-    rows.collect()
-}
-
-fn table_name(table: &SeekTable) -> String {
-    format!("{}_MODE_{}", if table.exact { "EXACT" } else { "BAND" }, table.mode)
-}
-
-fn seek_rows(table: &SeekTable, script: &Function<Evd>) -> Expr {
-    let mut rows = Vec::new();
-    for (index, (keys, target)) in table.rows.iter().enumerate() {
-        let at = script.resume_point(*target).0;
-        rows.push(format!("SeekRow({}, Some(({target}, {at})))", keys.start()));
-        let following = table.rows.get(index + 1).map(|row| *row.0.start());
-        if let Some(gap) = keys.end().checked_add(1).filter(|&key| Some(key) != following) {
-            rows.push(format!("SeekRow({gap}, None)"));
+        MarkerEntry::Percent { hundredths } => {
+            format!("Entry::Percent {{ hundredths: {hundredths}, at: {at} }}")
         }
+        MarkerEntry::Animation { frame } => {
+            format!("Entry::Animation {{ frame: {frame}, at: {at} }}")
+        }
+        MarkerEntry::StopHandler => format!("Entry::StopHandler {{ at: {at} }}"),
     }
-    Expr::slice(Layout::Rows, rows)
 }

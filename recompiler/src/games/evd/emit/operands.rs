@@ -1,13 +1,16 @@
 //! EVD operands and assignments as Rust, by their symbols where they have any.
 
 use evrecomp_runtime::Offset;
-use evrecomp_runtime::evd::{CharacterWord, Flag, Inherit, Launch, StartMode, Trigger, Value};
+use evrecomp_runtime::evd::{
+    CharacterWord, Domain, Flag, Inherit, Launch, Query, StartMode, TriggerView, Value, buttons,
+};
 
 use super::syntax::EvdSyntax;
-use crate::config::Kind;
+use super::views::with_spare;
 use crate::emit::Expr;
 use crate::games::evd::Operator;
 use crate::games::evd::dialect::{Destination, Expression, Source, Store};
+use crate::symbols::Kind;
 use crate::{call, code, s};
 
 impl EvdSyntax<'_, '_> {
@@ -25,89 +28,174 @@ impl EvdSyntax<'_, '_> {
     }
 
     pub fn character(&mut self, word: CharacterWord) -> String {
-        match (word, self.scope.constant(Kind::Character, word.0)) {
-            (_, Some(named)) => format!("{named}.word()"),
-            (CharacterWord::DEFAULT, _) => "CharacterWord::DEFAULT".into(),
-            (CharacterWord::HERO, _) => "CharacterWord::HERO".into(),
-            (CharacterWord(id), _) if id < CharacterWord::HERO.0 => format!("CharacterWord({id})"),
-            (CharacterWord(code), _) => format!("CharacterWord({code:#x})"),
+        if let Some(path) = self.scope.constant(Kind::Character, word.0) {
+            return self.constants.character(&path);
+        }
+        match word.0 {
+            0 => "SELF".into(),
+            0x26AC => "HERO".into(),
+            code @ 0x26AD..=0x26B1 => format!("PARTY{}", code - 0x26AC),
+            0x26B2 => "SPEAKER".into(),
+            code @ 0x26E1..=0x26EA => format!("IN_LOCAL{}", code - 0x26E1),
+            id @ ..0x26AC => format!("CharacterWord({id})"),
+            code => format!("CharacterWord({code:#x})"),
         }
     }
 
     pub fn launch(&mut self, Launch(mode, number, character): Launch) -> Expr {
-        call!("Launch", start_mode(mode), number, character.map(|word| self.character(word)))
+        let who = self.character(character.unwrap_or_default());
+        // `SELF` stands for no word, which a schedule list's host can tell from the word 0.
+        let is_usual = character != Some(CharacterWord::DEFAULT);
+        match (mode, number, character) {
+            (StartMode::EVENT, _, None) => call!("Launch::event", number),
+            (StartMode::MAP, _, None) => call!("Launch::map", number),
+            (StartMode::SELECTION, _, None) => call!("Launch::selection", number),
+            (StartMode::ACT, ..) if is_usual => call!("Launch::act", who, number),
+            (StartMode::SECOND_ACT, ..) if is_usual => call!("Launch::second_act", who, number),
+            (StartMode::KICK, 0, _) if is_usual => call!("Launch::kick", who),
+            (StartMode::TALK, 0, _) if is_usual => call!("Launch::talk", who),
+            _ => call!("Launch", start_mode(mode), number, character.map(|_| who)),
+        }
+    }
+
+    fn owner(&mut self, property: u32) -> String {
+        self.character(CharacterWord(property & 0xFF_FFFF))
     }
 
     pub fn source(&mut self, source: Source, at: Offset) -> Expr {
         match source {
-            Source::Literal(number) => number.into(),
+            Source::Literal(literal) => literal.into(),
             Source::Store(Store::Flags(first, count)) => s!("flags", self.flag(first), count),
             Source::Store(Store::Global(value)) => s!("value", self.value(value)),
             Source::Store(Store::Local(index)) => self.local(index),
-            Source::Store(Store::Property(domain, word)) => {
-                s!("read", at, format!("Domain::{domain:?}"), Expr::hex(word))
+            Source::Store(Store::Property(Domain::Character, word)) => {
+                s!("property", at, self.owner(word), word >> 24)
             }
+            Source::Store(Store::Property(Domain::Position, word)) => {
+                s!("position", at, number(word & 0xFF_FFFF), word >> 24)
+            }
+            Source::Store(Store::Property(Domain::Item, word)) => {
+                s!("item_property", at, number(word))
+            }
+            Source::Store(Store::Property(_, word)) => s!("system", at, number(word)),
             Source::Random => s!("random", at),
-            Source::Waiting => s!("is_waiting"),
-            Source::LastTest => s!("last_test"),
-            Source::Refused => s!("duplicate_refused"),
-            Source::Time(fields) => s!("time", format!("{fields:#06b}")),
+            Source::Waiting | Source::LastTest | Source::Refused => {
+                call!("i32::from", status(source))
+            }
+            Source::Time(fields) => s!("time", clock_parts(fields)),
             Source::SecondOfDay => s!("second_of_day"),
-            Source::Engine { base, payload: [w0, w1] } => {
-                s!("number", at, format!("{base:#04x}"), Expr::hex(w0), Expr::hex(w1))
+            Source::Engine { base, payload } => {
+                let (view, spare) = self.query_view(Query::new(base, payload));
+                s!("number", at, with_spare(view, spare))
             }
         }
     }
 
-    /// One statement, or two.
-    pub fn assignment(
-        &mut self,
-        destination: Destination,
-        expression: Expression,
-        at: Offset,
-    ) -> Vec<Expr> {
-        let (result, is_pure) = match expression {
-            Expression::Read(source) => (self.source(source, at), source.is_pure()),
-            Expression::Binary(left, operator, right) => (
-                binary(self.source(left, at), operator, self.source(right, at)),
-                left.is_pure() && right.is_pure(),
-            ),
+    /// One statement, after one for each read that calls the host: such a read borrows the script,
+    /// so it cannot be an argument of the write.
+    pub fn assignment(&mut self, to: Destination, expression: Expression, at: Offset) -> Vec<Expr> {
+        use {Destination::Store as To, Expression::*};
+        let mut lines = Vec::new();
+        let mut read = |syntax: &mut Self, source: Source, name: &str, is_free: bool| {
+            let code = syntax.source(source, at);
+            if is_free || source.is_pure() {
+                return code;
+            }
+            lines.push(code!["let ", name, " = ", code]);
+            name.into()
         };
-        // A read that calls the host borrows the script, so it cannot be an argument of the write.
-        let argument = if is_pure { result.clone() } else { "result".into() };
-        let write = match (destination, expression) {
+        let write = match (to, expression) {
             (
-                Destination::Store(Store::Local(index)),
-                Expression::Binary(_, operator @ (Operator::And | Operator::Or), right),
+                To(Store::Local(index)),
+                Binary(_, operator @ (Operator::And | Operator::Or), right),
             ) => {
                 let operator = if operator == Operator::And { " &= " } else { " |= " };
-                return vec![code![self.local(index), operator, self.source(right, at), ";"]];
+                code![self.local(index), operator, self.source(right, at)]
             }
-            (Destination::Store(Store::Local(index)), _) => {
-                return vec![code![self.local(index), " = ", result, ";"]];
-            }
-            (
-                Destination::Store(Store::Flags(flag, 1)),
-                Expression::Read(Source::Literal(bits)),
-            ) => {
+            (To(Store::Flags(flag, 1)), Read(Source::Literal(bits))) => {
                 s!("set_flag", self.flag(flag), bits & 1 != 0)
             }
-            (Destination::Store(Store::Flags(first, count)), _) => {
-                s!("set_flags", self.flag(first), count, argument)
+            (
+                To(Store::Global(value)),
+                Binary(_, operator @ (Operator::Add | Operator::Subtract), by),
+            ) if by.is_pure() => {
+                let method = if operator == Operator::Add { "increase" } else { "decrease" };
+                s!(method, self.value(value), self.source(by, at))
             }
-            (Destination::Store(Store::Global(value)), _) => {
-                s!("set_value", self.value(value), argument)
-            }
-            (Destination::Store(Store::Property(domain, word)), _) => {
-                s!("write", at, format!("Domain::{domain:?}"), Expr::hex(word), argument)
-            }
-            (Destination::Component(vector, component), _) => {
-                s!("set_component", format!("Vector::{vector:?}"), component, argument)
+            _ => {
+                let is_free = matches!(to, To(Store::Local(_)));
+                let result = match expression {
+                    Read(source) => read(self, source, "number", is_free),
+                    // The left side is read first, and only one of the two shows the offset.
+                    Binary(left, operator, right) if left.is_pure() && !right.is_pure() => {
+                        let code = binary(self.source(left, at), operator, self.source(right, at));
+                        if is_free {
+                            code
+                        } else {
+                            lines.push(code!["let number = ", code]);
+                            "number".into()
+                        }
+                    }
+                    Binary(left, operator, right) => {
+                        let left = read(self, left, "old", false);
+                        binary(left, operator, read(self, right, "number", false))
+                    }
+                };
+                self.write(to, result, at)
             }
         };
-        let first = (!is_pure).then(|| code!["let result = ", result]);
-        first.into_iter().chain([write]).map(Expr::statement).collect()
+        lines.into_iter().chain([write]).map(Expr::statement).collect()
     }
+
+    fn write(&mut self, to: Destination, result: Expr, at: Offset) -> Expr {
+        let store = match to {
+            Destination::Store(store) => store,
+            Destination::Component(vector, component) => {
+                return s!("set_component", format!("Vector::{vector:?}"), component, result);
+            }
+        };
+        match store {
+            Store::Local(index) => code![self.local(index), " = ", result],
+            Store::Flags(first, count) => s!("set_flags", self.flag(first), count, result),
+            Store::Global(value) => s!("set_value", self.value(value), result),
+            Store::Property(Domain::Character, word) => {
+                s!("set_property", at, self.owner(word), word >> 24, result)
+            }
+            Store::Property(Domain::Item, word) => {
+                s!("set_item_property", at, number(word), result)
+            }
+            // Lifting has made every write to a position that of a component.
+            Store::Property(_, word) => s!("set_system", at, number(word), result),
+        }
+    }
+}
+
+/// A word of unknown meaning. Above a half it is likely packed, which shows in hexadecimal.
+pub fn number(word: u32) -> Expr {
+    if word < 0xFFFF { word.into() } else { Expr::hex(word) }
+}
+
+/// One of the slot's three read-only bits, as a `bool`.
+pub fn status(source: Source) -> Expr {
+    match source {
+        Source::Waiting => s!("waiting"),
+        Source::LastTest => s!("triggered"),
+        _ => s!("refused"),
+    }
+}
+
+/// The buttons of a mask by name, if they are few.
+pub fn pad(mask: u16) -> Vec<String> {
+    if mask.count_ones() > 4 {
+        return vec![format!("{mask:#x}")];
+    }
+    let names = (0..).zip(buttons::NAMES).filter(|(bit, _)| mask >> bit & 1 != 0);
+    names.map(|(_, name)| format!("buttons::{}", name.to_uppercase())).collect()
+}
+
+pub fn clock_parts(fields: u8) -> String {
+    let parts = [(8, "DAYS"), (4, "HOURS"), (2, "MINUTES"), (1, "SECONDS")].into_iter();
+    parts.filter(|part| fields & part.0 != 0).map(|part| part.1).collect::<Vec<_>>().join(" | ")
 }
 
 fn binary(left: Expr, operator: Operator, right: Expr) -> Expr {
@@ -138,23 +226,18 @@ pub fn start_mode(mode: StartMode) -> String {
 }
 
 pub fn trigger_kind(kind: u8) -> String {
-    match kind {
-        Trigger::TIMER => "Trigger::TIMER".into(),
-        Trigger::FADE => "Trigger::FADE".into(),
-        Trigger::DIALOGUE => "Trigger::DIALOGUE".into(),
-        Trigger::MOVIE => "Trigger::MOVIE".into(),
-        _ => format!("{kind:#04x}"),
+    match TriggerView::row(kind) {
+        Some(row) => format!("Trigger::{}", row.name.to_uppercase()),
+        None if kind == evrecomp_runtime::evd::Trigger::TIMER => "Trigger::TIMER".into(),
+        None => kind.to_string(),
     }
 }
 
-pub fn inheritance(inherit: Inherit) -> String {
+pub fn inheritance(inherit: Inherit) -> Expr {
     let named = ["CHARACTER", "OBJECT_NAME", "LOCALS", "VECTORS"].iter().enumerate();
     let named = named
         .filter(|(bit, _)| inherit.0 >> bit & 1 != 0)
         .map(|(_, name)| format!("Inherit::{name}"));
     let unknown = (inherit.0 > 0xF).then(|| format!("Inherit({:#x})", inherit.0 & !0xF));
-    named
-        .chain(unknown)
-        .reduce(|all, next| format!("{all}.and({next})"))
-        .unwrap_or_else(|| "Inherit::NOTHING".into())
+    Expr::chain("|", named.chain(unknown).map(Expr::from))
 }

@@ -220,8 +220,7 @@ fn address(launch: &Launch) -> runtime::Launch {
 fn trigger(arg: u8, words: &[u32]) -> Op {
     let (kind, options) = (words[0] as u8, (words[0] >> 16) as u16);
     let frames = || f32::from_bits(words[1]) as i32;
-    let trigger =
-        || Trigger { kind, arg, options, words: words[1..].iter().copied().take(4).collect() };
+    let trigger = || runtime::Trigger::new(kind, arg, options, &words[1..]);
     match (arg >> 6, kind) {
         (3, _) => Op::CancelWaits(kind),
         (2, runtime::Trigger::TIMER) => Op::SetLastTest(frames() <= 0),

@@ -1,4 +1,4 @@
-//! Joins engine commands that follow each other directly, so that a run costs one call.
+//! Joins engine commands with nothing between them, so that a run costs one call.
 
 use crate::games::evd::dialect::{Evd, Op};
 use crate::ir::Function;
@@ -6,10 +6,7 @@ use crate::ir::Function;
 pub fn batch_commands(function: &mut Function<Evd>) {
     for block in &mut function.blocks {
         block.statements.dedup_by(|later, earlier| match (&mut earlier.op, &mut later.op) {
-            // The host works out each command's offset from the first, so there must be no gap.
-            (Op::Engine(run), Op::Engine(more))
-                if run.last().is_some_and(|last| last.end() == later.offset) =>
-            {
+            (Op::Engine(run), Op::Engine(more)) => {
                 run.append(more);
                 true
             }

@@ -2,6 +2,7 @@
 
 mod batch;
 mod fold;
+mod fuse;
 mod sleep;
 
 use super::dialect::Evd;
@@ -14,4 +15,5 @@ pub fn optimize(function: &mut Function<Evd>) {
     passes::simplify(function);
     passes::run(function, "batch_commands", batch::batch_commands);
     passes::run(function, "find_waiting_loops", sleep::find_waiting_loops);
+    passes::run(function, "fuse_pauses", fuse::fuse_pauses);
 }

@@ -154,6 +154,15 @@ impl Token<'_> {
 
     /// The bytes of a string, with `line_break` for each `\n`.
     pub fn bytes(&self, line_break: u8) -> Result<Vec<u8>> {
+        self.encoded(line_break, |letter, at| Err(not_ascii(letter, at)))
+    }
+
+    /// As [`bytes`](Self::bytes), for a game whose `encode` has letters beyond ASCII.
+    pub fn encoded(
+        &self,
+        line_break: u8,
+        encode: impl Fn(char, Token<'_>) -> Result<Vec<u8>>,
+    ) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         let mut letters = self.text[1..self.text.len() - 1].chars().zip(self.column + 1..);
         while let Some((letter, column)) = letters.next() {
@@ -170,7 +179,10 @@ impl Token<'_> {
                     _ => None,
                 },
                 _ if letter.is_ascii() => Some(letter as u8),
-                _ => return Err(not_ascii(letter, here)),
+                _ => {
+                    bytes.extend(encode(letter, here)?);
+                    continue;
+                }
             };
             bytes.push(byte.ok_or_else(|| {
                 here.error("unknown escape").help(r#"the escapes are \n, \", \\ and \x1f"#)
