@@ -3,5 +3,5 @@
 use evrecomp::Game;
 
 fn main() -> std::process::ExitCode {
-    evrecomp_cli::main(&[Game::Evd, Game::Mm2])
+    evrecomp_cli::main(&[Game::Evd, Game::Mm2, evrecomp_sky::GAME])
 }

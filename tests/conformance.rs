@@ -1,12 +1,15 @@
 //! Runs every recorded case on the interpreter, and on code that rustc has compiled.
 //!
-//! The MM2 cases come from the original code; the EVD cases from a separate model of the format.
+//! The MM2 cases come from the original code, Steel Sky's from ScummVM, and EVD's from a separate
+//! model of the format.
 //! `EVRECOMP_CASES=DIR` takes the cases from another folder of the same layout.
 
 #[path = "conformance/evd_table.rs"]
 mod evd_table;
 #[path = "conformance/runner.rs"]
 mod runner;
+#[path = "conformance/sky.rs"]
+mod sky;
 mod support;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -26,7 +29,11 @@ fn folder(game: &str) -> Option<PathBuf> {
     match std::env::var_os("EVRECOMP_CASES") {
         Some(root) => {
             let of = |game| Some(Path::new(&root).join(game)).filter(|folder| folder.is_dir());
-            assert!(of("evd").or(of("mm2")).is_some(), "EVRECOMP_CASES has no folder evd or mm2");
+            let known = ["evd", "mm2", "sky"];
+            assert!(
+                known.into_iter().any(|it| of(it).is_some()),
+                "EVRECOMP_CASES has none of {known:?}"
+            );
             if of(game).is_none() {
                 announce(&format!("skipped: EVRECOMP_CASES has no folder {game}"));
             }
@@ -50,8 +57,10 @@ fn compiled(data: &GameData, tracing: bool) -> Compilation {
 
 /// Builds the runner around some games, and returns what `call` tallies given `paths`.
 fn run_compiled(mut program: Program, call: &str, paths: &[PathBuf]) -> Tally {
+    // This one needs a crate that only a program with its game has.
+    let sky = if call.starts_with("sky") { "mod sky;" } else { "" };
     let main = format!(
-        "#![allow(dead_code)]\nmod runner;\nfn main() {{\n\
+        "#![allow(dead_code)]\nmod runner;\n{sky}\nfn main() {{\n\
          let paths: Vec<std::path::PathBuf> = std::env::args_os().skip(1).map(Into::into).collect();\n\
          print!(\"{{}}\", serde_json::to_string(&{call}).unwrap());\n}}\n"
     );
@@ -60,6 +69,7 @@ fn run_compiled(mut program: Program, call: &str, paths: &[PathBuf]) -> Tally {
         ("src/runner.rs", include_str!("conformance/runner.rs")),
         ("src/evd.rs", include_str!("conformance/evd.rs")),
         ("src/mm2.rs", include_str!("conformance/mm2.rs")),
+        ("src/sky.rs", include_str!("conformance/sky.rs")),
     ];
     program.sources = sources.map(|(path, text)| (path.into(), text.into())).into();
     program.dependencies = "serde_json = \"1\"\n".into();
@@ -177,4 +187,22 @@ fn mm2_random_generator() {
             (&case["results"], number("seed_after"))
         );
     }
+}
+
+#[test]
+fn sky() {
+    let Some(folder) = folder("sky") else { return };
+    let Some(real) = shared("corpus/sky/modules") else { return };
+    let own = Some(folder.join("programs.jsonl")).filter(|path| path.exists());
+    let Some(programs) = own.or_else(|| shared("cases/sky/programs.jsonl")) else { return };
+    let cases = case_files(&folder).into_iter().filter(|file| *file != programs);
+    // The synthetic modules are compiled after the real ones, and found by their content.
+    let modules =
+        sky::real_modules(&real).into_iter().chain(sky::programs(&programs).into_values());
+    let named = modules.enumerate().map(|(index, bytes)| (format!("module_{index}"), bytes));
+    let mut program = Program::default();
+    program.add_game("sky_cases", compiled(&game_data(evrecomp_sky::GAME, named), false));
+    let paths: Vec<_> = [real, programs.clone()].into_iter().chain(cases).collect();
+    let compiled = run_compiled(program, "sky::run(Some(sky_cases::game()), &paths)", &paths);
+    report("sky", [sky::run(None, &paths), compiled]);
 }

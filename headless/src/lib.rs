@@ -62,6 +62,9 @@ pub use replay::{Outcome, Replay, assert_movie};
 pub use run::Run;
 pub use search::Search;
 
+#[doc(hidden)]
+pub mod kit;
+
 /// This crate's `src` folder, from which `evrecomp` builds driver programs.
 #[cfg(feature = "source")]
 #[doc(hidden)]

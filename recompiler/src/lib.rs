@@ -33,6 +33,8 @@ mod diagnostic;
 mod error;
 mod workers;
 
+pub mod kit;
+
 // The stages of the pipeline are public for the command line alone, which is versioned with them.
 #[doc(hidden)]
 pub mod config;

@@ -17,6 +17,7 @@ pub mod evd;
 mod hash;
 #[doc(hidden)]
 pub mod include;
+pub mod kit;
 mod load_error;
 pub mod mm2;
 mod offset;

@@ -20,7 +20,7 @@ pub fn cases(files: &[PathBuf]) -> impl Iterator<Item = Value> + '_ {
     })
 }
 
-fn tally(files: &[PathBuf], check: impl Fn(&Value) -> Result<(), String>) -> Tally {
+pub fn tally(files: &[PathBuf], check: impl Fn(&Value) -> Result<(), String>) -> Tally {
     let mut tally = Tally::default();
     for case in cases(files) {
         let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check(&case)));
@@ -33,7 +33,7 @@ fn tally(files: &[PathBuf], check: impl Fn(&Value) -> Result<(), String>) -> Tal
 }
 
 /// Compares each of the fields that are expected.
-fn compare(expected: &Value, found: &Value) -> Result<(), String> {
+pub fn compare(expected: &Value, found: &Value) -> Result<(), String> {
     match expected.as_object().unwrap().iter().find(|&(key, value)| found[key] != *value) {
         Some((key, value)) => Err(format!("{key} should be {value}, but is {}", found[key])),
         None => Ok(()),
@@ -45,7 +45,7 @@ fn bytes(hex: &Value) -> Vec<u8> {
     (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap()).collect()
 }
 
-fn int(number: &Value) -> i64 {
+pub fn int(number: &Value) -> i64 {
     number.as_i64().unwrap_or_else(|| panic!("{number} is no integer"))
 }
 

@@ -15,6 +15,7 @@ mod limits;
 mod loose;
 mod map_tables;
 mod pack;
+mod sky;
 
 use std::collections::BTreeMap;
 use std::fs;

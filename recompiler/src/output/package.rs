@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::num::NonZeroUsize;
 
 use super::runtime::{PRIVATE_COPY, RUNTIME, private_copy};
-use super::{Files, GENERATED, game_function, heading, manifest, scripts_table};
+use super::{Files, GENERATED, RuntimeCrate, game_function, heading, manifest, scripts_table};
 use crate::Game;
 use crate::emit::ALLOWED_LINTS;
 use crate::pipeline::{Compilation, Unit};
@@ -14,6 +14,9 @@ const SHARD_BYTES: usize = 300 << 10;
 
 /// Begins each Rust file. Unlike a `rustfmt.toml`, it holds whichever configuration a port names.
 const SKIP_FORMATTING: &str = "#![cfg_attr(rustfmt, rustfmt::skip)]";
+
+/// Where a written crate has its game's own runtime, and what it exports that as.
+const MACHINE: &str = "machine";
 
 /// A power of two, so that it seldom changes as a game is edited.
 pub fn default_shards(compilation: &Compilation) -> NonZeroUsize {
@@ -27,6 +30,9 @@ pub enum Runtime {
     Copied,
     /// The runtime lies at this path, which is absolute or starts from the crate's folder.
     At(String),
+    /// The runtime and the game's own lie in this folder, each under its name. The path starts
+    /// from the crate's folder.
+    Beside(&'static str),
 }
 
 #[derive(Clone, Debug)]
@@ -52,8 +58,23 @@ impl Package {
         let Compilation { game, units, constants, .. } = compilation;
         let mut files = match self.runtime {
             Runtime::Copied => private_copy(&self.member("runtime")),
-            Runtime::At(_) => Files::new(),
+            Runtime::At(_) | Runtime::Beside(_) => Files::new(),
         };
+        let mut exports = "/// The runtime that this code was generated for.\n\
+                           pub use ::evrecomp_runtime as runtime;\n"
+            .to_owned();
+        if let Ok(own @ RuntimeCrate { name, .. }) = game.tool() {
+            _ = writeln!(
+                exports,
+                "/// The game's types and its `Host`.\npub use ::{name} as {MACHINE};"
+            );
+            if !matches!(self.runtime, Runtime::Beside(_)) {
+                let copy = own.copy(&self.member(MACHINE), &self.runtime_dependency("../"));
+                files.extend(
+                    copy.into_iter().map(|(path, text)| (format!("{MACHINE}/{path}"), text)),
+                );
+            }
+        }
         let mut common = constants;
         if !common.is_empty() {
             common.insert_str(0, "\n#[allow(unused_imports)]\nuse ::evrecomp_runtime;\n");
@@ -74,9 +95,9 @@ impl Package {
             _ => self.add_shards(&mut files, game, units, &common),
         };
         let about = format!("The scripts of {game}, recompiled.");
-        let runtime = "/// The runtime that this code was generated for.\npub use ::evrecomp_runtime as runtime;\n";
-        files.insert("src/lib.rs".into(), library(&about, &format!("{runtime}\n{items}")));
-        let manifest = self.manifest(&self.name, "", &dependencies) + &manifest::features(RUNTIME);
+        files.insert("src/lib.rs".into(), library(&about, &format!("{exports}\n{items}")));
+        let manifest =
+            self.manifest(game, &self.name, "", &dependencies) + &manifest::features(RUNTIME);
         files.insert("Cargo.toml".into(), manifest);
         // Sharing the first line keeps the line numbers of the user's patch file.
         for (_, text) in files.iter_mut().filter(|(path, _)| path.ends_with(".rs")) {
@@ -106,7 +127,7 @@ impl Package {
         if !common.is_empty() {
             files.insert(
                 "common/Cargo.toml".into(),
-                self.manifest(&self.member("common"), "../", ""),
+                self.manifest(game, &self.member("common"), "../", ""),
             );
             files.insert(
                 "common/src/lib.rs".into(),
@@ -125,7 +146,7 @@ impl Package {
             .for_each(|unit| shards.entry(unit.shard(self.shards)).or_default().push(unit));
         for (index, units) in shards {
             let (alias, folder) = (format!("shard_{index:03}"), format!("shards/{index:03}"));
-            let manifest = self.manifest(&self.member(&alias), "../../", &shard_dependencies);
+            let manifest = self.manifest(game, &self.member(&alias), "../../", &shard_dependencies);
             let shard = format!("{imports}mod code;\n\npub use code::SCRIPTS;\n");
             files.insert(format!("{folder}/Cargo.toml"), manifest);
             files.insert(
@@ -140,19 +161,29 @@ impl Package {
     }
 
     /// `up` leads from the manifest's folder to the facade's.
-    fn manifest(&self, name: &str, up: &str, dependencies: &str) -> String {
-        let runtime = match &self.runtime {
-            Runtime::Copied => manifest::dependency(
-                RUNTIME,
-                &self.member("runtime"),
-                &format!("{up}{PRIVATE_COPY}"),
-            ),
-            Runtime::At(path) if std::path::Path::new(path).is_absolute() => {
-                manifest::dependency(RUNTIME, RUNTIME, path)
+    fn manifest(&self, game: Game, name: &str, up: &str, dependencies: &str) -> String {
+        let own = game.tool().map(|RuntimeCrate { name, .. }| match self.runtime {
+            Runtime::Beside(folder) => {
+                manifest::dependency(name, name, &format!("{up}{folder}/{name}"))
             }
-            Runtime::At(path) => manifest::dependency(RUNTIME, RUNTIME, &format!("{up}{path}")),
+            _ => manifest::dependency(name, &self.member(MACHINE), &format!("{up}{MACHINE}")),
+        });
+        manifest::library(
+            name,
+            &(self.runtime_dependency(up) + &own.unwrap_or_default() + dependencies),
+        )
+    }
+
+    fn runtime_dependency(&self, up: &str) -> String {
+        let (package, path) = match &self.runtime {
+            Runtime::Copied => (self.member("runtime"), format!("{up}{PRIVATE_COPY}")),
+            Runtime::At(path) if std::path::Path::new(path).is_absolute() => {
+                (RUNTIME.into(), path.clone())
+            }
+            Runtime::At(path) => (RUNTIME.into(), format!("{up}{path}")),
+            Runtime::Beside(folder) => (RUNTIME.into(), format!("{up}{folder}/{RUNTIME}")),
         };
-        manifest::library(name, &(runtime + dependencies))
+        manifest::dependency(RUNTIME, &package, &path)
     }
 }
 

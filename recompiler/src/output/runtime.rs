@@ -1,12 +1,15 @@
 //! Copies of the runtime, from the source that it embeds.
 
-use super::{Files, GENERATED, manifest};
+use super::{Files, GENERATED, RuntimeCrate, manifest};
 
 /// The runtime's package, and what generated code calls it.
-pub(super) const RUNTIME: &str = "evrecomp-runtime";
+pub const RUNTIME: &str = "evrecomp-runtime";
 
 /// Where [`private_copy`] has the runtime itself.
 pub(super) const PRIVATE_COPY: &str = "runtime/copy";
+
+/// A later clippy will have lints that a copy cannot follow.
+const UNLINTED: &str = "#![allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction, non_snake_case)]\n";
 
 /// The runtime as a crate that needs no workspace.
 pub fn runtime_files() -> Files {
@@ -25,9 +28,7 @@ fn runtime_as(package: &str) -> Files {
 /// crate's is. Around it lies one with the runtime's usual name, for those who ask for it by path.
 pub(super) fn private_copy(package: &str) -> Files {
     let mut copy = runtime_as(package);
-    // A later clippy will have lints that this copy cannot follow.
-    let allowed = "#![allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction, non_snake_case)]\n";
-    copy.entry("src/lib.rs".into()).or_default().insert_str(0, allowed);
+    copy.entry("src/lib.rs".into()).or_default().insert_str(0, UNLINTED);
     let outer = [
         (
             "runtime/Cargo.toml".into(),
@@ -46,6 +47,24 @@ pub(super) fn private_copy(package: &str) -> Files {
         .map(|(path, text)| (format!("{PRIVATE_COPY}/{path}"), text))
         .chain(outer)
         .collect()
+}
+
+impl RuntimeCrate {
+    /// The crate as `package`. `runtime` is the line by which it depends on evrecomp's runtime.
+    pub(super) fn copy(&self, package: &str, runtime: &str) -> Files {
+        let source = |&(path, text): &(&str, &str)| {
+            let first = if path == "lib.rs" { UNLINTED } else { "" };
+            (format!("src/{path}"), format!("{first}{text}"))
+        };
+        let dependencies = format!("{runtime}{}\n", self.dependencies);
+        let manifest = manifest::library(package, &dependencies) + &manifest::features(RUNTIME);
+        self.files.iter().map(source).chain([("Cargo.toml".into(), manifest)]).collect()
+    }
+
+    /// The crate for a folder of its own name, as [`Runtime::Beside`](super::Runtime) has it.
+    pub fn files_beside_the_runtime(&self) -> Files {
+        self.copy(self.name, &manifest::dependency(RUNTIME, RUNTIME, &format!("../{RUNTIME}")))
+    }
 }
 
 /// The text files of an embedded folder, with `prefix` before each path.

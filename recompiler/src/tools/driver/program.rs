@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use include_dir::Dir;
 use toml::{Table, Value};
 
-use crate::output::{Files, Package, Runtime, default_shards, embedded_files, runtime_files};
+use crate::output::{
+    Files, Package, RUNTIME, Runtime, RuntimeCrate, default_shards, embedded_files, runtime_files,
+};
 use crate::pipeline::Compilation;
 use crate::{Error, Game, Tool};
-
-const RUNTIME: &str = "evrecomp-runtime";
 
 /// What every program has, besides the runtime as `evrecomp build` writes it.
 static SHARED: [Crate; 2] = [
@@ -25,7 +25,7 @@ static SHARED: [Crate; 2] = [
 pub struct Linkage {
     /// The path of a `fn(Game, Request) -> Served`, which is given the compiled game.
     pub entry: &'static str,
-    /// The crates of that function and of the game's runtime, unless they are evrecomp's own.
+    /// The crates of that function, other than evrecomp's own and the game's [`RuntimeCrate`].
     pub crates: &'static [Crate],
 }
 
@@ -58,9 +58,8 @@ pub struct Program {
 impl Program {
     /// Adds a game as the crate `name`, just as `evrecomp build` would write it.
     pub fn add_game(&mut self, name: &str, compilation: Compilation) {
-        let (runtime, shards) = (format!("../../{RUNTIME}"), default_shards(&compilation));
-        let package =
-            Package { name: name.into(), shards, runtime: Runtime::At(runtime), patches: None };
+        let (runtime, shards) = (Runtime::Beside("../.."), default_shards(&compilation));
+        let package = Package { name: name.into(), shards, runtime, patches: None };
         self.games.push((name.into(), compilation.game, package.files(compilation)));
     }
 
@@ -79,27 +78,30 @@ impl Program {
     /// Every crate of a build, by its folder.
     pub(super) fn folders(self) -> Result<Vec<(String, Files)>, Error> {
         let mut libraries = read(&SHARED)?;
-        let (mut folders, mut games) = (vec![(RUNTIME.to_owned(), runtime_files())], String::new());
-        for (name, game, mut files) in self.games {
-            let own = read(game.tool().map_or(&[], |linkage: &Linkage| linkage.crates))?;
-            for (path, text) in files.iter_mut().filter(|file| file.0.ends_with("Cargo.toml")) {
-                let root = "../".repeat(2 + path.matches('/').count());
-                text.extend(own.keys().map(|name| dependency(name, &root, &[])));
+        let mut runtimes = BTreeMap::from([(RUNTIME.to_owned(), runtime_files())]);
+        let (mut folders, mut games) = (Vec::new(), String::new());
+        for (name, game, files) in self.games {
+            libraries.extend(read(game.tool().map_or(&[], |linkage: &Linkage| linkage.crates))?);
+            if let Ok(own @ RuntimeCrate { name, .. }) = game.tool() {
+                runtimes.insert(name.to_string(), own.files_beside_the_runtime());
             }
-            libraries.extend(own);
             games += &dependency(&name, "../games/", &[]);
             folders.push((format!("games/{name}"), files));
         }
         let mut manifest = header("evrecomp-driver", "2024")
-            + &format!("\n[workspace]\n\n[dependencies]\n{}{games}", self.dependencies)
-            + &dependency(RUNTIME, "../", &[]);
+            + &format!("\n[workspace]\n\n[dependencies]\n{}{games}", self.dependencies);
+        manifest.extend(runtimes.keys().map(|name| dependency(name, "../", &[])));
         for (name, (library, original)) in &libraries {
             manifest += &dependency(name, "../", library.features);
-            let is_here = |name: &str| name == RUNTIME || libraries.contains_key(name);
+            let names = runtimes.keys().chain(libraries.keys());
+            let here = |name: &str| {
+                names.clone().find(|it| it.replace('-', "_") == name.replace('-', "_"))
+            };
             let mut files = embedded_files(library.source, "src/");
-            files.insert("Cargo.toml".into(), relocated(name, original, is_here)?);
+            files.insert("Cargo.toml".into(), relocated(name, original, here)?);
             folders.push((name.clone(), files));
         }
+        folders.extend(runtimes);
         let mut driver = self.sources;
         driver.insert("Cargo.toml".into(), manifest);
         folders.push(("driver".into(), driver));
@@ -126,11 +128,11 @@ fn dependency(name: &str, parent: &str, features: &[&str]) -> String {
     format!("\n[dependencies.{name}]\npath = \"{parent}{name}\"\nfeatures = {features}\n")
 }
 
-/// A library's manifest for a place outside its workspace, beside the crates for which `is_here`.
-fn relocated(
+/// A library's manifest for a place outside its workspace, beside the packages that `here` finds.
+fn relocated<'a>(
     name: &str,
     original: &Table,
-    is_here: impl Fn(&str) -> bool,
+    here: impl Fn(&str) -> Option<&'a String>,
 ) -> Result<String, Error> {
     let mut kept = original.clone();
     kept.retain(|key, _| matches!(key, "dependencies" | "features"));
@@ -138,11 +140,10 @@ fn relocated(
         kept.get_mut("dependencies").and_then(Value::as_table_mut).into_iter().flatten()
     {
         let package = needed.get("package").and_then(Value::as_str).unwrap_or(alias).to_owned();
-        if is_here(&package) {
+        if let Some(package) = here(&package) {
             let mut table = needed.as_table().cloned().unwrap_or_default();
-            table.retain(|key, _| {
-                matches!(key, "package" | "features" | "default-features" | "optional")
-            });
+            table.retain(|key, _| matches!(key, "features" | "default-features" | "optional"));
+            table.insert("package".into(), package.clone().into());
             table.insert("path".into(), format!("../{package}").into());
             *needed = table.into();
         } else if needed.get("workspace").is_some() {
@@ -158,13 +159,14 @@ fn relocated(
 
 #[test]
 fn a_manifest_leaves_its_workspace() {
+    let near = String::from("near");
     let moved = |dependencies: &str| {
         let text = format!("[package]\nedition = '2021'\n[lints]\n[dependencies]\n{dependencies}");
-        relocated("toy", &text.parse().unwrap(), |name| name == "near")
+        relocated("toy", &text.parse().unwrap(), |name| Some(&near).filter(|&it| it == name))
     };
     let found = moved("far = '1'\nnear = { git = 'x', features = ['a'] }").unwrap();
     let expected = "package = { name = 'toy', edition = '2021' }\n\
-                    dependencies = { far = '1', near = { path = '../near', features = ['a'] } }";
+                    dependencies = { far = '1', near = { package = 'near', path = '../near', features = ['a'] } }";
     assert_eq!(found.parse::<Table>(), expected.parse());
     assert!(moved("far.workspace = true").unwrap_err().to_string().contains("inherits `far`"));
     assert!(Program::default().folders().is_ok());
