@@ -7,7 +7,8 @@ use evrecomp::config::Config;
 use evrecomp::input::{GameData, Loaded};
 use evrecomp::pipeline::Options;
 use evrecomp::tools::driver::{Cache, Driver, Progress};
-use evrecomp_headless::jobs::{Engines, Job};
+use evrecomp::tools::statements::Statements;
+use evrecomp_headless::jobs::{Engines, Job, Local};
 use evrecomp_headless::notify;
 
 use crate::terminal;
@@ -72,7 +73,13 @@ pub fn run_job(
     terminal::report(&evrecomp::tools::check::warnings(loaded, config));
     let code = match needs_compiled {
         true => driver(&loaded.data, config, &Options::default())?.run_job(&loaded.data, job)?,
-        false => job.run(&Engines { compiled: None, interpreted: loaded.data.interpret()? }),
+        false => {
+            let statements = Statements::new(&loaded.data, &config.symbols).ok();
+            let mut editor = crate::editor::editor();
+            let local =
+                Local { listing: statements.as_ref().map(|it| it as _), editor: Some(&mut editor) };
+            job.run_with(&Engines { compiled: None, interpreted: loaded.data.interpret()? }, local)
+        }
     };
     Ok(code.max(loaded.has_errors().into()).into())
 }

@@ -105,6 +105,23 @@ impl From<OneEngine> for Engine {
     }
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum EitherEngine {
+    Compiled,
+    Interpreter,
+    Both,
+}
+
+impl From<EitherEngine> for Engine {
+    fn from(engine: EitherEngine) -> Engine {
+        match engine {
+            EitherEngine::Compiled => Engine::Compiled,
+            EitherEngine::Interpreter => Engine::Interpreter,
+            EitherEngine::Both => Engine::Both,
+        }
+    }
+}
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Start state")]
 pub struct StartArgs {

@@ -1,6 +1,7 @@
 //! The `evrecomp` command line, for any list of games.
 
 mod commands;
+mod editor;
 mod engine;
 mod headless;
 mod input;

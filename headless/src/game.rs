@@ -63,6 +63,9 @@ pub trait Playable: Any + Debug + Send + Sync {
     /// The name of a [`Site`](crate::observe::Site)'s script.
     fn script_name(&self, script: u32) -> String;
 
+    /// The reverse, for exactly that spelling.
+    fn script_number(&self, name: &str) -> Option<u32>;
+
     /// The hash of the bytes that hold a script, by which a reader knows a stale trace.
     fn script_hash(&self, name: &str) -> Option<ContentHash>;
 

@@ -20,6 +20,7 @@ mod input;
 pub mod expr;
 
 mod error;
+mod heard;
 #[doc(hidden)]
 pub mod observe;
 
@@ -31,6 +32,9 @@ pub mod explore;
 
 #[doc(hidden)]
 pub mod game;
+
+#[doc(hidden)]
+pub mod explain;
 
 mod run;
 mod save;

@@ -4,8 +4,9 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::error::Error;
-use crate::expr::{Expr, Place, Reading};
+use crate::expr::{Expr, Family, Happening, Place, Reading};
 use crate::game::AnyGame;
+use crate::heard::Heard;
 use crate::input::{Input, Refusal};
 use crate::observe::Taps;
 use crate::session::{Session, choices};
@@ -24,11 +25,13 @@ pub struct Run {
     pub(crate) edits: u32,
     /// Whether it was restored from a save state of version 1.
     pub(crate) is_from_version_1: bool,
+    /// `Some` while it listens for `said` and `ran`. No part of the state.
+    pub(crate) heard: Option<Box<Heard>>,
 }
 
 impl Clone for Run {
     fn clone(&self) -> Self {
-        Run { game: self.game(), session: self.session.boxed(), ..*self }
+        Run { game: self.game(), session: self.session.boxed(), heard: self.heard.clone(), ..*self }
     }
 
     #[inline]
@@ -41,6 +44,7 @@ impl Clone for Run {
         }
         (self.frames, self.edits) = (source.frames, source.edits);
         self.is_from_version_1 = source.is_from_version_1;
+        self.heard.clone_from(&source.heard);
     }
 }
 
@@ -49,7 +53,32 @@ impl Run {
     /// 0. MM2: a party of six on map 0 at 8,8 in era 9.
     pub fn new(game: impl Into<AnyGame>, seed: u32) -> Run {
         let game = game.into();
-        Run { session: game.start(seed), game, frames: 0, edits: 0, is_from_version_1: false }
+        Run::of(game.start(seed), game)
+    }
+
+    pub(crate) fn of(session: Box<dyn Session>, game: AnyGame) -> Run {
+        Run { session, game, frames: 0, edits: 0, is_from_version_1: false, heard: None }
+    }
+
+    /// Begins or ends listening for what assertions can say has happened.
+    pub(crate) fn listen(&mut self, enabled: bool) {
+        self.heard = enabled.then(|| self.heard.take().unwrap_or_default());
+        self.session.trace(enabled);
+    }
+
+    /// The places that hold other numbers in `other`, which is a run of the same kind of game.
+    pub(crate) fn differences(&self, other: &Run) -> Vec<Place> {
+        let families = self.game.kind().places.iter().filter(|family| family.alias.is_none());
+        let differs = |place: &Place| self.read(place) != other.read(place);
+        let mut places = Vec::from_iter(families.flat_map(Family::places).filter(differs));
+        let (ours, theirs) = (self.session.sparse_places(), other.session.sparse_places());
+        let mut sparse = Vec::from_iter(ours.into_iter().chain(theirs).filter(differs));
+        sparse.sort_by(|a, b| {
+            (a.family.name, a.indexes.as_slice()).cmp(&(b.family.name, b.indexes.as_slice()))
+        });
+        sparse.dedup();
+        places.extend(sparse);
+        places
     }
 
     /// Applies one input.
@@ -116,5 +145,14 @@ impl Run {
 impl Reading for Run {
     fn read(&self, place: &Place) -> i64 {
         self.session.read(place)
+    }
+
+    fn has_happened(&self, happening: &Happening) -> bool {
+        self.heard.as_ref().is_some_and(|heard| match happening {
+            Happening::Said(words) => heard.has_words(words),
+            Happening::Ran(name) => {
+                self.game.script_number(name).is_some_and(|it| heard.scripts.contains(&it))
+            }
+        })
     }
 }

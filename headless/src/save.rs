@@ -48,7 +48,7 @@ impl Run {
             Err(SaveError::Version(1)) => (unwrap(KIND, 1, bytes)?, true),
             Err(SaveError::OtherKind) => {
                 let session = game.restore(Saved { machine: bytes, stand_in: None, faults: 0 })?;
-                return Ok(Run { game, session, frames: 0, edits: 0, is_from_version_1: false });
+                return Ok(Run::of(session, game));
             }
             data => (data?, false),
         };
@@ -62,7 +62,12 @@ impl Run {
         if game.hash().0 != saved.game {
             return Err(Error::GameChanged { saved: ContentHash(saved.game), found: game.hash() });
         }
-        Ok(Run { game, session, frames: saved.frames, edits: saved.edits, is_from_version_1 })
+        Ok(Run {
+            frames: saved.frames,
+            edits: saved.edits,
+            is_from_version_1,
+            ..Run::of(session, game)
+        })
     }
 
     /// Writes a save state. A crash leaves the old file or the new one, never a part.

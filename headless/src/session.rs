@@ -33,11 +33,21 @@ pub trait Session: Reading + Console + Copying + Any + Debug + Send + Sync {
     /// What is running, one line each.
     fn waiting(&self) -> Vec<String>;
 
-    /// Where the first of those waits.
+    /// The command in which the first of those waits.
     fn position(&self) -> Option<Site>;
 
-    /// Makes the machine tell [`Taps::tracer`] of each command.
-    fn trace(&mut self) {}
+    /// The same for each, with `false` for a command that is yet to run.
+    fn positions(&self) -> Vec<(Site, bool)> {
+        self.position().into_iter().map(|site| (site, true)).collect()
+    }
+
+    /// Whether the machine tells the [`Taps`] of each script and, if interpreted, each command.
+    fn trace(&mut self, _enabled: bool) {}
+
+    /// The places in use, of families that are too large to go through.
+    fn sparse_places(&self) -> Vec<Place> {
+        Vec::new()
+    }
 
     /// State that no place shows, for a desync: the start of a sentence, and a value.
     fn hidden_state(&self) -> Vec<(String, String)> {

@@ -14,6 +14,8 @@
 extern crate alloc;
 
 pub mod evd;
+#[doc(hidden)]
+pub mod explain;
 mod hash;
 #[doc(hidden)]
 pub mod include;

@@ -1,5 +1,5 @@
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::slice::from_ref;
 
@@ -10,6 +10,7 @@ use evrecomp::tools::inspect::Catalogue;
 use evrecomp::tools::inspect::diff::{ChangedTrigger, Comparison, Side, compare};
 use evrecomp_common::write::Stdout;
 
+use crate::headless::Opened;
 use crate::input::InputArgs;
 use crate::terminal::{self, count, quoted};
 
@@ -26,6 +27,9 @@ pub struct Args {
     /// The new version
     #[arg(value_name = "B")]
     new: PathBuf,
+    /// Play this movie on both instead, and show where text or state first differs
+    #[arg(long, value_name = "MOVIE")]
+    movie: Option<PathBuf>,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
@@ -69,6 +73,10 @@ impl Args {
         if config.path.is_none() {
             config = Config::for_game(None, from_ref(&self.new), &new)?;
         }
+        if let Some(movie) = &self.movie {
+            return self
+                .play(movie, [old, new].map(|loaded| Opened { loaded, config: config.clone() }));
+        }
         let [old, new] = [&old, &new].map(|it| Catalogue::new(&it.data, &config.symbols));
         let found = compare(&old, &new).map_err(evrecomp::Error::from)?;
 
@@ -82,6 +90,23 @@ impl Args {
         }
         out.flush()?;
         Ok(!found.is_empty())
+    }
+
+    fn play(&self, movie: &Path, versions: [Opened; 2]) -> anyhow::Result<bool> {
+        let [old, new] =
+            versions.map(|it| it.loaded.data.interpret().map(|game| (game, it.knowledge())));
+        let found = evrecomp_headless::jobs::compare::compare(movie, [old?, new?])?;
+        let is_same = found.partings.is_empty();
+        if self.json {
+            let mut object = serde_json::to_value(&found)?;
+            object["same"] = is_same.into();
+            writeln!(Stdout, "{object}")?;
+        } else if is_same {
+            writeln!(Stdout, "Both play the same, for {}.", count(found.frames as usize, "frame"))?;
+        } else {
+            found.partings.iter().try_for_each(|parting| writeln!(Stdout, "{parting}"))?;
+        }
+        Ok(!is_same)
     }
 }
 

@@ -14,6 +14,7 @@ mod replay;
 mod report;
 mod search;
 mod show;
+mod test;
 mod verify;
 mod xref;
 
@@ -34,6 +35,7 @@ pub enum Command {
     Check(check::Args),
     Report(report::Args),
     Replay(replay::Args),
+    Test(test::Args),
     Play(play::Args),
     Search(search::Args),
     Completions(completions::Args),
@@ -55,6 +57,7 @@ impl Command {
             Command::Check(args) => args.run(),
             Command::Report(args) => args.run(),
             Command::Replay(args) => args.run(),
+            Command::Test(args) => args.run(),
             Command::Play(args) => args.run(),
             Command::Search(args) => args.run(),
             Command::Completions(args) => args.run(),

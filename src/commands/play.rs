@@ -6,7 +6,7 @@ use evrecomp_headless::jobs::{Job, PlayJob};
 use crate::headless::{GameArgs, OneEngine, StartArgs};
 use crate::output::Force;
 
-/// Play a game's scripts in the terminal, with undo, and record a movie
+/// Play a game's scripts in the terminal, with undo and a debugger, and record a movie
 ///
 /// Each line that you type is a move. Type `help` for the list.
 #[derive(clap::Args)]

@@ -3,7 +3,7 @@ use std::process::ExitCode;
 
 use evrecomp_headless::jobs::{Engine, Job, ReplayJob};
 
-use crate::headless::GameArgs;
+use crate::headless::{EitherEngine, GameArgs};
 use crate::input::take_last;
 use crate::output::Force;
 
@@ -26,11 +26,14 @@ pub struct Args {
     #[command(flatten)]
     game: GameArgs,
     /// What runs the scripts. Compiled code is built with cargo once, and then kept
-    #[arg(long, value_enum, default_value_t = Choice::Compiled)]
-    engine: Choice,
+    #[arg(long, value_enum, default_value_t = EitherEngine::Compiled)]
+    engine: EitherEngine,
     /// Print every input, text and engine command
     #[arg(short, long)]
     transcript: bool,
+    /// Print each statement as it runs, with what it tests, and why a trigger does not fire. Runs the interpreter
+    #[arg(long)]
+    explain: bool,
     /// Print each change of an expression, such as 'flag[100]' or a symbol; may be repeated
     #[arg(long, value_name = "EXPR")]
     watch: Vec<String>,
@@ -59,28 +62,18 @@ pub struct Args {
     force: Force,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Choice {
-    Compiled,
-    Interpreter,
-    Both,
-}
-
 impl Args {
     pub fn run(mut self) -> anyhow::Result<ExitCode> {
         let movie = take_last(&mut self.game.inputs, "MOVIE");
         let Args { transcript, watch, stop_at, until, trace, save, load, json, .. } = self;
         let game = self.game.open()?;
-        let engine = match self.engine {
-            Choice::Compiled => Engine::Compiled,
-            Choice::Interpreter => Engine::Interpreter,
-            Choice::Both => Engine::Both,
-        };
+        let engine = if self.explain { Engine::Interpreter } else { self.engine.into() };
         let job = ReplayJob {
             knowledge: game.knowledge(),
             movie,
             engine,
             transcript,
+            explain: self.explain,
             watches: watch,
             stop_at,
             until,

@@ -76,6 +76,15 @@ impl Numbers {
         match expr {
             Expr::Number(number) => Numbers::one(*number),
             Expr::Place(place) => places(place),
+            Expr::Happened(_) => Numbers::span(0, 1),
+            Expr::Sum(parts, signs) => {
+                parts.iter().zip(signs).fold(Numbers::one(0), |sum, (part, &sign)| {
+                    Numbers::join(sum.pairs(&of(part)).map(|[(a, b), (c, d)]| match sign {
+                        1 => (a.saturating_add(c), b.saturating_add(d)),
+                        _ => (a.saturating_sub(d), b.saturating_sub(c)),
+                    }))
+                })
+            }
             Expr::Bits(parts) => parts.iter().map(of).fold(Numbers::one(-1), |bits, part| {
                 Numbers::join(bits.pairs(&part).map(common_bits))
             }),

@@ -1,5 +1,6 @@
 //! Expressions over a run's state, for goals, assertions, watches and stop conditions.
 
+mod happening;
 mod names;
 mod place;
 mod scanner;
@@ -7,6 +8,7 @@ mod symbols;
 
 use std::fmt;
 
+pub use happening::{Happening, ScriptReader};
 pub use names::Names;
 pub use place::{BIT, BYTE, Family, HALF, Indexes, Place, Reading, SIGNED, Stored, WORD, store};
 pub use scanner::{Scanner, SyntaxError, escaped, quote, suggest};
@@ -33,6 +35,9 @@ const COMPARISONS: [Comparison; 7] = [
 pub enum Expr {
     Number(i64),
     Place(Place),
+    Happened(Happening),
+    /// The parts added up, each with its sign: 1 or -1. The first has 1.
+    Sum(Vec<Expr>, Vec<i64>),
     Bits(Vec<Expr>),
     Compare(Box<[Expr; 2]>, Comparison),
     Not(Box<Expr>),
@@ -49,17 +54,30 @@ impl Expr {
     }
 
     pub fn read(scanner: &mut Scanner<'_>, names: &Names) -> Result<Expr, SyntaxError> {
-        Parser { scanner, names, nesting: 0, character: None }.any()
+        Parser { scanner, names, script: None, nesting: 0, character: None }.any()
     }
 
-    pub fn holds(&self, run: &impl Reading) -> bool {
+    /// Reads an expression that may also use `said` and `ran`.
+    pub fn read_assertion(
+        scanner: &mut Scanner<'_>,
+        names: &Names,
+        script: ScriptReader<'_>,
+    ) -> Parsed {
+        Parser { scanner, names, script: Some(script), nesting: 0, character: None }.any()
+    }
+
+    pub fn holds(&self, run: &(impl Reading + ?Sized)) -> bool {
         self.evaluate(run) != 0
     }
 
-    pub fn evaluate(&self, run: &impl Reading) -> i64 {
+    pub fn evaluate(&self, run: &(impl Reading + ?Sized)) -> i64 {
         match self {
             Expr::Number(number) => *number,
             Expr::Place(place) => run.read(place),
+            Expr::Happened(happening) => run.has_happened(happening).into(),
+            Expr::Sum(parts, signs) => {
+                parts.iter().zip(signs).map(|(part, sign)| sign * part.evaluate(run)).sum()
+            }
             Expr::Bits(parts) => parts.iter().fold(-1, |bits, part| bits & part.evaluate(run)),
             Expr::Compare(sides, (_, compare)) => {
                 compare(&sides[0].evaluate(run), &sides[1].evaluate(run)).into()
@@ -72,8 +90,8 @@ impl Expr {
 
     fn parts(&self) -> &[Expr] {
         match self {
-            Expr::Number(_) | Expr::Place(_) => &[],
-            Expr::Bits(parts) | Expr::All(parts) | Expr::Any(parts) => parts,
+            Expr::Number(_) | Expr::Place(_) | Expr::Happened(_) => &[],
+            Expr::Sum(parts, _) | Expr::Bits(parts) | Expr::All(parts) | Expr::Any(parts) => parts,
             Expr::Compare(sides, _) => &sides[..],
             Expr::Not(inner) => std::slice::from_ref(inner),
         }
@@ -84,6 +102,13 @@ impl Expr {
         match self {
             Expr::Place(place) => vec![*place],
             _ => self.parts().iter().flat_map(Expr::places).collect(),
+        }
+    }
+
+    pub fn happenings(&self) -> Vec<&Happening> {
+        match self {
+            Expr::Happened(happening) => vec![happening],
+            _ => self.parts().iter().flat_map(Expr::happenings).collect(),
         }
     }
 
@@ -105,6 +130,8 @@ impl fmt::Display for Expr {
         let sign = match self {
             Expr::Number(number) => return number.fmt(f),
             Expr::Place(place) => return place.fmt(f),
+            Expr::Happened(happening) => return happening.fmt(f),
+            Expr::Sum(..) => "+",
             Expr::Not(_) => f.write_str("not ").map(|()| "")?,
             Expr::Bits(_) => "&",
             Expr::Compare(_, (sign, _)) => sign,
@@ -113,10 +140,13 @@ impl fmt::Display for Expr {
         };
         for (index, part) in self.parts().iter().enumerate() {
             if index > 0 {
-                write!(f, " {sign} ")?;
+                let is_taken_away = matches!(self, Expr::Sum(_, signs) if signs[index] < 0);
+                write!(f, " {} ", if is_taken_away { "-" } else { sign })?;
             }
             let binds_tighter = match (self, part) {
-                (_, Expr::Number(_) | Expr::Place(_)) => true,
+                (_, Expr::Number(_) | Expr::Place(_) | Expr::Happened(_)) => true,
+                (Expr::Sum(..), _) => false,
+                (_, Expr::Sum(..)) => true,
                 (_, Expr::Any(_)) | (Expr::Bits(_), _) => false,
                 (Expr::Compare(..), part) => matches!(part, Expr::Bits(_)),
                 (Expr::Any(_), _) => true,
@@ -133,6 +163,8 @@ type Parsed = Result<Expr, SyntaxError>;
 struct Parser<'p, 'a> {
     scanner: &'p mut Scanner<'a>,
     names: &'p Names,
+    /// Only an assertion has this.
+    script: Option<ScriptReader<'p>>,
     nesting: usize,
     /// The last character that was named in the current condition.
     character: Option<i64>,
@@ -198,10 +230,27 @@ impl Parser<'_, '_> {
     }
 
     fn bits(&mut self) -> Parsed {
-        self.list(Self::atom, |s| !{ *s }.eat("&&") && s.eat("&"), Expr::Bits)
+        self.list(Self::sum, |s| !{ *s }.eat("&&") && s.eat("&"), Expr::Bits)
+    }
+
+    fn sum(&mut self) -> Parsed {
+        let first = self.atom()?;
+        let sign = |s: &mut Scanner<'_>| [("+", 1), ("-", -1)].into_iter().find(|it| s.eat(it.0));
+        if sign(&mut { *self.scanner }).is_none() {
+            return Ok(first);
+        }
+        let (mut parts, mut signs) = (vec![first], vec![1]);
+        while let Some((_, sign)) = sign(self.scanner) {
+            parts.push(self.atom()?);
+            signs.push(sign);
+        }
+        Ok(Expr::Sum(parts, signs))
     }
 
     fn atom(&mut self) -> Parsed {
+        if let Some(happening) = Happening::read(self.scanner, self.script)? {
+            return Ok(Expr::Happened(happening));
+        }
         if self.scanner.eat("(") {
             let inner = self.nested(Self::any)?;
             return self

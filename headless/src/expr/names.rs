@@ -31,6 +31,14 @@ impl Names {
         self.families.iter().find(|family| word.eq_ignore_ascii_case(family.name))
     }
 
+    /// A place for a message: `has_key (flag[101])`.
+    pub fn label(&self, place: &Place) -> String {
+        match self.symbols.names(|meaning| *meaning == Meaning::Place(*place)).next() {
+            Some(name) => format!("{} ({place})", evrecomp_common::text::printable(name)),
+            None => place.to_string(),
+        }
+    }
+
     /// A place, a number or a character, written out or by name.
     pub fn term(&self, scanner: &mut Scanner<'_>) -> Result<Meaning, SyntaxError> {
         if scanner.at_number() {
@@ -182,7 +190,7 @@ impl Names {
         let close = [("[", "]"), ("(", ")")].into_iter().find(|(open, _)| scanner.eat(open));
         for (position, range) in family.indexes.iter().enumerate() {
             let given = match position {
-                0 => close.is_some() || scanner.at_number(),
+                0 => close.is_some() || scanner.at_number() && !{ *scanner }.eat("-"),
                 _ => close.is_some() && scanner.eat(","),
             };
             if !given && position >= family.required {

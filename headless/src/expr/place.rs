@@ -4,6 +4,8 @@ use std::any::Any;
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use super::Happening;
+
 /// The indexes in a place's brackets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Indexes {
@@ -41,6 +43,10 @@ pub type Stored = Result<(), &'static str>;
 /// A state, or a view of one, that has a game's places.
 pub trait Reading {
     fn read(&self, place: &Place) -> i64;
+
+    fn has_happened(&self, _: &Happening) -> bool {
+        false
+    }
 }
 
 /// One row of a game's table of places.
@@ -57,6 +63,8 @@ pub struct Family {
     pub lacks: fn(u32) -> Option<String>,
     /// The family and index of the same place under another name.
     pub alias: Option<(&'static str, u32)>,
+    /// Whether checkpoints list its changes. Not if it changes all the time.
+    pub is_recorded: bool,
     /// The functions that read and write it, in types of the game's own.
     pub access: [&'static (dyn Any + Send + Sync); 2],
 }
@@ -65,7 +73,7 @@ impl Family {
     #[rustfmt::skip]
     pub const PLAIN: Family = Family {
         name: "", indexes: &[], required: 0, numbers: BIT,
-        named_by: "person", lacks: |_| None, alias: None, access: [&(), &()],
+        named_by: "person", lacks: |_| None, alias: None, is_recorded: true, access: [&(), &()],
     };
 
     /// Every place with just the required indexes, or none if there are too many to go through.

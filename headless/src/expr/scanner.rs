@@ -124,6 +124,15 @@ impl<'a> Scanner<'a> {
         Ok(text)
     }
 
+    /// Like [`text`](Self::text), but without quotes it ends at a sign of an expression.
+    pub fn operand(&mut self, what: &str) -> Result<String, SyntaxError> {
+        if self.rest.starts_with('"') || self.rest.starts_with(OTHER_QUOTES) {
+            return self.text(what);
+        }
+        let text = self.take_while(|c| !c.is_whitespace() && !"#)&|".contains(c));
+        text.map(String::from).ok_or_else(|| self.expected(what))
+    }
+
     pub fn at_number(&self) -> bool {
         self.rest.strip_prefix('-').unwrap_or(self.rest).starts_with(|c: char| c.is_ascii_digit())
     }

@@ -133,7 +133,7 @@ impl Symbols {
     }
 
     /// The names that have a meaning which `fits`.
-    pub fn names(&self, fits: fn(&Meaning) -> bool) -> impl Iterator<Item = &str> {
+    pub fn names(&self, fits: impl Fn(&Meaning) -> bool) -> impl Iterator<Item = &str> {
         let all = self.exact.iter();
         all.filter(move |(_, known)| known.iter().any(|known| fits(&known.meaning)))
             .map(|(name, _)| name.as_str())

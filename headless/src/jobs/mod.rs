@@ -1,10 +1,12 @@
 //! The tools as plain data, so that each can run in the command line or in a compiled driver.
 
+pub mod compare;
 mod os_path;
 mod play;
 mod replay;
 mod search;
 mod start;
+mod test;
 
 use std::io;
 use std::path::Path;
@@ -16,7 +18,9 @@ pub use replay::ReplayJob;
 pub use search::SearchJob;
 use serde::{Deserialize, Serialize};
 pub use start::Start;
+pub use test::{Movie, TestJob};
 
+use crate::explain::Listing;
 pub use crate::expr::{Symbol, Target};
 use crate::replay::Breach;
 use crate::{AnyGame, Error};
@@ -55,19 +59,35 @@ pub struct Knowledge {
     pub world: Option<Vec<u8>>,
 }
 
+/// What a job has only in the command line's own process.
+#[derive(Default)]
+pub struct Local<'a> {
+    pub listing: Option<&'a dyn Listing>,
+    pub editor: Option<Editor<'a>>,
+}
+
+/// Shows a prompt and reads a line at the terminal, or `None` at the end.
+pub type Editor<'a> = &'a mut dyn FnMut(&str) -> io::Result<Option<String>>;
+
 #[derive(Serialize, Deserialize)]
 pub enum Job {
     Replay(ReplayJob),
     Play(PlayJob),
     Search(SearchJob),
+    Test(TestJob),
 }
 
 impl Job {
     /// Does the job, printing its results and errors, and returns the exit code.
     pub fn run(self, engines: &Engines) -> u8 {
+        self.run_with(engines, Local::default())
+    }
+
+    pub fn run_with(self, engines: &Engines, local: Local<'_>) -> u8 {
         let result = match self {
-            Job::Replay(job) => job.run(engines),
-            Job::Play(job) => job.run(engines),
+            Job::Replay(job) => job.run(engines, local.listing),
+            Job::Play(job) => job.run(engines, local),
+            Job::Test(job) => job.run(engines),
             Job::Search(job) => job.run(engines),
         };
         match result {
@@ -85,6 +105,7 @@ impl Job {
     pub fn outputs(&self) -> Vec<&Output> {
         match self {
             Job::Replay(job) => job.trace.iter().chain(&job.save).collect(),
+            Job::Test(_) => Vec::new(),
             Job::Play(job) => job.output.iter().collect(),
             Job::Search(job) => job.output.iter().collect(),
         }
@@ -101,7 +122,7 @@ impl Job {
                     .filter(|&load| job.save.as_ref().is_none_or(|save| save.path() != load));
                 vec![Some(&job.movie), load]
             }
-            Job::Play(_) => Vec::new(),
+            Job::Play(_) | Job::Test(_) => Vec::new(),
             Job::Search(job) => vec![job.start.from.as_ref()],
         };
         paths.into_iter().flatten().map(AsRef::as_ref).collect()
@@ -112,6 +133,7 @@ impl Job {
     pub fn check(&mut self, interpreted: &AnyGame) -> Result<bool, Error> {
         match self {
             Job::Replay(job) => job.check(interpreted).map(|()| true),
+            Job::Test(_) => Ok(true),
             Job::Play(job) => job.check().map(|()| true),
             Job::Search(job) => job.check(interpreted),
         }

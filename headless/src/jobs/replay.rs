@@ -13,8 +13,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Engine, Engines, Knowledge, check_way, counted};
+use crate::explain::{Explainer, Listing};
 use crate::expr::{Expr, quote};
-use crate::movie::{MAX_BYTES, Reader, with_checkpoints};
+use crate::movie::{MAX_BYTES, Reader, update_file};
 use crate::observe::Event;
 use crate::{AnyGame, Error, Failure, Outcome, Replay, Run};
 
@@ -25,6 +26,8 @@ pub struct ReplayJob {
     pub movie: PathBuf,
     pub engine: Engine,
     pub transcript: bool,
+    /// Needs the interpreter, and the listing.
+    pub explain: bool,
     pub watches: Vec<String>,
     pub stop_at: Option<u64>,
     pub until: Option<String>,
@@ -84,10 +87,18 @@ impl ReplayJob {
         Ok(())
     }
 
-    pub(super) fn run(self, engines: &Engines) -> Result<u8, Error> {
+    pub(super) fn run(self, engines: &Engines, listing: Option<&dyn Listing>) -> Result<u8, Error> {
         let game = engines.game(self.engine)?;
         self.check(game)?;
+        let listing = listing.filter(|_| self.explain);
+        if self.explain && (listing.is_none() || self.engine != Engine::Interpreter) {
+            return Err(Error::Option(
+                "--explain needs the game's bytecode: pass --engine interpreter".into(),
+            ));
+        }
+        let mut explainer = listing.map(|listing| Explainer::new(game, listing));
         let mut replay = Replay::new(game);
+        replay.tracer = explainer.as_mut().map(|explainer| explainer as _);
         if self.engine == Engine::Both {
             replay = replay.against(&engines.interpreted);
         }
@@ -97,7 +108,7 @@ impl ReplayJob {
         (replay.world, replay.symbols) = (self.knowledge.world.clone(), &self.knowledge.symbols);
         (replay.stop_at, replay.until) = (self.stop_at, self.until.clone());
         (replay.watches, replay.transcript) =
-            (&self.watches, self.transcript || self.trace.is_some());
+            (&self.watches, self.transcript || self.explain || self.trace.is_some());
         replay.traceable = Some(engines.interpreted.clone());
 
         // With --json, standard output is one JSON value and nothing else.
@@ -110,7 +121,14 @@ impl ReplayJob {
             output.as_mut().map(Output::writer).transpose().map_err(in_trace)?.map(Sink::new);
         let mut hashes = HashMap::new();
         let mut listen = |event: Event| {
-            if event.kind == "watch" || self.transcript && event.kind != "hash" {
+            let is_shown = match event.kind {
+                "watch" => true,
+                "hash" => false,
+                // Their statements say the same.
+                "command" | "picture" | "sound" | "start" | "stop" => self.transcript,
+                _ => self.transcript || self.explain,
+            };
+            if is_shown {
                 screen.line(&event);
             }
             if let Some(trace) = &mut trace {
@@ -141,7 +159,10 @@ impl ReplayJob {
         let result = result.and_then(|outcome| self.check_stopped(outcome));
         let outcome = result.inspect_err(|error| self.report_failure(error.failure()))?;
         if let Some(original) = original {
-            self.write_checkpoints(&original, &outcome).map_err(Error::in_file(&self.movie))?;
+            update_file(&self.movie, &original, &outcome.updates)
+                .map_err(Error::in_file(&self.movie))?;
+            let count = counted(outcome.updates.len() as u64, "checkpoint");
+            crate::notify!("Recorded {count} again.");
         }
         if let Some(mut save) = self.save.clone() {
             save.write(&outcome.run.save()).map_err(Error::in_file(save.path()))?;
@@ -161,18 +182,6 @@ impl ReplayJob {
         }
         let failure = Failure::of_end(&outcome.run, outcome.lines, &wanted.join(" or "));
         Err(Error::in_file(&self.movie)(Error::Failed(Box::new(failure))))
-    }
-
-    fn write_checkpoints(&self, original: &[u8], outcome: &Outcome) -> io::Result<()> {
-        if !outcome.updates.is_empty() {
-            if read::bytes(&self.movie, MAX_BYTES)? != original {
-                return Err(io::Error::other("the file changed during the replay; try again"));
-            }
-            let updated = with_checkpoints(&read::decode(original)?, &outcome.updates);
-            Output::new(&self.movie, true).write(&read::encode_like(original, &updated))?;
-        }
-        crate::notify!("Recorded {} again.", counted(outcome.updates.len() as u64, "checkpoint"));
-        Ok(())
     }
 
     fn report_failure(&self, failure: Option<&Failure>) {

@@ -36,6 +36,8 @@ impl Start {
         knowledge: &Knowledge,
         taps: &mut Taps<'_>,
     ) -> Result<(Origin, Names, Referee), Error> {
+        // Whoever wants the events may also assert them.
+        let listens = taps.listens();
         if self.opens_world && game.kind().world.is_none() {
             return Err(Error::Option(format!(
                 "{} has no gates; leave out --gates",
@@ -44,7 +46,9 @@ impl Start {
         }
         let (names, world) = (game.names(&knowledge.symbols), knowledge.world.as_deref());
         let (mut origin, names, opens_world) = match &self.from {
-            Some(path) => self.read(path, game, knowledge, names).map_err(Error::in_file(path))?,
+            Some(path) => {
+                self.read(path, game, knowledge, names, listens).map_err(Error::in_file(path))?
+            }
             None => (Origin::fresh(game, self.seed, world, self.opens_world), names, false),
         };
         if self.opens_world && origin.run.session.world().is_some() {
@@ -52,6 +56,7 @@ impl Start {
                 "the state after --from has its own gates; leave out --gates".into(),
             ));
         }
+        origin.run.listen(listens);
         let referee = Referee::new(&origin.run, self.opens_world || opens_world);
         for statement in self.statements(game, &names)? {
             let refused = |cause| Error::Option(format!("`{statement}`: {cause}"));
@@ -96,6 +101,7 @@ impl Start {
         game: &AnyGame,
         knowledge: &Knowledge,
         names: Names,
+        listens: bool,
     ) -> Result<(Origin, Names, bool), Error> {
         let bytes = read::bytes(path, MAX_BYTES)?;
         if bytes.starts_with(MAGIC) {
@@ -114,8 +120,9 @@ impl Start {
         let text = read::decode(&bytes)?;
         let mut replay = Replay::new(game);
         (replay.world, replay.symbols) = (knowledge.world.clone(), &knowledge.symbols);
+        replay.listens = listens;
         let run = replay.text(&text)?.run;
         let text = text.lines().flat_map(|line| [line, "\n"]).collect();
-        Ok((Origin { run, text }, reader.typed_names(), header.opens_world()))
+        Ok((Origin::new(run, text), reader.typed_names(), header.opens_world()))
     }
 }

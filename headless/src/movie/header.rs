@@ -26,6 +26,8 @@ impl Setting {
 pub struct Header {
     pub version: u8,
     pub has_game: bool,
+    /// Why the movie is not for these very scripts.
+    pub foreign: Option<(u64, SyntaxError)>,
     seed: Option<u32>,
     /// `Some(None)` is `open`.
     world: Option<Option<Vec<u8>>>,
@@ -69,7 +71,7 @@ impl Header {
         let start = *scanner;
         let repeated = match setting {
             Setting::Game => {
-                check_game(scanner, game)?;
+                self.foreign = check_game(scanner, game)?.map(|error| (line, error));
                 std::mem::replace(&mut self.has_game, true)
             }
             Setting::Seed => self.seed.replace(scanner.number("a seed", WORD)? as u32).is_some(),
@@ -111,7 +113,11 @@ pub fn game_line(game: &AnyGame) -> String {
     format!("game {} {}", game.kind().id, game.hash())
 }
 
-fn check_game(scanner: &mut Scanner<'_>, game: &AnyGame) -> Result<(), SyntaxError> {
+/// Refuses another game, and gives the objection to other scripts of this one.
+fn check_game(
+    scanner: &mut Scanner<'_>,
+    game: &AnyGame,
+) -> Result<Option<SyntaxError>, SyntaxError> {
     let (start, ours) = (*scanner, game.kind());
     if !scanner.eat_word(ours.id) {
         let theirs = ours.peers.iter().find(|peer| scanner.eat_word(peer.id));
@@ -120,14 +126,14 @@ fn check_game(scanner: &mut Scanner<'_>, game: &AnyGame) -> Result<(), SyntaxErr
         return Err(start.error(format!("the movie is for {theirs}, but the game is {ours}")));
     }
     if scanner.eat_word("any") {
-        return Ok(());
+        return Ok(None);
     }
     match (scanner.hash(16)?, game.hash()) {
-        (theirs, ours) if theirs == ours.0 => Ok(()),
-        (theirs, ours) => Err(start.error(format!(
+        (theirs, ours) if theirs == ours.0 => Ok(None),
+        (theirs, ours) => Ok(Some(start.error(format!(
             "the movie was made with other scripts (game hash {theirs:016x}, but this game has \
              {ours}); use the same game data, or write `any` for the hash to try it anyway"
-        ))),
+        )))),
     }
 }
 

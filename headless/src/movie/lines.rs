@@ -4,6 +4,8 @@ use std::io::{self, BufRead, Read};
 
 use evrecomp_runtime::save::MAGIC;
 
+use crate::expr::Scanner;
+
 const MAX_LINE_BYTES: u64 = 64 << 10;
 
 /// Why a line cannot be read.
@@ -31,4 +33,19 @@ pub fn read_line(source: &mut impl BufRead, line: &mut String) -> Result<bool, U
         }
     };
     Err(Unreadable::Text(cause))
+}
+
+/// Whether a movie may use `said` or `ran`, for which a replay must give up its shortcuts.
+pub fn may_listen(source: impl Read) -> bool {
+    let (mut source, mut line) =
+        (io::BufReader::new(evrecomp_common::read::utf8(source)), String::new());
+    while let Ok(true) = read_line(&mut source, &mut line) {
+        if Scanner::new(&line).eat_word("assert") {
+            let mut words = line.split(|c: char| !c.is_alphabetic());
+            if words.any(|word| ["said", "ran"].iter().any(|it| word.eq_ignore_ascii_case(it))) {
+                return true;
+            }
+        }
+    }
+    false
 }

@@ -9,10 +9,10 @@ mod update;
 mod writer;
 
 pub use checkpoint::Checkpoint;
-pub use lines::{Unreadable, read_line};
+pub use lines::{Unreadable, may_listen, read_line};
 pub use reader::Reader;
-pub use statement::Statement;
-pub use update::with_checkpoints;
+pub use statement::{Statement, script_named};
+pub use update::update_file;
 pub use writer::{Origin, Recording};
 
 /// The limit on a movie that must fit in memory: one to update, or to go on from.

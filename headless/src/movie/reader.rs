@@ -14,7 +14,7 @@ pub struct Reader<'a> {
     source: Box<dyn BufRead + 'a>,
     game: AnyGame,
     /// The symbols, and the names that the movie has defined so far.
-    names: Names,
+    pub names: Names,
     defined: u32,
     pub header: Header,
     /// The current line, and whether it is yet to be used.
@@ -26,6 +26,20 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// Reads the header, and checks that the movie is for `game`.
     pub fn open(source: impl Read + 'a, game: &AnyGame, names: Names) -> Result<Self, Error> {
+        let mut reader = Reader::open_for_mod(source, game, names)?;
+        reader
+            .header
+            .foreign
+            .take()
+            .map_or(Ok(reader), |(line, error)| Err(Error::Movie { line, error }))
+    }
+
+    /// The same, but the movie may have been made with other scripts of the game.
+    pub fn open_for_mod(
+        source: impl Read + 'a,
+        game: &AnyGame,
+        names: Names,
+    ) -> Result<Self, Error> {
         let mut reader = Reader {
             source: Box::new(BufReader::new(evrecomp_common::read::utf8(source))),
             game: game.clone(),

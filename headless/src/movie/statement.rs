@@ -39,11 +39,12 @@ type Keyword = (&'static str, fn(&mut Scanner<'_>, &AnyGame, &Names) -> Read);
 
 const SHARED: &[Keyword] = &[
     ("set", |s, _, names| Statement::read_set(s, names)),
-    ("assert", |s, _, names| {
+    ("assert", |s, game, names| {
         let start = *s;
-        Ok(Statement::Assert(Expr::read(s, names)?, s.since(start).into()))
+        let expr = Expr::read_assertion(s, names, &|s| Statement::read_script(s, game, names))?;
+        Ok(Statement::Assert(expr, s.since(start).into()))
     }),
-    ("checkpoint", |s, _, _| Checkpoint::read(s).map(Statement::Checkpoint)),
+    ("checkpoint", |s, _, names| Checkpoint::read(s, names).map(Statement::Checkpoint)),
     ("expect", |s, _, _| {
         let count = if s.at_number() { s.number("a count", 1..=i64::MAX)? } else { 1 };
         let noun = s.choose(&[("fault", ()), ("faults", ())]);
@@ -103,6 +104,41 @@ impl Statement {
         Ok(Statement::Start { script, character: character as u16 })
     }
 
+    /// Reads a script's name or symbol, and gives its name in the game.
+    pub fn read_script(
+        s: &mut Scanner<'_>,
+        game: &AnyGame,
+        names: &Names,
+    ) -> Result<String, SyntaxError> {
+        let start = *s;
+        script_named(&s.operand("a script's name")?, game, names).map_err(|it| start.error(it))
+    }
+
+    pub fn frames(&self) -> u64 {
+        if let Statement::Input(input) = self { input.frames() } else { 0 }
+    }
+
+    /// The same, for no more frames than these.
+    pub fn lasting(&self, frames: u64) -> Statement {
+        match self {
+            Statement::Input(input) => Statement::Input(input.lasting(frames.min(input.frames()))),
+            other => other.clone(),
+        }
+    }
+
+    /// One line for both, if they are frames with the same buttons.
+    pub fn followed_by(&self, next: &Statement) -> Option<Statement> {
+        let (
+            &Self::Input(Input::Pad { buttons, frames }),
+            &Self::Input(Input::Pad { buttons: held, frames: more }),
+        ) = (self, next)
+        else {
+            return None;
+        };
+        (buttons == held && frames.max(more) < 1_000_000)
+            .then(|| Statement::Input(Input::Pad { buttons, frames: frames + more }))
+    }
+
     /// Whether scripts may run, and so ask a question.
     pub fn runs_scripts(&self) -> bool {
         match self {
@@ -113,6 +149,20 @@ impl Statement {
 
     /// Makes the line's change, or says why it cannot be made. Checks change nothing.
     pub fn apply(&self, run: &mut Run, taps: &mut Taps<'_>) -> Result<(), String> {
+        let Some(mut heard) = run.heard.take() else { return self.change(run, taps) };
+        match *self {
+            Statement::Assert(..) => heard.judge(),
+            _ if !self.runs_scripts() => {}
+            Statement::Input(input) => heard.begin(Some(input)),
+            _ => heard.begin(None),
+        }
+        taps.heard = Some(heard);
+        let changed = self.change(run, taps);
+        run.heard = taps.heard.take();
+        changed
+    }
+
+    fn change(&self, run: &mut Run, taps: &mut Taps<'_>) -> Result<(), String> {
         if let Statement::Input(input) = self {
             return run.step_observed(*input, taps).map_err(|refusal| refusal.to_string());
         }
@@ -141,42 +191,43 @@ impl Statement {
     }
 }
 
-/// Reads a script's name or symbol, and gives its name in the game.
+/// Reads a script to start or stop.
 fn script(scanner: &mut Scanner<'_>, game: &AnyGame, names: &Names) -> Result<String, SyntaxError> {
     let (start, written) = (*scanner, scanner.text("a script's name")?);
     if !game.kind().starts_scripts {
         return Err(start.error(format!("{} starts no script by name", game.kind().title)));
     }
+    script_named(&written, game, names).map_err(|cause| start.error(cause))
+}
+
+pub fn script_named(written: &str, game: &AnyGame, names: &Names) -> Result<String, String> {
     let is_script = |meaning: &Meaning| matches!(meaning, Meaning::Script(_));
-    let found = || {
-        let symbol = names.symbols.find(&written, is_script)?;
-        let named = match symbol {
-            Some(symbol @ Definition { meaning: Meaning::Script(name), .. }) => {
-                Some((symbol, find_script(game, name)?))
-            }
-            _ => None,
-        };
-        match (find_script(game, &written)?, named) {
-            (Some(own), Some((symbol, Some(other)))) if own != other => {
-                Err(two_meanings(&written, "the game's script of that name", symbol))
-            }
-            (Some(script), _) | (_, Some((_, Some(script)))) => Ok(script.into()),
-            (None, Some((symbol, None))) => {
-                Err(format!("{} is {symbol}, which the game does not have", quote(&written)))
-            }
-            (None, None) => {
-                let scripts = game.startable().into_iter();
-                let hint = suggest(&written, scripts.chain(names.symbols.names(is_script)));
-                Err(format!("the game has no script {}{hint}", quote(&written)))
-            }
+    let symbol = names.symbols.find(written, is_script)?;
+    let named = match symbol {
+        Some(symbol @ Definition { meaning: Meaning::Script(name), .. }) => {
+            Some((symbol, find_script(game, name)?))
         }
+        _ => None,
     };
-    found().map_err(|cause| start.error(cause))
+    match (find_script(game, written)?, named) {
+        (Some(own), Some((symbol, Some(other)))) if own != other => {
+            Err(two_meanings(written, "the game's script of that name", symbol))
+        }
+        (Some(script), _) | (_, Some((_, Some(script)))) => Ok(script.into()),
+        (None, Some((symbol, None))) => {
+            Err(format!("{} is {symbol}, which the game does not have", quote(written)))
+        }
+        (None, None) => {
+            let scripts = game.startable().into_iter();
+            let hint = suggest(written, scripts.chain(names.symbols.names(is_script)));
+            Err(format!("the game has no script {}{hint}", quote(written)))
+        }
+    }
 }
 
 /// The script with this name, or else the one that has it in other letter case.
 fn find_script<'a>(game: &'a AnyGame, name: &'a str) -> Result<Option<&'a str>, String> {
-    if game.script_hash(name).is_some() {
+    if game.script_number(name).is_some() {
         return Ok(Some(name));
     }
     let mut alike = game.startable().into_iter().filter(|known| known.eq_ignore_ascii_case(name));

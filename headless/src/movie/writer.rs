@@ -3,7 +3,7 @@
 use super::header::game_line;
 use super::{Checkpoint, FIRST_LINE, Statement};
 use crate::observe::Taps;
-use crate::{AnyGame, Input, Run};
+use crate::{AnyGame, Run};
 
 /// A checkpoint follows this many lines, so that a desync shows near its cause.
 const LINES_TO_A_CHECKPOINT: usize = 16;
@@ -13,9 +13,15 @@ const LINES_TO_A_CHECKPOINT: usize = 16;
 pub struct Origin {
     pub run: Run,
     pub text: String,
+    /// The state at the last checkpoint, or else at the start.
+    checked: Run,
 }
 
 impl Origin {
+    pub fn new(run: Run, text: String) -> Origin {
+        Origin { checked: run.clone(), run, text }
+    }
+
     /// A world that is unknown, and was not opened on purpose, stays unknown in the movie.
     pub fn fresh(game: &AnyGame, seed: u32, world: Option<&[u8]>, opens_world: bool) -> Origin {
         let mut run = Run::new(game, seed);
@@ -29,7 +35,7 @@ impl Origin {
             }
             _ => {}
         }
-        Origin { run, text }
+        Origin::new(run, text)
     }
 
     /// Holds the whole state, so that the movie needs no other file.
@@ -40,7 +46,7 @@ impl Origin {
             text.extend(bytes.iter().map(|byte| format!("{byte:02x}")));
             text += "\n";
         }
-        Origin { run, text }
+        Origin::new(run, text)
     }
 
     /// Plays a line and writes it down, after the faults that it causes.
@@ -55,7 +61,8 @@ impl Origin {
     }
 
     fn checkpoint(&mut self) {
-        self.text += &format!("{}\n", Checkpoint::of(&self.run));
+        self.text += &format!("{}\n", Checkpoint::of(&self.run, &self.checked));
+        self.checked.clone_from(&self.run);
     }
 }
 
@@ -69,6 +76,7 @@ impl Recording {
     /// The movie, with repeated frames on one line, and with checkpoints.
     pub fn to_text(&self) -> String {
         let (mut movie, lines) = (self.origin.clone(), self.lines());
+        movie.run.listen(false);
         movie.text += "\n";
         for (number, statement) in (1..).zip(&lines) {
             movie.apply(statement, &mut Taps::default()).expect("it was played before");
@@ -83,15 +91,8 @@ impl Recording {
     fn lines(&self) -> Vec<Statement> {
         let mut lines = self.statements.clone();
         lines.retain(|line| !matches!(line, Statement::ExpectFaults(_)));
-        lines.dedup_by(|later, earlier| match (later, earlier) {
-            (
-                Statement::Input(Input::Pad { buttons, frames: more }),
-                Statement::Input(Input::Pad { buttons: held, frames }),
-            ) if buttons == held && (*frames).max(*more) < 1_000_000 => {
-                *frames += *more;
-                true
-            }
-            _ => false,
+        lines.dedup_by(|later, earlier| {
+            earlier.followed_by(later).map(|it| *earlier = it).is_some()
         });
         lines
     }

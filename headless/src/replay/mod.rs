@@ -1,5 +1,6 @@
 //! Replaying a movie.
 
+mod blame;
 mod failure;
 mod player;
 mod referee;
@@ -9,12 +10,13 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+pub(crate) use blame::Blame;
 use player::Player;
 pub(crate) use referee::{Breach, Referee};
 
-use crate::expr::{Expr, Place, Reading, Scanner, Symbol};
-use crate::movie::{Reader, Statement};
-use crate::observe::{Event, Probe, Taps, Tracer};
+use crate::expr::{Expr, Place, Scanner, Symbol};
+use crate::movie::{Reader, Statement, may_listen};
+use crate::observe::{Event, Taps, Tracer};
 use crate::{AnyGame, Error, Failure, Run};
 
 /// A failure later than this is reported without a traced second run, which cannot skip frames.
@@ -41,7 +43,7 @@ impl Run {
         let statement = statement.map_err(Error::in_text(line))?;
         let applied = statement.apply(self, &mut Taps::default());
         applied.map_err(|cause| Error::in_text(line)(Scanner::new(line).error(cause)))?;
-        Failure::of_check(&statement, self, 1).map_or(Ok(()), |it| Err(Error::Failed(it.0.into())))
+        Failure::of_line(&statement, self).map_or(Ok(()), |it| Err(Error::Failed(it.into())))
     }
 }
 
@@ -59,6 +61,8 @@ pub struct Outcome {
     pub played: u64,
     /// What a movie of version 1 left to be guessed, and a later one would have to state.
     pub warnings: Vec<String>,
+    /// Whether the movie was made with other scripts.
+    pub(crate) is_foreign: bool,
     /// How many lines were read.
     pub(crate) lines: u64,
     /// The checkpoints that did not match, by line, if they were to be recorded again.
@@ -84,6 +88,12 @@ pub struct Replay<'a> {
     pub(crate) traceable: Option<AnyGame>,
     /// Whether a checkpoint that does not match is noted instead of failing.
     pub(crate) update: bool,
+    /// Needs the interpreter.
+    pub(crate) tracer: Option<&'a mut dyn Tracer>,
+    /// Whether the final state is to go on listening for `said` and `ran`.
+    pub(crate) listens: bool,
+    /// Whether a movie is taken that was made with other scripts of the game.
+    pub(crate) is_for_mod: bool,
 }
 
 impl Replay<'_> {
@@ -102,6 +112,9 @@ impl Replay<'_> {
             symbols: &[],
             traceable: None,
             update: false,
+            tracer: None,
+            listens: false,
+            is_for_mod: false,
         }
     }
 
@@ -136,7 +149,11 @@ impl Replay<'_> {
 
     /// Replays the movie that is this text.
     pub fn text(self, movie: &str) -> Result<Outcome, Error> {
-        self.play(|| Ok(movie.as_bytes()), true)
+        self.bytes(movie.as_bytes())
+    }
+
+    pub(crate) fn bytes(self, movie: &[u8]) -> Result<Outcome, Error> {
+        self.play(|| Ok(movie), true)
     }
 
     fn play<R: Read>(
@@ -145,12 +162,16 @@ impl Replay<'_> {
         repeatable: bool,
     ) -> Result<Outcome, Error> {
         let names = self.game.names(self.symbols);
-        let mut reader = Reader::open(open()?, &self.game, names.clone())?;
+        let read = if self.is_for_mod { Reader::open_for_mod } else { Reader::open };
+        let mut reader = read(open()?, &self.game, names.clone())?;
+        let listens = self.listens || !repeatable || may_listen(open()?);
         let typed = reader.typed_names();
         let parse = |text: &str| Expr::parse(text, &typed).map_err(Error::in_text(text));
         let watches = self.watches.iter().map(|text| parse(text)).collect::<Result<Vec<_>, _>>()?;
         let until = self.until.as_deref().map(parse).transpose()?;
-        let mut player = self.player(&mut reader, &self.game)?;
+        let mut player = self.player(&mut reader, &self.game, listens)?;
+        player.run.session.trace(listens || self.tracer.is_some());
+        player.tracer = self.tracer.take();
         self.watches.iter().zip(watches).for_each(|(text, expr)| player.watch(text, expr));
         player.reference = match &self.reference {
             Some(game) if game.hash() != self.game.hash() => {
@@ -170,45 +191,57 @@ impl Replay<'_> {
         }
         match player.play(&mut reader) {
             Err(Error::Failed(mut failure)) if repeatable && failure.frame <= MAX_TRACED_FRAMES => {
-                if let Ok(reader) = Reader::open(open()?, &self.game, names) {
-                    self.explain(&mut failure, &player.blamed, reader);
+                if let Ok(reader) = read(open()?, &self.game, names) {
+                    self.explain(&mut failure, &player.blamed, reader, listens);
                 }
                 Err(Error::Failed(failure))
             }
             Err(error) => Err(error),
             Ok(stopped) => {
-                let Player { run, checks, warnings, updates, .. } = player;
+                let Player { mut run, checks, warnings, updates, .. } = player;
+                run.listen(self.listens);
+                let (lines, is_foreign) = (reader.line, reader.header.foreign.is_some());
                 let (played, updates) = (run.frames - first, updates.unwrap_or_default());
-                Ok(Outcome { run, stopped, checks, played, warnings, lines: reader.line, updates })
+                Ok(Outcome { run, stopped, checks, played, warnings, is_foreign, lines, updates })
             }
         }
     }
 
     /// A player at the movie's start, or at the state to resume.
-    fn player<'e>(&self, reader: &mut Reader<'_>, game: &AnyGame) -> Result<Player<'e>, Error> {
+    fn player<'e>(
+        &self,
+        reader: &mut Reader<'_>,
+        game: &AnyGame,
+        listens: bool,
+    ) -> Result<Player<'e>, Error> {
         let header = &reader.header;
         let world = self.resume.as_ref().map_or(self.world.as_deref(), |run| run.session.world());
-        let start = header.start(game, world)?;
+        let mut start = header.start(game, world)?;
+        start.listen(listens);
         let referee = Referee::new(&start, header.opens_world() || header.has_snapshot());
         let mut player = Player::new(start, referee);
         player.updates = self.update.then(Vec::new);
         if let Some(saved) = &self.resume {
             player.unplayed =
                 resume::catch_up(&mut player.run, &mut player.referee, saved, reader)?;
-            player.run = Run::restore(game, &saved.save())?;
+            player.run = Run { heard: player.run.heard, ..Run::restore(game, &saved.save())? };
         }
         Ok(player)
     }
 
     /// Runs up to the failure again, to see which command last changed the places to blame.
-    fn explain(&self, failure: &mut Failure, blamed: &[Place], mut reader: Reader<'_>) {
+    fn explain(
+        &self,
+        failure: &mut Failure,
+        blamed: &[Place],
+        mut reader: Reader<'_>,
+        listens: bool,
+    ) {
         let game = self.traceable.as_ref().or(self.reference.as_ref()).unwrap_or(&self.game);
-        let Ok(mut player) = self.player(&mut reader, game) else { return };
-        let probe = |&place: &Place| Probe { place, value: player.run.read(&place), changed: None };
-        let mut tracer = Tracer::default();
-        tracer.probes = blamed.iter().take(4).map(probe).collect();
-        player.run.session.trace();
-        (player.tracer, player.stop_at) = (Some(tracer), Some(failure.frame));
+        let Ok(mut player) = self.player(&mut reader, game, listens) else { return };
+        let mut blame = Blame::new(blamed, &player.run);
+        player.run.session.trace(true);
+        (player.tracer, player.stop_at) = (Some(&mut blame as _), Some(failure.frame));
         player.last_line = failure.line;
         let mut fault = None;
         let mut listen = |event: Event| {
@@ -220,20 +253,17 @@ impl Replay<'_> {
         player.transcript = failure.is_fault;
         // It ends at the same line, with the same failure or without a reference to differ from.
         let again = player.play(&mut reader);
-        let tracer = player.tracer.unwrap_or_default();
         match again {
-            // Frame by frame, it has stopped at the very frame.
+            // Frame by frame, it has stopped at the very frame, and knows the commands that wait.
             Err(Error::Failed(exact))
-                if exact.summary == failure.summary
-                    && blamed.is_empty()
-                    && exact.frame < failure.frame =>
+                if (exact.line, &exact.summary) == (failure.line, &failure.summary) =>
             {
-                *failure = *exact;
+                *failure = *exact
             }
             _ => {}
         }
         if !failure.is_located {
-            failure.explain(&tracer, game);
+            failure.explain(&blame, game);
         }
         if let Some(fault) = fault {
             failure.explain_fault(fault);

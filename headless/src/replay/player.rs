@@ -15,7 +15,7 @@ pub struct Player<'a> {
     pub last_line: u64,
     pub events: Option<&'a mut dyn FnMut(Event)>,
     pub transcript: bool,
-    pub tracer: Option<Tracer>,
+    pub tracer: Option<&'a mut dyn Tracer>,
     pub checks: u64,
     /// The places to blame for a failure.
     pub blamed: Vec<Place>,
@@ -29,6 +29,8 @@ pub struct Player<'a> {
     pub updates: Option<Vec<(u64, String)>>,
     /// The frame of the last checkpoint that held.
     checked_at: Option<u64>,
+    /// The state at the last checkpoint, or else at the start.
+    checked: Run,
     /// Both runs before the current line.
     before: Option<(Run, Run)>,
 }
@@ -36,6 +38,7 @@ pub struct Player<'a> {
 impl Player<'_> {
     pub fn new(run: Run, referee: Referee) -> Self {
         Player {
+            checked: run.clone(),
             run,
             reference: None,
             stop_at: None,
@@ -119,7 +122,7 @@ impl Player<'_> {
     fn input(&mut self, input: Input, reader: &Reader<'_>) -> Result<bool, Error> {
         let mut left = input.frames();
         let each_frame = self.transcript
-            || self.tracer.is_some()
+            || self.tracer.as_ref().is_some_and(|tracer| tracer.counts_frames())
             || self.until.is_some()
             || !self.watches.is_empty();
         let whole = left;
@@ -155,7 +158,10 @@ impl Player<'_> {
             before.0.clone_from(&self.run);
             before.1.clone_from(reference);
         }
-        let mut taps = Taps { tracer: self.tracer.as_mut(), ..Taps::default() };
+        let mut taps = Taps::default();
+        if let Some(tracer) = &mut self.tracer {
+            taps.tracer = Some(&mut **tracer);
+        }
         if let Some(events) = self.events.as_mut().filter(|_| self.transcript) {
             taps.events = Some(&mut **events);
         }
@@ -167,7 +173,7 @@ impl Player<'_> {
             reader.error(format!("after frame {}, {cause}{waiting}", self.run.frames))
         })?;
         if let Some(tracer) = &mut self.tracer {
-            tracer.pass(self.run.frames, None, &self.run);
+            tracer.rest(self.run.frames, &self.run);
         }
         for (text, expr, last) in &mut self.watches {
             let value = expr.evaluate(&self.run);
@@ -199,17 +205,28 @@ impl Player<'_> {
     }
 
     fn check(&mut self, statement: &Statement, reader: &Reader<'_>) -> Result<(), Error> {
+        _ = statement.apply(&mut self.run, &mut Taps::default());
+        let Player { run, checked, .. } = self;
+        let mut failed = None;
+        match (statement, &mut self.updates) {
+            (Statement::Checkpoint(old), Some(updates))
+                if old.hash != run.state_hash() || old.is_unmoored(checked) =>
+            {
+                updates.push((reader.line, Checkpoint::of(run, checked).to_string()));
+            }
+            _ => {
+                failed = Failure::of_check(statement, run, checked, &reader.names, reader.line);
+                self.checks += 1;
+            }
+        }
         let is_checkpoint = matches!(statement, Statement::Checkpoint(_));
-        let Some((mut failure, places)) = Failure::of_check(statement, &self.run, reader.line)
-        else {
-            self.checks += 1;
-            self.checked_at = if is_checkpoint { Some(self.run.frames) } else { self.checked_at };
+        let Some((mut failure, places)) = failed else {
+            if is_checkpoint {
+                checked.clone_from(run);
+                self.checked_at = Some(run.frames);
+            }
             return Ok(());
         };
-        if let Some(updates) = self.updates.as_mut().filter(|_| is_checkpoint) {
-            updates.push((reader.line, Checkpoint::of(&self.run).to_string()));
-            return Ok(());
-        }
         if let Some(frame) = self.checked_at.filter(|_| is_checkpoint) {
             failure.details.push(format!("the last checkpoint that held was at frame {frame}"));
         }

@@ -2,6 +2,7 @@
 
 mod data;
 mod frontend;
+mod notes;
 mod script;
 
 use std::any::Any;
@@ -10,6 +11,7 @@ use std::fmt;
 pub use data::{Extras, GameData, Source};
 use evrecomp_runtime::ContentHash;
 pub use frontend::{Frontend, Instrumentation, Ready};
+pub use notes::{Annotate, Note, Notes};
 pub use script::ScriptRef;
 
 use crate::Diagnostic;
@@ -93,6 +95,10 @@ impl Game {
 pub trait Tool: Sync + 'static {
     /// What a game lacks without it: "assembly text".
     const NAME: &'static str;
+}
+
+impl Tool for Annotate {
+    const NAME: &'static str = "notes on its statements";
 }
 
 /// Takes the tools that a game supports.

@@ -9,4 +9,6 @@ pub mod inspect;
 #[cfg(feature = "tools")]
 pub mod stand_in;
 #[cfg(feature = "tools")]
+pub mod statements;
+#[cfg(feature = "tools")]
 pub mod verify;

@@ -75,6 +75,16 @@ impl Code {
         }
     }
 
+    /// The command that ends at `end`, which only bytecode can tell.
+    #[allow(unused_variables, reason = "without the interpreter")]
+    pub fn command_before(&self, end: Offset) -> Option<Offset> {
+        match self {
+            Code::Compiled { .. } => None,
+            #[cfg(feature = "interpreter")]
+            Code::Interpreted(program) => program.command_before(end),
+        }
+    }
+
     /// The cursor for `position`, if the script can be resumed there.
     pub fn cursor(&self, position: Position) -> Option<u32> {
         match (self, position) {
@@ -177,6 +187,11 @@ impl Game {
     /// The script with this name.
     pub fn script(&self, name: &str) -> Option<ScriptId> {
         self.0.by_name.get(name).copied()
+    }
+
+    /// The reverse of [`ScriptId::index`].
+    pub fn script_at(&self, index: usize) -> Option<ScriptId> {
+        (index < self.all_code().len()).then_some(ScriptId(index as u32))
     }
 
     /// Every script, in the order of their names.

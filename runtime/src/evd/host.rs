@@ -76,6 +76,10 @@ pub trait Host {
     #[doc(hidden)]
     fn decided(&mut self, cx: &Context<'_>, holds: bool) {}
 
+    /// While the machine traces: the current script starts or goes on, on either engine.
+    #[doc(hidden)]
+    fn entered(&mut self, cx: &Context<'_>) {}
+
     /// The shortcuts that this host allows. Read at the start of each call into the machine.
     fn policy(&self) -> Policy {
         Policy::new()

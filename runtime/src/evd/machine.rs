@@ -268,6 +268,18 @@ impl Machine {
         self.slot(slot).map(|record| self.game.code(record.script).position(record.cursor))
     }
 
+    /// The command that the script in a slot waits in. `None` before its first slice, and after a
+    /// plain yield of compiled code, which knows only where it goes on.
+    pub fn waiting_at(&self, slot: SlotId) -> Option<crate::Offset> {
+        let record = self.slot(slot)?;
+        record.waits().last().map(|trigger| trigger.offset).or_else(|| {
+            match self.position(slot)? {
+                Position::Offset(next) => self.game.code(record.script).command_before(next),
+                _ => None,
+            }
+        })
+    }
+
     /// A hash of the state and all slots: the same on both engines and on every platform.
     pub fn state_hash(&self) -> u64 {
         let mut hasher = StateHasher::new();

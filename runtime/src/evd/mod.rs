@@ -10,6 +10,8 @@ mod command;
 #[doc(hidden)]
 pub mod compiled;
 mod context;
+#[doc(hidden)]
+pub mod explain;
 mod game;
 mod host;
 #[cfg(feature = "interpreter")]

@@ -167,6 +167,10 @@ impl Script<'_> {
 
     #[inline(always)]
     fn enter(&mut self, script: ScriptId, cursor: u32) -> Exit {
+        #[cfg(feature = "interpreter")]
+        if self.tracing {
+            self.host.entered(&self.cx);
+        }
         match &self.code[script.index()] {
             Code::Compiled { function, .. } => function(self, cursor).unwrap_or(Exit::End),
             #[cfg(feature = "interpreter")]

@@ -55,6 +55,10 @@ impl Code {
     #[inline(always)]
     #[cfg_attr(not(feature = "interpreter"), expect(unused_variables))]
     pub fn run(&self, script: &mut Script<'_>, cursor: u32, tracing: bool) -> Outcome {
+        if tracing {
+            let closed = cursor == 0 && script.era != script.gate && self.is_gated(script.number);
+            script.host.entered(script.record, script.number, closed);
+        }
         match self {
             Code::Missing => Err(script.fault(0, FaultKind::Record)),
             Code::Compiled { record, scripts, .. } => match scripts.get(usize::from(script.number))
@@ -74,6 +78,25 @@ impl Code {
                 Position::Offset(Offset(record.scripts[usize::from(script)].1[cursor as usize]))
             }
             _ => Position::Offset(Offset(cursor as i32)),
+        }
+    }
+
+    /// Whether the pool has a script of this number.
+    pub fn has_script(&self, script: u8) -> bool {
+        match self {
+            Code::Missing => false,
+            Code::Compiled { scripts, .. } => usize::from(script) < scripts.len(),
+            #[cfg(feature = "interpreter")]
+            Code::Interpreted(program) => program.first_opcode(script).is_some(),
+        }
+    }
+
+    /// Whether a script runs only in the era of the party's map.
+    pub fn is_gated(&self, script: u8) -> bool {
+        match self {
+            #[cfg(feature = "interpreter")]
+            Code::Interpreted(program) => program.first_opcode(script).is_some_and(|it| it != 0x22),
+            _ => self.has_script(script),
         }
     }
 
@@ -136,6 +159,11 @@ impl Default for Game {
 }
 
 impl Game {
+    /// Whether a record has a script of this number, if only an empty one.
+    pub fn has_script(&self, record: RecordId, script: u8) -> bool {
+        self.code(record).has_script(script)
+    }
+
     /// The game made of these compiled records: the `SCRIPTS` of a build, or of each of its shards.
     pub fn new(shards: &[&Scripts]) -> Game {
         let records = || shards.iter().flat_map(|shard| shard.0);

@@ -72,4 +72,9 @@ pub trait Host {
     /// A tracing interpreter has tested the era gate, a skip's condition, or who is left standing.
     #[doc(hidden)]
     fn decided(&mut self, record: RecordId, script: u8, holds: bool) {}
+
+    /// While the machine traces: a script starts or goes on, on either engine, unless the era
+    /// keeps it `closed`.
+    #[doc(hidden)]
+    fn entered(&mut self, record: RecordId, script: u8, closed: bool) {}
 }

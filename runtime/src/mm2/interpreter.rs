@@ -96,6 +96,13 @@ impl Program {
         Some(())
     }
 
+    /// `None` if the number leads past the pool.
+    pub fn first_opcode(&self, script: u8) -> Option<u8> {
+        let index = self.index.as_ref()?;
+        let start = usize::from(*index.starts.get(usize::from(script))?);
+        (start < index.anchor).then(|| self.bytes[start])
+    }
+
     #[inline]
     pub fn run(&self, s: &mut Script<'_>, cursor: u32, tracing: bool) -> Outcome {
         if tracing { self.enter::<true>(s, cursor) } else { self.enter::<false>(s, cursor) }

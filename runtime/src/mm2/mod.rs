@@ -6,6 +6,8 @@
 
 #[doc(hidden)]
 pub mod compiled;
+#[doc(hidden)]
+pub mod explain;
 mod fault;
 mod field;
 mod game;

@@ -52,7 +52,11 @@ impl Playable for Game {
     }
 
     fn script_name(&self, script: u32) -> String {
-        self.scripts().find(|id| id.index() as u32 == script).map_or("", |id| self.name(id)).into()
+        self.script_at(script as usize).map_or("", |id| self.name(id)).into()
+    }
+
+    fn script_number(&self, name: &str) -> Option<u32> {
+        self.script(name).map(|script| script.index() as u32)
     }
 
     fn script_hash(&self, name: &str) -> Option<ContentHash> {

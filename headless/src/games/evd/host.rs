@@ -91,9 +91,12 @@ fn property_key(engine: &Engine, cx: &Context<'_>, word: u32) -> Key {
 impl Host for Headless<'_, '_> {
     #[inline]
     fn command(&mut self, cx: &mut Context<'_>, command: Command<'_>) {
-        if self.taps.events.is_some() {
+        if self.taps.listens() {
             match commands::printed_text(command) {
-                Some(text) => self.tell(cx, "text", || text),
+                Some(text) => {
+                    self.taps.hear(&text);
+                    self.tell(cx, "text", || text)
+                }
                 None => self.tell(cx, "command", || command.to_string()),
             }
         }
@@ -115,13 +118,18 @@ impl Host for Headless<'_, '_> {
             if !was_open && self.questions.unanswered.is_some() {
                 self.tell(cx, "request", || "a choice".into());
             }
+            self.taps.why(|| Some(format!("the choice is {choice}")));
             return choice;
         }
-        self.engine.answer(query).unwrap_or_else(|| self.own_answer(cx, query))
+        let answer = self.engine.answer(query).unwrap_or_else(|| self.own_answer(cx, query));
+        self.taps.why(|| Some(format!("the engine answers {answer}")));
+        answer
     }
 
     fn read(&mut self, cx: &Context<'_>, property: Property) -> i32 {
-        self.engine.get(self.key(cx, property))
+        let number = self.engine.get(self.key(cx, property));
+        self.taps.why(|| Some(format!("the engine's property is {number}")));
+        number
     }
 
     fn write(&mut self, cx: &mut Context<'_>, property: Property, number: i32) {
@@ -155,10 +163,16 @@ impl Host for Headless<'_, '_> {
     }
 
     fn trace(&mut self, cx: &Context<'_>) {
-        if let Some(tracer) = &mut self.taps.tracer {
-            let view = View { state: cx, engine: self.engine };
-            tracer.pass(self.taps.frame, Some(site(cx.origin().script, cx.origin().offset)), &view);
-        }
+        let view = View { state: cx, engine: self.engine };
+        self.taps.command(site(cx.origin().script, cx.origin().offset), &view, cx);
+    }
+
+    fn decided(&mut self, _: &Context<'_>, holds: bool) {
+        self.taps.decided(holds);
+    }
+
+    fn entered(&mut self, cx: &Context<'_>) {
+        self.taps.entered(cx.origin().script.index() as u32);
     }
 
     /// Every command that changes an answer interrupts the run, and every edit wakes the machine.
@@ -166,7 +180,7 @@ impl Host for Headless<'_, '_> {
         Policy::new()
             .steady_answers(true)
             .lasting(true)
-            .skip_presentation(self.taps.events.is_none() && !choice::is_held(self.engine))
+            .skip_presentation(!self.taps.listens() && !choice::is_held(self.engine))
     }
 
     fn repeatable(&self, opcode: Opcode) -> Option<&[Watch]> {

@@ -62,7 +62,8 @@ pub static PLACES: &[Family] = crate::families! { Getter, Setter:
     "event_file" in HALF,
         |v, _| v.state.event_file.into(),
         |s, _, n| store(&mut state(s).event_file, n as u16);
-    "clock" in WORD, |v, _| v.state.clock.into(), |s, _, n| store(&mut state(s).clock, n as u32);
+    "clock" in WORD, |v, _| v.state.clock.into(), |s, _, n| store(&mut state(s).clock, n as u32),
+        is_recorded: false;
     "clock_running" in BIT,
         |v, _| v.state.clock_running.into(),
         |s, _, n| store(&mut state(s).clock_running, n != 0);
@@ -76,7 +77,7 @@ pub static PLACES: &[Family] = crate::families! { Getter, Setter:
         |s, i, n| change(s, |state| state.set_list(i[0] as u16, n as u16));
     "random" in WORD,
         |v, _| v.state.random.0.into(),
-        |s, _, n| store(&mut state(s).random.0, n as u32);
+        |s, _, n| store(&mut state(s).random.0, n as u32), is_recorded: false;
     "condition" [4..=0x13, WORD, WORD; 1] in SIGNED,
         |v, i| v.engine.answer(Query::new(i[0] as u8, [i[1], i[2]])).unwrap_or(0).into(),
         |s, i, n| hold(s, Key::Condition(i[0] as u8, i.get(1), i.get(2)), n);

@@ -81,6 +81,10 @@ impl Session {
     /// Runs frames with these buttons down, in as few calls into the machine as can be.
     fn pad(&mut self, buttons: u16, frames: u32, taps: &mut Taps<'_>) {
         let (machine, mut host) = self.split(taps);
+        if host.taps.heard.is_some() {
+            // A sleeping script counts as running, so each must be heard from once.
+            machine.set_sleeping(true);
+        }
         let end = machine.activity().frames + u64::from(frames);
         while let left @ 1.. = end - machine.activity().frames {
             let state = machine.state_mut();
@@ -174,14 +178,30 @@ impl session::Session for Session {
         self.faults
     }
 
-    fn trace(&mut self) {
-        self.machine.set_tracing(true);
+    fn trace(&mut self, enabled: bool) {
+        self.machine.set_tracing(enabled);
     }
 
     fn position(&self) -> Option<Site> {
-        let (id, slot) = self.machine.slots().next()?;
-        let Position::Offset(offset) = self.machine.position(id)? else { return None };
-        Some(site(slot.script(), offset))
+        self.positions().first().map(|first| first.0)
+    }
+
+    fn positions(&self) -> Vec<(Site, bool)> {
+        let sites = self.machine.slots().filter_map(|(id, slot)| {
+            let Position::Offset(next) = self.machine.position(id)? else { return None };
+            let waiting = self.machine.waiting_at(id);
+            Some((site(slot.script(), waiting.unwrap_or(next)), waiting.is_some()))
+        });
+        sites.collect()
+    }
+
+    fn sparse_places(&self) -> Vec<Place> {
+        let family = super::places::PLACES.iter().find(|family| family.name == "item");
+        let held = self.engine.entries().iter().filter_map(|entry| match entry.0 {
+            Key::Item { item, .. } => Some(Indexes::default().with(item.into())),
+            _ => None,
+        });
+        held.filter_map(|indexes| Some(Place { family: family?, indexes })).collect()
     }
 
     fn hidden_state(&self) -> Vec<(String, String)> {
@@ -195,7 +215,10 @@ impl session::Session for Session {
         let machine = &self.machine;
         let lines = machine.slots().filter_map(|(id, slot)| {
             let name = printable(machine.game().name(slot.script()));
-            Some(format!("slot {id}: {name} at {}", machine.position(id)?))
+            Some(match machine.waiting_at(id) {
+                Some(offset) => format!("slot {id}: {name} at {offset}"),
+                None => format!("slot {id}: {name} before {}", machine.position(id)?),
+            })
         });
         lines.collect()
     }

@@ -65,6 +65,12 @@ impl Playable for Game {
         script_name(RecordId((script >> 8) as u8), script as u8)
     }
 
+    fn script_number(&self, name: &str) -> Option<u32> {
+        let script = name.rsplit_once('_')?.1.parse().ok()?;
+        let record = RecordId::all().find(|&record| script_name(record, script) == name)?;
+        self.has_script(record, script).then(|| super::host::number(record, script))
+    }
+
     fn script_hash(&self, name: &str) -> Option<ContentHash> {
         let (record, _) = name.rsplit_once('_')?;
         self.content_hash(RecordId::all().find(|id| id.to_string() == record)?)

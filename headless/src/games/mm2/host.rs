@@ -23,7 +23,11 @@ impl Reading for View<'_> {
 }
 
 pub fn site(record: RecordId, script: u8, offset: evrecomp_runtime::Offset) -> Site {
-    Site { script: u16::from_be_bytes([record.0, script]).into(), offset }
+    Site { script: number(record, script), offset }
+}
+
+pub fn number(record: RecordId, script: u8) -> u32 {
+    u16::from_be_bytes([record.0, script]).into()
 }
 
 pub struct Headless<'h, 'a> {
@@ -34,6 +38,7 @@ pub struct Headless<'h, 'a> {
 
 impl Host for Headless<'_, '_> {
     fn text(&mut self, _: TextStyle, text: &str) {
+        self.taps.hear(text);
         self.taps.say("text", || text.into());
     }
 
@@ -56,13 +61,21 @@ impl Host for Headless<'_, '_> {
     }
 
     fn trace(&mut self, state: &State, origin: Origin) {
-        if let Some(tracer) = &mut self.taps.tracer {
-            let view = View { state, keys: self.keys };
-            tracer.pass(
-                self.taps.frame,
-                Some(site(origin.record, origin.script, origin.offset)),
-                &view,
-            );
+        let view = View { state, keys: self.keys };
+        self.taps.command(site(origin.record, origin.script, origin.offset), &view, state);
+    }
+
+    fn decided(&mut self, _: RecordId, _: u8, holds: bool) {
+        self.taps.decided(holds);
+    }
+
+    fn entered(&mut self, record: RecordId, script: u8, closed: bool) {
+        if !closed {
+            self.taps.entered(number(record, script));
+        } else if record.is_overlay() {
+            self.taps.why(|| {
+                Some(format!("{record}_{script:02} does not run: it is another era than the map's"))
+            });
         }
     }
 }

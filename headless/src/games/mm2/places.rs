@@ -118,7 +118,7 @@ pub static PLACES: &[Family] = crate::families! { Getter, Setter:
         |s, i, _| relocate(s, |at| *at = [i[0] as u8, i[1] as u8, i[2] as u8]);
     "event" [LINE, LINE; 2] in BIT,
         |v, i| (v.state.cells[(i[1] * 16 + i[0]) as usize] >= EVENT).into(),
-        set_event;
+        set_event, is_recorded: false;
     "era" in 0..=9, |v, _| v.state.era.into(), |s, _, n| store(&mut state(s).era, n as u8),
         alias: Some(("var", Variable::ERA.0 as u32));
     "day" in HALF,
@@ -163,9 +163,10 @@ pub static PLACES: &[Family] = crate::families! { Getter, Setter:
         |v, _| v.state.loot.gems.into(),
         |s, _, n| store(&mut state(s).loot.gems, n as u16);
     "ward" in BYTE, |v, _| v.state.ward.into(), |s, _, n| store(&mut state(s).ward, n as u8);
-    "cond" in BYTE, |v, _| v.state.cond.into(), |s, _, n| store(&mut state(s).cond, n as u8);
+    "cond" in BYTE, |v, _| v.state.cond.into(), |s, _, n| store(&mut state(s).cond, n as u8),
+        is_recorded: false;
     "random" in WORD,
         |v, _| v.state.random.0.into(),
-        |s, _, n| store(&mut state(s).random.0, n as u32);
+        |s, _, n| store(&mut state(s).random.0, n as u32), is_recorded: false;
     "keys" in BIT, |v, _| v.keys.into(), |s, _, n| store(&mut s.keys, n != 0);
 };

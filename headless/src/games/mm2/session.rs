@@ -177,7 +177,11 @@ impl Session {
         loop {
             let step = match answer.take() {
                 Some(answer) => machine.resume(&mut host, answer),
-                None if !machine.state().wants_scan() => break,
+                None if !machine.state().wants_scan() => {
+                    let is_due = machine.state().rescan != 0;
+                    host.taps.why(|| machine.why_silent(self.facing).filter(|_| is_due));
+                    break;
+                }
                 None if scans == MAX_SCANS => return Err(Refusal::Endless),
                 None => {
                     scans += 1;
@@ -186,6 +190,7 @@ impl Session {
                     if host.taps.events.is_some() {
                         announce_scan(machine, self.facing, host.taps);
                     }
+                    host.taps.why(|| machine.why_silent(self.facing));
                     machine.scan(&mut host, self.facing)
                 }
             };
@@ -270,12 +275,12 @@ impl session::Session for Session {
         self.faults
     }
 
-    fn trace(&mut self) {
-        self.machine.set_tracing(true);
+    fn trace(&mut self, enabled: bool) {
+        self.machine.set_tracing(enabled);
     }
 
     fn position(&self) -> Option<Site> {
-        let (record, script, Position::Offset(offset)) = self.machine.position()? else {
+        let (record, script, Position::Offset(offset)) = waiting_at(&self.machine)? else {
             return None;
         };
         Some(site(record, script, offset))
@@ -285,7 +290,7 @@ impl session::Session for Session {
         let state = self.machine.state();
         let mut lines =
             vec![format!("the party is on map {} at {},{}", state.screen, state.x, state.y)];
-        lines.extend(self.machine.request().map(|request| match self.machine.position() {
+        lines.extend(self.machine.request().map(|request| match waiting_at(&self.machine) {
             Some((record, script, position)) => {
                 let name = script_name(record, script);
                 format!("{name} waits at {position} for {}", host::describe(request))
@@ -308,6 +313,17 @@ impl session::Session for Session {
             ("random", mix(0, state.random.0.into())),
         ]
     }
+}
+
+/// The script that waits, at the instruction that it waits in.
+fn waiting_at(machine: &Machine) -> Option<(RecordId, u8, Position)> {
+    let (record, script, mut position) = machine.position()?;
+    if let Position::Offset(next) = &mut position {
+        let has_operand =
+            matches!(machine.request()?, Request::Delay { .. } | Request::Pause { .. });
+        next.0 -= 1 + i32::from(has_operand);
+    }
+    Some((record, script, position))
 }
 
 /// Whether a request has only one answer.
@@ -342,7 +358,7 @@ fn announce_scan(machine: &Machine, facing: Facing, taps: &mut Taps<'_>) {
 #[cold]
 fn request_event(machine: &Machine, frame: u64, request: Request) -> Event {
     let mut event = Event::new(frame, "request", host::describe(request));
-    if let Some((record, script, position)) = machine.position() {
+    if let Some((record, script, position)) = waiting_at(machine) {
         event.script = Some(script_name(record, script));
         if let Position::Offset(offset) = position {
             event.offset = Some(offset);

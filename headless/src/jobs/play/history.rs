@@ -30,8 +30,7 @@ impl Progress {
         }
         match referee.after(statement, run) {
             Some(breach) => Err(crate::jobs::refusal(breach)),
-            None => Failure::of_check(statement, run, 0)
-                .map_or(Ok(()), |(failure, _)| Err(failure.summary)),
+            None => Failure::of_line(statement, run).map_or(Ok(()), |failure| Err(failure.summary)),
         }
     }
 }
@@ -65,12 +64,17 @@ impl History {
         self.now.referee.finish(&self.now.run).is_some()
     }
 
-    /// Plays the statements of one line: all of them, or none.
-    pub fn play(&mut self, line: Vec<Statement>, taps: &mut Taps<'_>) -> Result<(), String> {
+    /// Plays the statements of one line: all of them, or none. Unless it `is_new`, the last goes on.
+    pub fn play(
+        &mut self,
+        line: Vec<Statement>,
+        is_new: bool,
+        taps: &mut Taps<'_>,
+    ) -> Result<(), String> {
         let mut next = self.now.clone();
         line.iter().try_for_each(|statement| next.apply(statement, taps))?;
         let statements = &mut self.recording.statements;
-        self.lines.push(statements.len());
+        self.lines.extend((is_new || self.lines.is_empty()).then_some(statements.len()));
         statements.extend(line);
         if self.marks.last().is_none_or(|mark| statements.len() >= mark.0 + STATEMENTS_TO_A_MARK) {
             self.marks.push((statements.len(), next.clone()));
@@ -83,6 +87,24 @@ impl History {
     pub fn undo(&mut self, count: usize) -> usize {
         let undone = self.lines.split_off(self.lines.len().saturating_sub(count));
         let Some(&kept) = undone.first() else { return 0 };
+        self.keep(kept);
+        undone.len()
+    }
+
+    /// Takes back the last frame or other statement, and gives it. Its line stays open.
+    pub fn take_back_frame(&mut self) -> Option<Statement> {
+        let last = self.recording.statements.last()?.clone();
+        let kept = self.recording.statements.len() - 1;
+        self.lines.truncate(self.lines.partition_point(|&first| first <= kept));
+        self.keep(kept);
+        if last.frames() > 1 {
+            let most = vec![last.lasting(last.frames() - 1)];
+            self.play(most, false, &mut Taps::default()).expect("it was played before");
+        }
+        Some(last.lasting(1))
+    }
+
+    fn keep(&mut self, kept: usize) {
         self.recording.statements.truncate(kept);
         self.marks.truncate(self.marks.partition_point(|mark| mark.0 <= kept));
         let (first, marked) = self.marks.last().expect("the start is never taken back");
@@ -90,6 +112,5 @@ impl History {
         for statement in &self.recording.statements[*first..] {
             self.now.apply(statement, &mut Taps::default()).expect("it was played before");
         }
-        undone.len()
     }
 }

@@ -10,6 +10,7 @@ pub mod input;
 #[cfg(feature = "tools")]
 mod inspect;
 mod lift;
+mod notes;
 mod passes;
 #[cfg(feature = "tools")]
 pub mod plan;
@@ -30,6 +31,7 @@ pub fn tools(tools: &mut crate::Tools<'_>) {
     tools.offer(&stand_in::STAND_IN);
 
     tools.offer::<dyn crate::asm::Assembly>(&asm::Text);
+    tools.offer(&crate::game::Annotate(notes::notes));
 
     tools.offer::<dyn crate::tools::check::Check>(&Evd);
 

@@ -11,6 +11,7 @@ pub mod input;
 #[cfg(feature = "tools")]
 mod inspect;
 mod lift;
+mod notes;
 #[cfg(feature = "tools")]
 pub mod plan;
 #[cfg(feature = "tools")]
@@ -29,6 +30,7 @@ pub fn tools(tools: &mut crate::Tools<'_>) {
     tools.offer(&stand_in::STAND_IN);
 
     tools.offer::<dyn crate::asm::Assembly>(&asm::Text);
+    tools.offer(&crate::game::Annotate(notes::notes));
 
     tools.offer::<dyn crate::tools::check::Check>(&Mm2);
 

@@ -49,6 +49,19 @@ fn exact(markers: &[(i32, u32)]) -> Seeks {
 }
 
 impl Program {
+    /// The command that ends at `end`, if going through the file in order comes to one.
+    pub fn command_before(&self, end: Offset) -> Option<Offset> {
+        let (mut position, end) = (HEADER, end.0 as usize / 4);
+        loop {
+            let [opcode, count, ..] = self.words.get(position)?.to_le_bytes();
+            let next = position + 1 + if opcode >= 0xF0 { 0 } else { usize::from(count) };
+            if next >= end {
+                return (next == end).then_some(Offset(4 * position as i32));
+            }
+            position = next;
+        }
+    }
+
     pub fn load(bytes: &[u8]) -> Result<Program, LoadError> {
         let malformed =
             |offset: usize, cause| LoadError::Malformed { offset: Offset(offset as i32), cause };
