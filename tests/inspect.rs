@@ -10,6 +10,7 @@ mod inspect {
     mod chromium;
     mod diff;
     mod layout;
+    mod names;
     mod report;
     mod show;
     mod text;

@@ -8,7 +8,7 @@ use evrecomp_runtime::{ContentHash, SaveError};
 
 use crate::error::Error;
 use crate::explore::{Findings, Query};
-use crate::expr::{Expr, Family, Names, Scanner, Symbol, SyntaxError};
+use crate::expr::{Expr, Family, Names, Scanner, Symbol, SyntaxError, Target};
 use crate::input::Input;
 use crate::session::{Saved, Session};
 
@@ -69,6 +69,11 @@ pub trait Playable: Any + Debug + Send + Sync {
     /// The hash of the bytes that hold a script, by which a reader knows a stale trace.
     fn script_hash(&self, name: &str) -> Option<ContentHash>;
 
+    /// The names of places and numbers that need no configuration.
+    fn words(&self) -> &'static [(String, Target)] {
+        &[]
+    }
+
     /// The scripts that can be started, in order.
     fn startable(&self) -> Vec<&str> {
         Vec::new()
@@ -86,7 +91,7 @@ pub struct AnyGame(pub(crate) Arc<dyn Playable>);
 
 impl AnyGame {
     pub(crate) fn names(&self, symbols: &[Symbol]) -> Names {
-        Names::new(self.kind().places, symbols)
+        Names { words: self.words(), ..Names::new(self.kind().places, symbols) }
     }
 
     pub(crate) fn unit(&self) -> &'static str {

@@ -31,9 +31,12 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let (game, Binary { bytes, release, read }) = self.open()?;
-        let config = Config::find(self.config.as_deref(), &read[..1], game)?;
+        let mut config = Config::find(self.config.as_deref(), &read[..1], game)?;
+        let (names, tables, warnings) = game.tool::<dyn Assembly>()?.names_beside(&read[0]);
+        crate::terminal::report(&warnings);
+        config.symbols.adopt(&names);
         let text = disassemble_release(game, release, &bytes, &config.symbols);
-        let read = read.iter().chain(&config.path).chain(&config.patch_file);
+        let read = read.iter().chain(&tables).chain(&config.path).chain(&config.patch_file);
         let output = self.force.output(self.output.unwrap_or("-".into()));
         output::write(output, text.as_bytes(), read.map(AsRef::as_ref).collect())?;
         Ok(ExitCode::SUCCESS)

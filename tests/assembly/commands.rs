@@ -10,7 +10,7 @@ fn a_sample_goes_to_bytes_and_back_with_its_names() {
     let [file, listing, again] =
         ["a.dat", "a.evasm", "b.dat"].map(|name| scratch.path().join(name));
     succeed(evrecomp().args(["asm", "samples/mm2/event.evasm", "-o"]).arg(&file));
-    assert!(succeed(evrecomp().arg("disasm").arg(&file)).contains("variable(0x32) = 1"));
+    assert!(succeed(evrecomp().arg("disasm").arg(&file)).contains("pegasus_paid_this_year = 1"));
     let named = ["disasm", "--config", "samples/mm2/evrecomp.toml"];
     succeed(evrecomp().args(named).arg(&file).arg("-o").arg(&listing));
     assert!(fs::read_to_string(&listing).unwrap().contains("quest_done = 1"));

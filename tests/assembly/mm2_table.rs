@@ -11,12 +11,13 @@ fn shown(pattern: &str) -> String {
         let word = match inside.split(' ').collect::<Vec<_>>()[..] {
             ["unused", ..] => "",
             ["charge", ..] => " CHARGE",
+            ["tested_bit" | "set_bit" | "cleared_bit", ..] => "BIT",
             ["string"] => "\"TEXT\"",
             ["u" | "x", bits] if bits.contains("..") => "N",
-            ["u" | "x" | "list" | "whole", word, ..] | [word, ..] => word,
+            ["u" | "x" | "list" | "whole" | "summed", word, ..] | [word, ..] => word,
             [] => unreachable!(),
         };
-        text.to_owned() + &word.to_uppercase()
+        text.to_owned() + &word.trim_start_matches('@').to_uppercase()
     };
     format!("`{}`", String::from_iter(pattern.split('}').map(part)).replace('|', "\\|"))
 }

@@ -29,9 +29,12 @@ fn as_version_1(listing: &str) -> String {
 fn awkward_symbols() -> Symbols {
     let names =
         ["plain", "end", "PLAIN", "two words", "", "a`b\n#\u{1b}[0m", "7up", "größe", "fade"];
-    let names = ["at_000c", "map_58_00"].into_iter().chain(names);
+    let names = ["at_000c", "map_58_00", "levitating", "might", "spell_points", "set", "cursed"]
+        .into_iter()
+        .chain(names);
     let mut symbols = Symbols::default();
-    for kind in Kind::ALL {
+    let own = ["monster", "map", "spell", "service", "skill", "byte", "bit"].map(Kind);
+    for kind in Kind::ALL.into_iter().chain(own) {
         (0..).zip(names.clone()).for_each(|(id, name)| symbols.add(kind, name.into(), id));
     }
     symbols

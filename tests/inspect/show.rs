@@ -18,7 +18,7 @@ fn the_rust_is_what_build_writes() {
 #[test]
 fn every_form_prints_the_script_without_colour() {
     let forms = [
-        ("rust", "TextStyle::Sign"),
+        ("rust", "s.sign("),
         ("asm", "show sign"),
         ("IR", "Text(Sign"),
         ("dot", "digraph \"map_00_01\""),

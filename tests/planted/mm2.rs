@@ -22,7 +22,7 @@ const FAULTS: &[Fault<Mm2>] = &[
     ("LineFeedKept", Lifted(|f| change_texts(f, |text| text.replace('\n', "@")))),
     ("OverlayNumberShifted", Misread("jump shared", "jump other")),
     // Lifting
-    ("GateDropped", Lifted(enter_past_the_gate)),
+    ("GateDropped", Emitted("any_era: &[]", "any_era: &[1, 2, 3, 4]")),
     ("FinishDropped", Lifted(end_without_finishing)),
     ("AnimationLost", Misread("key animated", "key")),
     ("DelayShort", Lifted(shorten_delays)),
@@ -65,12 +65,6 @@ fn change_texts(function: &mut Function<Mm2>, change: fn(&str) -> String) {
             *text = change(text);
         }
     }
-}
-
-fn enter_past_the_gate(function: &mut Function<Mm2>) {
-    let gate = function.resume_points[0].1;
-    let first = function[gate].terminator.successors().find(|&id| function[id].starts_command);
-    function[gate].terminator = Terminator::Goto(first.unwrap());
 }
 
 fn end_without_finishing(function: &mut Function<Mm2>) {

@@ -29,7 +29,7 @@ pub fn game() -> evrecomp_runtime::evd::Game {
 #[allow(unused_imports)]
 use ::evrecomp_runtime;
 
-/// The characters that the configuration names.
+/// The characters that have names.
 pub mod characters {
     use super::evrecomp_runtime;
 
@@ -37,7 +37,7 @@ pub mod characters {
     pub const KEEPER: evrecomp_runtime::evd::Character = evrecomp_runtime::evd::Character::new(265);
 }
 
-/// The flags that the configuration names.
+/// The flags that have names.
 pub mod flags {
     use super::evrecomp_runtime;
 
@@ -53,7 +53,7 @@ pub mod flags {
     pub const LAMP_STAGE: evrecomp_runtime::evd::Flag = evrecomp_runtime::evd::Flag(104);
 }
 
-/// The items that the configuration names.
+/// The items that have names.
 pub mod items {
     /// The item 40.
     pub const SHED_KEY: u16 = 40;
@@ -61,7 +61,7 @@ pub mod items {
     pub const OIL: u16 = 41;
 }
 
-/// The scripts that the configuration names.
+/// The scripts that have names.
 pub mod scripts {
     /// A script, as the game knows it.
     pub const ISLAND: &str = "1_01";
@@ -81,7 +81,7 @@ pub mod scripts {
     pub const KEEPER_DAY: &str = "sched265_00";
 }
 
-/// The values that the configuration names.
+/// The values that have names.
 pub mod values {
     use super::evrecomp_runtime;
 

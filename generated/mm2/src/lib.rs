@@ -29,7 +29,15 @@ pub fn game() -> evrecomp_runtime::mm2::Game {
 #[allow(unused_imports)]
 use ::evrecomp_runtime;
 
-/// The items that the configuration names.
+/// The bits that have names.
+pub mod bits {
+    use super::evrecomp_runtime;
+
+    /// The bit 124:0x01.
+    pub const CARRIES_FIRE: evrecomp_runtime::mm2::Bits = evrecomp_runtime::mm2::Field::at(124, 1).bits(0x01);
+}
+
+/// The items that have names.
 pub mod items {
     use super::evrecomp_runtime;
 
@@ -41,7 +49,29 @@ pub mod items {
     pub const CHARM: evrecomp_runtime::mm2::Item = evrecomp_runtime::mm2::Item(18);
 }
 
-/// The scripts that the configuration names.
+/// The maps that have names.
+pub mod maps {
+    /// The map 0.
+    pub const ASHBY: u8 = 0;
+    /// The map 1.
+    pub const MOUND: u8 = 1;
+}
+
+/// The monsters that have names.
+pub mod monsters {
+    use super::evrecomp_runtime;
+
+    /// The monster 3.
+    pub const STOAT: evrecomp_runtime::mm2::Monster = evrecomp_runtime::mm2::Monster(3);
+    /// The monster 4.
+    pub const BADGER: evrecomp_runtime::mm2::Monster = evrecomp_runtime::mm2::Monster(4);
+    /// The monster 11.
+    pub const CUB: evrecomp_runtime::mm2::Monster = evrecomp_runtime::mm2::Monster(11);
+    /// The monster 12.
+    pub const WOLF: evrecomp_runtime::mm2::Monster = evrecomp_runtime::mm2::Monster(12);
+}
+
+/// The scripts that have names.
 pub mod scripts {
     use super::evrecomp_runtime;
 
@@ -77,7 +107,7 @@ pub mod scripts {
     pub const HOMECOMING: (evrecomp_runtime::mm2::RecordId, u8) = (evrecomp_runtime::mm2::RecordId(60), 1);
 }
 
-/// The variables that the configuration names.
+/// The variables that have names.
 pub mod variables {
     use super::evrecomp_runtime;
 

@@ -267,7 +267,9 @@ impl Parser<'_, '_> {
                 self.character = Some(id);
                 Ok(Expr::Number(id))
             }
-            Meaning::Script(_) | Meaning::Absent(..) => Err(start.expected("a value")),
+            Meaning::Script(_) | Meaning::Absent(..) | Meaning::Part(..) => {
+                Err(start.expected("a value"))
+            }
         }
     }
 }

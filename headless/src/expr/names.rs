@@ -3,7 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::symbols::{Definition, Symbols};
-use super::{Family, Indexes, Meaning, Place, Scanner, Symbol, SyntaxError, quote, suggest};
+use super::{
+    Family, Indexes, Meaning, Place, Scanner, Symbol, SyntaxError, Target, quote, suggest,
+};
 
 const TRUTHS: &[(&str, i64)] = &[("true", 1), ("false", 0)];
 
@@ -12,6 +14,8 @@ const TRUTHS: &[(&str, i64)] = &[("true", 1), ("false", 0)];
 pub struct Names {
     pub families: &'static [Family],
     pub symbols: Symbols,
+    /// The game's own names. Each gives way to a symbol that fits.
+    pub words: &'static [(String, Target)],
     /// Whether a word such as `map` is the place even if a symbol has that name. It is in movies,
     /// since a symbol file must not change what a recorded line means.
     pub places_win: bool,
@@ -19,7 +23,8 @@ pub struct Names {
 
 impl Names {
     pub fn new(families: &'static [Family], symbols: &[Symbol]) -> Names {
-        let mut names = Names { families, symbols: Symbols::default(), places_win: false };
+        let mut names =
+            Names { families, symbols: Symbols::default(), words: &[], places_win: false };
         for Symbol { name, target, source } in symbols {
             let meaning = target.meaning(families);
             names.symbols.define(name, Definition { meaning, source: source.clone() });
@@ -50,11 +55,18 @@ impl Names {
         }
         let start = *scanner;
         if { start }.eat("\"") {
-            return self.valued(&scanner.text("a name")?).map_err(|cause| start.error(cause));
+            let meaning =
+                self.valued(&scanner.text("a name")?).map_err(|cause| start.error(cause))?;
+            return self.whose(meaning, scanner);
         }
         let word = scanner.word().ok_or_else(|| start.expected("a place, a name or a number"))?;
-        let Some(family) = self.family(word) else {
-            return self.valued(word).map_err(|cause| start.error(cause));
+        // A word that lacks the indexes of its family can only be meant as a symbol.
+        let has_index = scanner.at_number() || ["[", "("].iter().any(|open| { *scanner }.eat(open));
+        let is_symbol = |family: &&Family| {
+            family.required > 0 && !has_index && !self.symbols.spelled(word).is_empty()
+        };
+        let Some(family) = self.family(word).filter(|family| !is_symbol(family)) else {
+            return self.whose(self.valued(word).map_err(|cause| start.error(cause))?, scanner);
         };
         let place = self.indexed(family, scanner)?;
         if !self.places_win {
@@ -63,9 +75,31 @@ impl Names {
         Ok(Meaning::Place(place))
     }
 
+    /// Makes a place of a part, with the index that may follow its name.
+    fn whose(&self, meaning: Meaning, scanner: &mut Scanner<'_>) -> Result<Meaning, SyntaxError> {
+        let Meaning::Part(family, id) = meaning else { return Ok(meaning) };
+        let family = self.family(family).expect("a part was found in its family");
+        let (range, indexes) = family.of_name.clone().expect("only such a family has parts");
+        let index =
+            scanner.eat("[").then(|| self.number(scanner, "an index", range)).transpose()?;
+        if index.is_some() && !scanner.eat("]") {
+            return Err(scanner.expected("`]`"));
+        }
+        let indexes = indexes(id, index.map(|index| index as u32));
+        Ok(Meaning::Place(Place {
+            family,
+            indexes: indexes.ok_or_else(|| scanner.expected("whose it is, as in `[1]`"))?,
+        }))
+    }
+
+    fn word(&self, name: &str) -> Option<Meaning> {
+        let word = self.words.iter().find(|word| word.0.eq_ignore_ascii_case(name))?;
+        Some(word.1.meaning(self.families))
+    }
+
     /// Refuses a lone word that is both a place and a symbol for something else.
     pub fn check_is_unshadowed(&self, word: &str) -> Result<(), String> {
-        let Some(family) = self.family(word) else { return Ok(()) };
+        let Some(family) = self.family(word).filter(|it| it.required == 0) else { return Ok(()) };
         let is_other = |known: &&Definition| match &known.meaning {
             Meaning::Script(_) => false,
             Meaning::Place(place) => family.alias != Some((place.family.name, place.indexes[0])),
@@ -88,12 +122,17 @@ impl Names {
                 Err(format!("{word} is {absent}, {}", self.why_absent(family, *id)))
             }
             Some(found) => Ok(found.meaning.clone()),
+            None if self.word(name).is_some() => Ok(self.word(name).expect("it is one")),
             None if find(|_| true)?.is_some() => {
                 Err(format!("{word} names a script, which has no value"))
             }
             None => {
                 let built_in = self.families.iter().map(|family| family.name);
-                let mut hint = suggest(name, built_in.clone().chain(self.symbols.names(|_| true)));
+                let words = self.words.iter().map(|word| &word.0[..]);
+                let mut hint = suggest(
+                    name,
+                    built_in.clone().chain(self.symbols.names(|_| true)).chain(words),
+                );
                 if hint.is_empty() {
                     hint = format!("; the places are {}", built_in.collect::<Vec<_>>().join(", "));
                 }
@@ -146,7 +185,7 @@ impl Names {
             _ if meaning.kind() != kind => None,
             Meaning::Character(id) => Some(id),
             Meaning::Place(place) => place.indexes.get(0).map(i64::from),
-            Meaning::Absent(_, id) => Some(id.into()),
+            Meaning::Absent(_, id) | Meaning::Part(_, id) => Some(id.into()),
             Meaning::Script(_) => None,
         };
         let mut number = ahead.choose(TRUTHS);
@@ -159,6 +198,7 @@ impl Names {
                 self.symbols.find(&name, fits).map_err(|cause| start.error(cause))
             };
             number = find(&|meaning| id(meaning).is_some())?.and_then(|found| id(&found.meaning));
+            number = number.or_else(|| id(&self.word(&name)?));
             if number.is_none()
                 && let Some(other) = find(&|_| true)?
             {
@@ -201,7 +241,7 @@ impl Names {
                 let wanted = format!("{} index{plural} in brackets", family.required);
                 return Err(scanner.expected(&format!("{wanted} after `{}`", family.name)));
             }
-            let kind = if position == 0 { family.named_by } else { "person" };
+            let kind = if position == family.named_at { family.named_by } else { "person" };
             let (start, index) = (*scanner, self.id(scanner, "an index", range.clone(), kind)?);
             if let Some(cause) = (family.lacks)(index as u32).filter(|_| position == 0) {
                 return Err(start.error(cause));

@@ -49,6 +49,9 @@ pub trait Reading {
     }
 }
 
+/// See [`Family::of_name`].
+pub type OfName = (RangeInclusive<i64>, fn(u32, Option<u32>) -> Option<Indexes>);
+
 /// One row of a game's table of places.
 pub struct Family {
     pub name: &'static str,
@@ -57,8 +60,12 @@ pub struct Family {
     pub required: usize,
     /// What `set` accepts.
     pub numbers: RangeInclusive<i64>,
-    /// The kind of symbol that can stand for the first index.
+    /// The kind of symbol that can stand for the index at `named_at`.
     pub named_by: &'static str,
+    pub named_at: usize,
+    /// For a family whose names may be followed by whose place is meant, as in `might[2]`: that index's
+    /// range, and the way from the name's number and it to the place's indexes. `None` asks for it.
+    pub of_name: Option<OfName>,
     /// Why a first index is no place, where its range does not tell.
     pub lacks: fn(u32) -> Option<String>,
     /// The family and index of the same place under another name.
@@ -73,7 +80,8 @@ impl Family {
     #[rustfmt::skip]
     pub const PLAIN: Family = Family {
         name: "", indexes: &[], required: 0, numbers: BIT,
-        named_by: "person", lacks: |_| None, alias: None, is_recorded: true, access: [&(), &()],
+        named_by: "person", named_at: 0, of_name: None, lacks: |_| None, alias: None,
+        is_recorded: true, access: [&(), &()],
     };
 
     /// Every place with just the required indexes, or none if there are too many to go through.

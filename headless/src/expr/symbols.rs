@@ -21,6 +21,7 @@ pub struct Symbol {
 pub enum Target {
     /// A family of places, which the game may lack, and an index.
     Place(String, u32),
+    Number(u32),
     Character(u32),
     Script(String),
 }
@@ -28,6 +29,8 @@ pub enum Target {
 #[derive(Clone, PartialEq)]
 pub enum Meaning {
     Place(Place),
+    /// A number of the family with this name, which is a place once it is known whose it is.
+    Part(&'static str, u32),
     Number(i64),
     Character(i64),
     Script(String),
@@ -39,9 +42,13 @@ impl Target {
     pub fn meaning(&self, families: &'static [Family]) -> Meaning {
         let (name, id) = match *self {
             Target::Place(ref name, id) => (name, id),
+            Target::Number(number) => return Meaning::Number(number.into()),
             Target::Character(id) => return Meaning::Character(id.into()),
             Target::Script(ref script) => return Meaning::Script(script.clone()),
         };
+        if let Some(family) = families.iter().find(|it| it.name == name && it.of_name.is_some()) {
+            return Meaning::Part(family.name, id);
+        }
         let has_id = |it: &Family| it.indexes.first().is_some_and(|ids| ids.contains(&id.into()));
         match families.iter().find(|it| it.name == name && has_id(it) && (it.lacks)(id).is_none()) {
             Some(family) => Meaning::Place(Place { family, indexes: Indexes::default().with(id) }),
@@ -55,6 +62,7 @@ impl Meaning {
     pub fn kind(&self) -> &str {
         match self {
             Meaning::Place(place) => place.family.name,
+            Meaning::Part(family, _) => family,
             Meaning::Absent(family, _) => family,
             Meaning::Number(_) => "number",
             Meaning::Character(_) => "person",
@@ -67,6 +75,7 @@ impl fmt::Display for Meaning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Meaning::Place(place) => place.fmt(f),
+            Meaning::Part(family, _) => write!(f, "a {family}"),
             Meaning::Number(number) => write!(f, "the number {number}"),
             Meaning::Character(id) => write!(f, "character {id}"),
             Meaning::Script(name) => write!(f, "script {}", quote(name)),

@@ -126,7 +126,7 @@ fn read_name(scanner: &mut Scanner<'_>, names: &mut Names, line: u64) -> Result<
     let start = *scanner;
     let name = scanner.word().filter(|_| !start.at_number());
     let name = name.ok_or_else(|| start.expected("a name"))?;
-    if names.family(name).is_some() {
+    if names.family(name).is_some_and(|family| family.required == 0) {
         return Err(start.error("a place already has this name; choose another"));
     }
     if !scanner.eat("=") {

@@ -138,10 +138,7 @@ impl Names {
     pub fn definitions(&self) -> String {
         let mut out = String::new();
         for (module, constants) in &self.modules {
-            _ = writeln!(
-                out,
-                "\n/// The {module} that the configuration names.\npub mod {module} {{"
-            );
+            _ = writeln!(out, "\n/// The {module} that have names.\npub mod {module} {{");
             if constants.iter().any(|named| named.constant.kind.contains("evrecomp_runtime")) {
                 out.push_str("    use super::evrecomp_runtime;\n\n");
             }
@@ -150,10 +147,10 @@ impl Names {
                 let respelled = !name.eq_ignore_ascii_case(symbol);
                 let original =
                     if respelled { format!(" // {}", printable(symbol)) } else { String::new() };
-                _ = writeln!(
-                    out,
-                    "    /// {doc}\n    pub const {name}: {kind} = {value};{original}"
-                );
+                let head = format!("    pub const {name}: {kind} =");
+                let fits = head.len() + value.len() + original.len() + 2 <= super::print::WIDTH;
+                let gap = if fits { " " } else { "\n        " };
+                _ = writeln!(out, "    /// {doc}\n{head}{gap}{value};{original}");
             }
             out.push_str("}\n");
         }

@@ -12,7 +12,7 @@ use super::expr::{Brackets, Expr, Form, Item, Layout, Note};
 use crate::text::printable;
 
 /// In bytes, which is never less than in columns.
-const WIDTH: usize = 120;
+pub(super) const WIDTH: usize = 120;
 /// Code is broken to make room for this much of a comment. A longer one can go above its line.
 const COMMENT_ROOM: usize = 40;
 const INDENT: usize = 4;
@@ -171,13 +171,15 @@ impl Printer {
     /// Breaks after spaces and line feeds. Rust skips the white space after `\` at a line's end.
     fn continued_string(&mut self, text: &str, after: usize) {
         let room = WIDTH.saturating_sub(self.line.len() + after + 2 * INDENT).max(20);
+        let begins_line = self.line.len() == self.indent;
         self.put("\"");
         let lines = text.split_inclusive('\n').map(escaped);
         let parts = lines.flat_map(|line| rows(line.split_inclusive(' '), room));
         for (index, part) in parts.enumerate() {
             if index > 0 {
                 self.put("\\");
-                self.indented(Self::break_line);
+                self.break_line();
+                self.put(if begins_line { " " } else { "    " });
             }
             match part.strip_prefix(' ').filter(|_| index > 0) {
                 Some(rest) => self.line.extend(["\\x20", rest]),

@@ -18,9 +18,10 @@ pub fn merge_blocks<D: Dialect>(function: &mut Function<D>) {
                 std::mem::replace(&mut function[next].terminator, Terminator::Goto(next));
             let (statements, last_offset) =
                 (std::mem::take(&mut function[next].statements), function[next].last_offset);
+            let joined = std::mem::take(&mut function[next].joined);
             let block = &mut function[id];
             block.statements.extend(statements);
-            (block.terminator, block.last_offset) = (terminator, last_offset);
+            (block.terminator, block.last_offset, block.joined) = (terminator, last_offset, joined);
         }
     }
 }

@@ -3,15 +3,20 @@
 // A port may have turned the prelude off.
 pub use core::prelude::v1::{Err, Into, None, Ok, Some};
 
-pub use super::party::{Trait, Who};
 pub use super::{
-    Exit, FaultKind, Field, Item, Original, Outcome, RecordId, Release, Request, Script, TextStyle,
-    Variable,
+    Bits, Class, Exit, FaultKind, Field, Item, Monster, Original, Outcome, Race, Release, Script,
+    Service, Sex, Skill, Spell, Status, Variable, Who,
 };
 pub use crate::{ContentHash, Resume};
 
-/// Runs a script from a resume point, 0 being its start, until it waits or ends.
+/// The resume point at which a script begins.
+pub const START: u32 = 0;
+
+/// Runs a script from a resume point until it waits or ends.
 pub type Function = fn(&mut Script<'_>, u32) -> Outcome;
+
+/// A script's function, and its resume points but the start, in order. Each is its own offset.
+pub type Row = (Function, &'static [u32]);
 
 /// A function that replaces a script.
 pub type Patch = fn(&mut Script<'_>, Resume, Original) -> Outcome;
@@ -30,12 +35,14 @@ pub struct Record {
     pub overlay: bool,
     /// Whether patches or hooks make this differ from its bytecode.
     pub patched: bool,
+    /// The scripts that begin by testing the era. The others run only in that of the party's map.
+    pub any_era: &'static [u8],
     /// The scripts whose function is a patch, which alone can be resumed at a step.
     pub replaced: &'static [u8],
     /// `None` in an overlay, and in a map record that ends before its scripts begin.
     pub triggers: Option<&'static Triggers>,
-    /// By script number: the function, and the offset of each of its resume points.
-    pub scripts: &'static [(Function, &'static [i32])],
+    /// By script number.
+    pub scripts: &'static [Row],
     /// Higher script numbers lead into the strings. These run finish; the others do nothing.
     pub finishing: &'static [u8],
     /// The first script number that leads out of the record.

@@ -12,6 +12,43 @@ pub struct Field {
     pub byte: u8,
 }
 
+/// Some bits of one byte in a member's record, such as a quest's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Bits {
+    /// The byte's offset.
+    pub byte: u8,
+    /// The bits.
+    pub mask: u8,
+}
+
+impl Bits {
+    /// The number of a member's first skill.
+    pub const FIRST_SKILL: Bits = Field::SKILLS.bits(0x0F);
+    /// The number of the second, times 16.
+    pub const SECOND_SKILL: Bits = Field::SKILLS.bits(0xF0);
+}
+
+/// All of the field's one byte.
+impl From<Field> for Bits {
+    #[inline]
+    fn from(field: Field) -> Bits {
+        field.bits(0xFF)
+    }
+}
+
+/// Panics unless both are in one byte.
+impl core::ops::BitOr for Bits {
+    type Output = Bits;
+
+    #[inline]
+    #[track_caller]
+    fn bitor(self, other: Bits) -> Bits {
+        assert!(self.byte == other.byte, "only bits of one byte can be joined");
+        Bits { mask: self.mask | other.mask, ..self }
+    }
+}
+
 /// Runs of one-byte fields: first number, last number, first offset.
 const RUNS: [(u8, u8, u8); 23] = [
     (0x02, 0x0B, 0),
@@ -95,18 +132,14 @@ static FIELDS: [Option<Field>; 128] = {
 };
 
 impl Field {
-    /// Gems.
-    pub const GEMS: Field = Field::at(92, 2);
-    /// Current hit points.
-    pub const HIT_POINTS: Field = Field::at(94, 2);
-    /// Experience.
-    pub const EXPERIENCE: Field = Field::at(98, 4);
-    /// Gold.
-    pub const GOLD: Field = Field::at(102, 4);
-
     /// The number of `width` bytes at offset `base`.
     pub const fn at(base: u8, width: u8) -> Field {
         Field { base, width, byte: base.wrapping_add(width).wrapping_sub(1) }
+    }
+
+    /// Some bits of its one byte.
+    pub const fn bits(self, mask: u8) -> Bits {
+        Bits { byte: self.byte, mask }
     }
 
     /// The field that scripts know by `number & 0x7F`.

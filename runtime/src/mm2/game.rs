@@ -4,7 +4,7 @@ use crate::Shared;
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::compiled::{Found, Function, Record, Triggers};
+use super::compiled::{Found, Record, Row, START, Triggers};
 #[cfg(feature = "interpreter")]
 use super::interpreter::Program;
 use super::release::EventFile;
@@ -19,7 +19,7 @@ pub(super) enum Code {
     Compiled {
         record: &'static Record,
         triggers: Option<&'static Triggers>,
-        scripts: &'static [(Function, &'static [i32])],
+        scripts: &'static [Row],
     },
     #[cfg(feature = "interpreter")]
     Interpreted(Shared<Program>),
@@ -63,6 +63,9 @@ impl Code {
             Code::Missing => Err(script.fault(0, FaultKind::Record)),
             Code::Compiled { record, scripts, .. } => match scripts.get(usize::from(script.number))
             {
+                Some(_) if cursor == START && script.era != script.gate => {
+                    enter_other_era(record, script)
+                }
                 Some((function, _)) => function(script, cursor),
                 None => enter_strings(record, script),
             },
@@ -71,14 +74,10 @@ impl Code {
         }
     }
 
-    pub fn position(&self, script: u8, cursor: u32) -> Position {
-        match self {
-            _ if Resume::is_step(cursor) => Position::Step(cursor as u16),
-            Code::Compiled { record, .. } => {
-                Position::Offset(Offset(record.scripts[usize::from(script)].1[cursor as usize]))
-            }
-            _ => Position::Offset(Offset(cursor as i32)),
-        }
+    /// Whether the era keeps a compiled script from starting.
+    pub fn is_closed(&self, script: &Script<'_>) -> bool {
+        script.era != script.gate
+            && matches!(self, Code::Compiled { record, .. } if !record.any_era.contains(&script.number))
     }
 
     /// Whether the pool has a script of this number.
@@ -106,8 +105,8 @@ impl Code {
             (Code::Compiled { record, .. }, _) => {
                 let (_, points) = record.scripts.get(usize::from(script))?;
                 match position {
-                    Position::Offset(offset) => {
-                        points.binary_search(&offset.0).ok().filter(|&i| i != 0).map(|i| i as u32)
+                    Position::Offset(Offset(at)) => {
+                        points.contains(&(at as u32)).then_some(at as u32)
                     }
                     Position::Step(step) => {
                         record.replaced.contains(&script).then_some(Resume::cursor_of_step(step))
@@ -118,6 +117,24 @@ impl Code {
             (Code::Interpreted(program), Position::Offset(offset)) => program.cursor(offset),
             _ => None,
         }
+    }
+}
+
+/// Where a waiting script goes on. In both engines a cursor is an offset, or a patch's step.
+pub(super) fn position(cursor: u32) -> Position {
+    match Resume::is_step(cursor) {
+        true => Position::Step(cursor as u16),
+        false => Position::Offset(Offset(cursor as i32)),
+    }
+}
+
+/// Enters a script of the pool in another era than the map's. A patch runs in every era, and leaves
+/// the gate to its original.
+#[cold]
+fn enter_other_era(record: &Record, script: &mut Script<'_>) -> Outcome {
+    match record.any_era.contains(&script.number) || record.replaced.contains(&script.number) {
+        true => record.scripts[usize::from(script.number)].0(script, START),
+        false => Ok(Exit::End),
     }
 }
 

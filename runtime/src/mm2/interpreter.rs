@@ -5,7 +5,7 @@ use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::compiled::{Found, Trait, Who};
+use super::compiled::Found;
 use super::*;
 use crate::{ContentHash, Offset};
 
@@ -202,18 +202,19 @@ impl Program {
                         pc += usize::from(*length);
                     }
                 }
-                0x12 => return s.fight(0x80, last!()),
+                0x12 => return s.combat(0x80, last!()),
                 0x13 => {
                     let [a, b, c, d, e, f, g, h, i, j] = last!();
-                    return s.fight(0, [a, b, c, d, e, f, g, h, i, j, 0, 0]);
+                    return s.combat(0, [a, b, c, d, e, f, g, h, i, j, 0, 0]);
                 }
                 0x14 => return s.finish_for_good(),
                 0x15 => {
                     let [target, field, mask] = take!();
+                    let who = somebody(s, at, target)?;
                     let bits = match Field::from_number(field) {
-                        Some(field) => s.read_byte(at, who(target), field.byte)?,
-                        None if field & 1 == 0 => s.read_roster(at, who(target))?,
-                        None => s.read_hireling(at, who(target))?,
+                        Some(field) => s.read(who, field),
+                        None if field & 1 == 0 => s.read_roster(who),
+                        None => s.read_hireling(who),
                     };
                     s.cond = if mask == 0 { bits } else { bits & mask };
                 }
@@ -234,19 +235,19 @@ impl Program {
                 0x18 => {
                     let [target, field, keep, bits] = take!();
                     let bits = if target >= 0x80 { s.cond } else { bits };
+                    let who = somebody(s, at, target)?;
                     match Field::from_number(field) {
-                        Some(field) => s.write_byte(at, who(target), field.byte, keep, bits)?,
-                        None => s.write_byte(at, who(target), 0, 0xFF, 0)?,
+                        Some(field) => s.write_bits(who, field, keep, bits),
+                        None => s.write_bits(who, Field::NAME_1, 0xFF, 0),
                     }
                 }
                 0x19 => {
                     let [mode, item, charge, flag] = take!();
-                    s.cond =
-                        s.give_item(Item(if mode >= 0x80 { s.cond } else { item }), charge, flag);
+                    s.give_item(Item(if mode >= 0x80 { s.cond } else { item }), charge, flag);
                 }
                 0x1B => {
                     let [least] = take!();
-                    s.clear_cond_below(least);
+                    s.cond_at_least(least);
                 }
                 0x1C => {
                     let [high] = take!();
@@ -260,30 +261,30 @@ impl Program {
                     let [periods] = take!();
                     return s.wait(Request::Pause { periods }, pc as u32);
                 }
-                0x1F | 0x20 => s.cond = adjust(s, at, opcode, take!())?,
+                0x1F | 0x20 => _ = adjust(s, at, opcode, take!())?,
                 0x21 => {
                     let [cell, wall, flags] = take!();
                     s.set_cell(cell & 15, cell >> 4, wall, flags);
                 }
                 0x22 => {
                     let [first, last] = take!();
-                    s.cond = s.era_between(first, last);
+                    s.era_between(first, last);
                 }
                 0x23 => {
-                    s.cond = match take!() {
-                        [0xB5, _] => s.day(at)? & 1,
-                        [0xB6, _] => !s.day(at)? & 1,
+                    match take!() {
+                        [0xB5, _] => s.day_is_odd(at)?,
+                        [0xB6, _] => s.day_is_even(at)?,
                         [first, last] => s.day_between(at, first, last)?,
                     };
                 }
-                0x24 => s.cond = s.pay_gold(u16::from_le_bytes(take!())),
-                0x25 => s.cond = s.pay_gems(u16::from_be_bytes(take!())),
+                0x24 => _ = s.pay_gold(u16::from_le_bytes(take!())),
+                0x25 => _ = s.pay_gems(u16::from_be_bytes(take!())),
                 0x26 | 0x27 => {
                     return s.wait(Request::Member { animate: opcode == 0x27 }, pc as u32);
                 }
                 0x28 => {
                     let [_, item] = take!();
-                    s.cond = s.take_item(Item(item));
+                    s.take_item(Item(item));
                 }
                 0x2A => {
                     let bytes: [u8; 14] = take!();
@@ -292,7 +293,7 @@ impl Program {
                     s.leave_loot(
                         gold,
                         u16::from_le_bytes([bytes[3], bytes[4]]),
-                        [item(5), item(8), item(11)],
+                        &[item(5), item(8), item(11)],
                     );
                 }
                 0x2C => {
@@ -301,20 +302,20 @@ impl Program {
                 }
                 0x2D => {
                     let [a, b] = take!();
-                    let which =
-                        [Trait::Class, Trait::Sex, Trait::Race, Trait::Race][usize::from(a >> 6)];
+                    let byte = [Member::CLASS, Member::SEX, Member::RACE, Member::RACE]
+                        [usize::from(a >> 6)];
                     let values = [a & 15, if a & 0xE0 == 0 { b } else { a } & 15];
-                    s.cond = if a & 0x20 != 0 {
-                        s.any_member(which, &values)
-                    } else {
-                        s.every_member(which, &values)
-                    };
+                    let mut fits =
+                        s.party().iter().map(|member| values.contains(&member.record[byte]));
+                    s.cond =
+                        if a & 0x20 != 0 { fits.any(|fits| fits) } else { fits.all(|fits| fits) }
+                            .into();
                 }
                 0x2E => {
                     let [a, bits] = take!();
-                    s.teach(
+                    s.teach_bits(
                         at,
-                        if a >= 0x80 { [3, 1] } else { [4, 2] },
+                        if a >= 0x80 { [3, 1] } else { [4, 2] }.map(Class),
                         (a & 0x7F).wrapping_sub(0x6E),
                         bits,
                     )?;
@@ -328,22 +329,22 @@ impl Program {
                 }
                 0x31 => {
                     let [target, low, high] = take!();
-                    s.hurt(
-                        at,
-                        who(target),
-                        if target >= 0x80 {
-                            s.cond.into()
-                        } else {
-                            u16::from_le_bytes([low, high])
-                        },
-                    )?;
+                    let damage = if target >= 0x80 {
+                        s.cond.into()
+                    } else {
+                        u16::from_le_bytes([low, high])
+                    };
+                    match who(target) {
+                        Who::Selected => s.hurt_selected(at, damage)?,
+                        who => s.hurt(who, damage),
+                    }
                     if decide::<TRACE>(s, !s.anyone_able()) {
                         return Ok(Exit::End);
                     }
                 }
                 0x32 => {
                     let [skill] = take!();
-                    s.cond = s.count_skill(skill);
+                    s.cond = s.count_skill(Skill(skill));
                 }
                 0x00 | 0x29 | 0x33.. => return Ok(Exit::End),
             }
@@ -361,9 +362,17 @@ fn decide<const TRACE: bool>(s: &mut Script<'_>, holds: bool) -> bool {
 
 fn who(operand: u8) -> Who {
     match operand & 0x7F {
-        0 => Who::Everyone,
+        0 => Who::Party,
         9 => Who::Selected,
         number => Who::Member(number),
+    }
+}
+
+/// The target of a read or a write.
+fn somebody(s: &Script<'_>, at: i32, operand: u8) -> Result<Who, Failed> {
+    match who(operand) {
+        Who::Selected => s.selected_member(at),
+        who => Ok(who),
     }
 }
 
@@ -380,7 +389,7 @@ fn select(s: &mut Script<'_>, at: i32, selector: u8) -> Outcome {
         0x97..=0x98 => (68, 0x97),
         0xE3..=0xF3 => (69, 0xE3),
         0xF4..=0xFB => (70, 0xF4),
-        _ if Request::service_name(selector).is_some() => return s.service(selector),
+        _ if Request::service_name(selector).is_some() => return s.service(Service(selector)),
         _ => return Err(s.fault(at, FaultKind::Selector)),
     };
     Ok(Exit::Overlay(RecordId(overlay), selector - first + 1))
@@ -391,13 +400,13 @@ fn adjust(
     at: i32,
     opcode: u8,
     [target, number, count, a, b, c]: [u8; 6],
-) -> Result<u8, Failed> {
+) -> Result<bool, Failed> {
     let Some(field) = Field::from_number(number) else { return s.adjust_roster(at, who(target)) };
     let field = if number >= 0x80 { Field::at(field.byte, 1) } else { field };
     let amount = u32::from_le_bytes([a, b, c, 0]);
     let amount = if target >= 0x80 { s.cond_or(amount) } else { amount };
     match opcode {
-        0x1F => s.add(at, who(target), field, count, amount),
-        _ => s.subtract(at, who(target), field, count, amount),
+        0x1F => s.add_bytes(at, who(target), field, count, amount),
+        _ => s.subtract_bytes(at, who(target), field, count, amount),
     }
 }

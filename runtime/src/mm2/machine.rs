@@ -1,6 +1,7 @@
 //! The scanner: from a cell to a script, through its waits, to the end of the scan.
 
 use super::compiled::Found;
+use super::game::position;
 use super::*;
 use crate::hash::StateHasher;
 use crate::{Offset, Position};
@@ -78,7 +79,7 @@ impl Machine {
     /// The record, number and position of the script that waits, if one does.
     pub fn position(&self) -> Option<(RecordId, u8, Position)> {
         let (_, Then::Script { record, script, cursor }) = self.waiting? else { return None };
-        Some((record, script, self.game.code(record).position(script, cursor)))
+        Some((record, script, position(cursor)))
     }
 
     /// Scans the party's cell: runs the first trigger that fits, and the overlay script it queues.
@@ -220,10 +221,9 @@ impl Machine {
             hasher.bytes(&request.to_bytes());
             match then {
                 Then::Script { record, script, cursor } => {
-                    let position = self.game.code(record).position(script, cursor);
                     hasher.pair(
                         u64::from_le_bytes([1, record.0, script, 0, 0, 0, 0, 0]),
-                        position.to_bits(),
+                        position(cursor).to_bits(),
                     );
                 }
                 Then::HandedOver => hasher.pair(2, 0),
@@ -239,7 +239,7 @@ impl Machine {
     pub fn switch_game(&mut self, game: &Game) -> Result<(), RecordId> {
         if let Some((_, Then::Script { record, script, cursor })) = &mut self.waiting {
             let (old, new) = (self.game.code(*record), game.code(*record));
-            let moved = new.cursor(*script, old.position(*script, *cursor));
+            let moved = new.cursor(*script, position(*cursor));
             *cursor = moved.filter(|_| old.hash() == new.hash()).ok_or(*record)?;
         }
         self.game = game.clone();

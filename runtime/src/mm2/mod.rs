@@ -16,7 +16,10 @@ mod ids;
 #[cfg(feature = "interpreter")]
 mod interpreter;
 mod machine;
+mod members;
+mod names;
 mod party;
+mod questions;
 mod release;
 mod request;
 #[cfg(feature = "save")]
@@ -26,11 +29,16 @@ mod state;
 
 pub use compiled::Scripts;
 pub use fault::{Error, Failed, Fault, FaultKind, Origin};
-pub use field::Field;
+pub use field::{Bits, Field};
 pub use game::Game;
 pub use host::{Host, Random, TextStyle};
-pub use ids::{Facing, Item, RecordId, Variable};
+pub use ids::{
+    Class, Facing, Item, Monster, Quality, Race, RecordId, Service, Sex, Skill, Spell, Status,
+    Variable,
+};
 pub use machine::Machine;
+pub use members::Who;
+pub use names::Named;
 pub use release::Release;
 pub use request::{Answer, Request, Step};
 pub use script::{Exit, Original, Outcome, Script};

@@ -52,13 +52,13 @@ pub enum Request {
     /// Run a shop or another native service, which may change any of the state, and answer
     /// [`Answer::Continue`].
     Service {
-        /// Which one; see [`Request::service_name`].
+        /// Which one: match `Service(selector)` with the constants of [`Service`](super::Service).
         selector: u8,
     },
 }
 
 impl Request {
-    /// What a service selector is believed to stand for; `None` if it is no service.
+    /// Words for a player about a service selector; `None` if it is no service.
     pub const fn service_name(selector: u8) -> Option<&'static str> {
         Some(match selector {
             0x01 => "inn",

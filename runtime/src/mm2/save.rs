@@ -124,7 +124,7 @@ impl Machine {
                 record: record.0,
                 script,
                 content: self.game.content_hash(record).map_or(0, |hash| hash.0),
-                position: self.game.code(record).position(script, cursor).into(),
+                position: super::game::position(cursor).into(),
             },
             Then::HandedOver => ThenV1::HandedOver,
             Then::Encounter { cell } => ThenV1::Encounter { cell },

@@ -1,4 +1,5 @@
-//! The operations that both engines, and patches, build scripts from. The party's are in `party`.
+//! The operations that both engines, and patches, build scripts from. Those on the party, and the
+//! questions, have files of their own.
 
 use core::ops::{Deref, DerefMut};
 
@@ -35,6 +36,11 @@ impl Original {
     /// Runs the original: from where it waited if `at` is such a place, otherwise from its start.
     /// Return the result, or replace [`Exit::End`] to go on after it.
     pub fn run(self, script: &mut Script<'_>, at: Resume) -> Outcome {
+        if at.original_cursor() == compiled::START
+            && script.game.code(script.record).is_closed(script)
+        {
+            return Ok(Exit::End);
+        }
         let mut exit = Exit::Jump(at.original_cursor());
         while let Exit::Jump(cursor) = exit {
             exit = self.0(script, cursor)?;
@@ -72,7 +78,28 @@ impl DerefMut for Script<'_> {
     }
 }
 
+macro_rules! texts {
+    ($($method:ident $style:ident),+) => {$(
+        #[doc = concat!("Shows a text as [`TextStyle::", stringify!($style), "`].")]
+        #[inline]
+        pub fn $method(&mut self, text: &str) {
+            self.text(TextStyle::$style, text);
+        }
+    )+};
+}
+
+macro_rules! waits {
+    ($($method:ident($($argument:ident: $type:ty)?) => $request:expr;)+) => {$(
+        #[inline]
+        pub fn $method(&mut self, $($argument: $type,)? resume: u32) -> Outcome {
+            self.wait($request, resume)
+        }
+    )+};
+}
+
 impl Script<'_> {
+    texts!(line Line, panel Panel, tall_panel TallPanel, door Door, view View, sign Sign);
+
     /// Shows a text.
     pub fn text(&mut self, style: TextStyle, text: &str) {
         // A table, because a test of the style would often be mispredicted.
@@ -111,6 +138,80 @@ impl Script<'_> {
         self.finish()
     }
 
+    /// Moves the party to a random cell of a map, and ends the script.
+    pub fn travel_to_random_cell(&mut self, map: u8) -> Outcome {
+        let cell = self.roll(255) as u8;
+        self.travel(map, cell & 15, cell >> 4)
+    }
+
+    /// The same, on one of the maps 6-16 and 33-41, all of which are outdoors.
+    pub fn travel_to_random_map(&mut self) -> Outcome {
+        let map = (self.roll(20) as u8).wrapping_add(5);
+        self.travel_to_random_cell(if map >= 0x11 { map.wrapping_add(0x10) } else { map } & 0x3F)
+    }
+
+    /// As [`finish`](Self::finish), and the cell has no event until its map is loaded again.
+    pub fn finish_for_good(&mut self) -> Outcome {
+        let exit = self.finish();
+        self.state.clear_event();
+        exit
+    }
+
+    /// Ends the script with a fight against up to ten monsters. After it, the trigger runs again.
+    #[inline]
+    pub fn fight<const N: usize>(&mut self, monsters: [Monster; N]) -> Outcome {
+        self.fight_plus(monsters, 0, Monster(0))
+    }
+
+    /// As [`fight`](Self::fight), with `count` more of one kind.
+    #[inline]
+    pub fn fight_plus<const N: usize>(
+        &mut self,
+        monsters: [Monster; N],
+        count: u8,
+        more: Monster,
+    ) -> Outcome {
+        self.combat(0x80, ids(monsters, more, count))
+    }
+
+    /// As [`fight`](Self::fight), in the mode of a random encounter.
+    #[inline]
+    pub fn encounter<const N: usize>(&mut self, monsters: [Monster; N]) -> Outcome {
+        self.combat(0, ids(monsters, Monster(0), 0))
+    }
+
+    pub(super) fn combat(&mut self, mode: u8, monsters: [u8; 12]) -> Outcome {
+        self.state.moved = 0;
+        self.request = Request::Combat { mode, monsters };
+        Ok(Exit::HandOver)
+    }
+
+    /// Ends the script with a shop or another service.
+    #[inline]
+    pub fn service(&mut self, Service(selector): Service) -> Outcome {
+        self.request = Request::Service { selector };
+        Ok(Exit::HandOver)
+    }
+
+    /// Ends the script, and goes on with one of an overlay unless this is one already.
+    #[inline]
+    pub fn jump_to_overlay(&mut self, overlay: u8, script: u8) -> Outcome {
+        Ok(Exit::Overlay(RecordId(overlay), script))
+    }
+
+    /// Changes a cell in both of the map's planes.
+    pub fn set_cell(&mut self, x: u8, y: u8, wall: u8, cell: u8) {
+        let index = usize::from(y << 4 | x);
+        (self.state.walls[index], self.state.cells[index]) = (wall, cell);
+        self.state.redraw |= 4;
+    }
+
+    /// Lets years pass in era 9.
+    pub fn add_years(&mut self, years: u8) {
+        self.state.year = self.state.year.wrapping_add(years.into());
+        self.state.redraw |= 1;
+    }
+
     /// Yields from a patch. Once `request` is answered, it is called with [`Resume::Step`] of this
     /// number, and finds a yes or a member in `cond` and a line in `typed`.
     pub fn ask(&mut self, request: Request, step: u16) -> Outcome {
@@ -122,7 +223,16 @@ impl Script<'_> {
     }
 }
 
-/// For generated code. `at` is the offset of the instruction.
+/// The bytes of [`Request::Combat`].
+#[inline]
+fn ids<const N: usize>(monsters: [Monster; N], more: Monster, count: u8) -> [u8; 12] {
+    const { assert!(N <= 10, "a fight lists up to ten monsters") };
+    let mut ids = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, more.0, count];
+    ids[..N].copy_from_slice(&monsters.map(|monster| monster.0));
+    ids
+}
+
+/// For generated code. `at` is the offset of the instruction, and `resume` a resume point.
 #[doc(hidden)]
 impl Script<'_> {
     #[inline]
@@ -131,75 +241,16 @@ impl Script<'_> {
         Ok(Exit::Wait(resume))
     }
 
-    pub fn fight(&mut self, mode: u8, monsters: [u8; 12]) -> Outcome {
-        self.state.moved = 0;
-        self.request = Request::Combat { mode, monsters };
-        Ok(Exit::HandOver)
-    }
-
-    #[inline]
-    pub fn service(&mut self, selector: u8) -> Outcome {
-        self.request = Request::Service { selector };
-        Ok(Exit::HandOver)
-    }
-
-    pub fn finish_for_good(&mut self) -> Outcome {
-        let exit = self.finish();
-        self.state.clear_event();
-        exit
-    }
-
-    pub fn travel_to_random_cell(&mut self, map: u8) -> Outcome {
-        let cell = self.roll(255) as u8;
-        self.travel(map, cell & 15, cell >> 4)
-    }
-
-    /// Picks a map from 6-16 or 33-41, all of which are outdoors.
-    pub fn travel_to_random_map(&mut self) -> Outcome {
-        let map = (self.roll(20) as u8).wrapping_add(5);
-        self.travel_to_random_cell(if map >= 0x11 { map.wrapping_add(0x10) } else { map } & 0x3F)
-    }
-
-    pub fn set_cell(&mut self, x: u8, y: u8, wall: u8, cell: u8) {
-        let index = usize::from(y << 4 | x);
-        (self.state.walls[index], self.state.cells[index]) = (wall, cell);
-        self.state.redraw |= 4;
-    }
-
-    #[inline]
-    pub fn era_between(&self, first: u8, last: u8) -> u8 {
-        (first..=last).contains(&self.state.era).into()
-    }
-
-    /// The low byte of the day of the year.
-    #[inline]
-    pub fn day(&self, at: i32) -> Result<u8, Failed> {
-        let day = self.state.days.get(usize::from(self.state.era));
-        day.map(|&day| day as u8).ok_or_else(|| self.fault(at, FaultKind::Era))
-    }
-
-    #[inline]
-    pub fn day_between(&self, at: i32, first: u8, last: u8) -> Result<u8, Failed> {
-        Ok((first..=last).contains(&self.day(at)?).into())
-    }
-
-    #[inline]
-    pub fn clear_cond_below(&mut self, least: u8) {
-        self.state.cond = if self.state.cond < least { 0 } else { self.state.cond };
-    }
-
-    pub fn add_years(&mut self, years: u8) {
-        self.state.year = self.state.year.wrapping_add(years.into());
-        self.state.redraw |= 1;
-    }
-
-    pub fn typed_is(&self, line: &[u8; 10]) -> u8 {
-        (self.state.typed.map(|letter| letter.to_ascii_uppercase()) == *line).into()
-    }
-
-    pub fn leave_loot(&mut self, gold: u32, gems: u16, items: [(Item, u8, u8); 3]) {
-        let items = items.map(|(item, charge, flag)| LootItem { item, charge, flag });
-        self.state.loot = Loot { gold, gems, items, ready: 0xFF };
+    waits! {
+        wait_key() => Request::Key { animate: false };
+        wait_key_animated() => Request::Key { animate: true };
+        yes_no() => Request::YesNo { animate: false };
+        yes_no_animated() => Request::YesNo { animate: true };
+        pick_member() => Request::Member { animate: false };
+        pick_member_animated() => Request::Member { animate: true };
+        read_line() => Request::Line;
+        delay(ticks: u16) => Request::Delay { ticks };
+        pause(periods: u8) => Request::Pause { periods };
     }
 
     #[cold]

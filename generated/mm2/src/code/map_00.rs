@@ -2,16 +2,16 @@
 // From map_00. Comments give offsets in the bytecode.
 
 use evrecomp_runtime::mm2::compiled::*;
+use super::super::bits;
 use super::super::items;
+use super::super::maps;
+use super::super::monsters;
 use super::super::variables;
 
 // square
 // At 8,8.
 fn script_01(s: &mut Script<'_>, _: u32) -> Outcome {
-    if s.era != s.gate { // 0x0024
-        return Ok(Exit::End); // 0x0024
-    }
-    s.text(TextStyle::Sign, "Ashby\n-----\nElder: north"); // 0x0024
+    s.sign("Ashby\n-----\nElder: north"); // 0x0024
     s.finish() // 0x0026
 }
 
@@ -19,42 +19,38 @@ fn script_01(s: &mut Script<'_>, _: u32) -> Outcome {
 // At 8,9.
 fn script_02(s: &mut Script<'_>, at: u32) -> Outcome {
     match at {
-        0 => {
-            if s.era != s.gate { // 0x0027
-                return Ok(Exit::End); // 0x0027
-            }
-            s.cond = s.variable(variables::HAS_QUEST); // 0x0027
-            if s.cond == 0 { // 0x002a
+        START => {
+            if !s.is_set(variables::HAS_QUEST) { // 0x0027
                 s.picture(3, 0); // 0x002c
-                s.text(TextStyle::Panel, ::core::concat!( // 0x002f
-                    "Our hearth is cold. The last ember\n",
-                    "lies in the barrow to the north.\n",
-                    "Will you bring it home (y/n)?",
-                ));
-                return s.wait(Request::YesNo { animate: true }, 1); // 0x0031
+                s.panel( // 0x002f
+                    "Our hearth is cold. The last ember\n\
+                     lies in the barrow to the north.\n\
+                     Will you bring it home (y/n)?",
+                );
+                return s.yes_no_animated(AT_0032); // 0x0031
             }
-            s.text(TextStyle::Line, "North, friends. The word is EMBER."); // 0x0051
+            s.line("North, friends. The word is EMBER."); // 0x0051
             Ok(Exit::End) // 0x0053
         }
-        1 => {
-            if s.cond != 0 { // 0x0032
-                s.text(TextStyle::Line, "Who will carry my tinderbox?"); // 0x0034
-                return s.wait(Request::Member { animate: true }, 2); // 0x0036
+        AT_0032 => {
+            if s.yes_no_animated_answer() { // 0x0032
+                s.line("Who will carry my tinderbox?"); // 0x0034
+                return s.pick_member_animated(AT_0037); // 0x0036
             }
-            s.text(TextStyle::Line, "Then we shall freeze."); // 0x004e
+            s.line("Then we shall freeze."); // 0x004e
             Ok(Exit::End) // 0x0050
         }
-        _ => { // at is 2
-            s.write_byte(0x0037, Who::Selected, 124, 0xfe, 0x01)?; // quest flags
-            s.cond = s.add(0x003c, Who::Selected, Field::GOLD, 4, 50)?;
-            s.cond = s.give_item(items::TINDERBOX, 3, 0x0); // 0x0043
+        _ => { // at is AT_0037
+            s.set(s.selected_member(0x0037)?, bits::CARRIES_FIRE);
+            s.add(Who::Selected, Field::GOLD, 50); // 0x003c
+            s.give_item(items::TINDERBOX, 3, 0); // 0x0043
             s.set_variable(variables::HAS_QUEST, 1); // 0x0048
-            s.text(TextStyle::TallPanel, ::core::concat!( // 0x004b
-                "Take these coins too.\n",
-                "Wolves den at the barrow door,\n",
-                "and the door itself wants a word.\n",
-                "The word is EMBER.",
-            ));
+            s.tall_panel( // 0x004b
+                "Take these coins too.\n\
+                 Wolves den at the barrow door,\n\
+                 and the door itself wants a word.\n\
+                 The word is EMBER.",
+            );
             Ok(Exit::End) // 0x004d
         }
     }
@@ -64,33 +60,25 @@ fn script_02(s: &mut Script<'_>, at: u32) -> Outcome {
 // At 8,10.
 fn script_03(s: &mut Script<'_>, at: u32) -> Outcome {
     match at {
-        0 => {
-            if s.era != s.gate { // 0x0055
-                return Ok(Exit::End); // 0x0055
+        START => {
+            if s.fight_won() { // 0x0055
+                s.panel("Letters are cut above the door:\nSPEAK WHAT YOU SEEK."); // 0x006e
+                return s.read_line(AT_0071); // 0x0070
             }
-            if s.won != 0 { // 0x0055
-                s.text(TextStyle::Panel, ::core::concat!( // 0x006e
-                    "Letters are cut above the door:\n",
-                    "SPEAK WHAT YOU SEEK.",
-                ));
-                return s.wait(Request::Line, 1); // 0x0070
-            }
-            s.cond = s.variable(variables::HAS_QUEST); // 0x0057
-            if s.cond == 0 { // 0x005a
-                s.text(TextStyle::Line, "Something growls. See the elder first."); // 0x005c
+            if !s.is_set(variables::HAS_QUEST) { // 0x0057
+                s.line("Something growls. See the elder first."); // 0x005c
                 return Ok(Exit::End); // 0x005e
             }
             s.sound(2); // 0x005f
-            s.fight(0x80, [12, 12, 0, 0, 0, 0, 0, 0, 0, 0, 11, 2]) // 0x0061
+            s.fight_plus([monsters::WOLF, monsters::WOLF], 2, monsters::CUB) // 0x0061
         }
-        _ => { // at is 1
-            s.cond = s.typed_is(b"EMBER     "); // 0x0071
-            if s.cond == 0 { // 0x007c
-                s.text(TextStyle::Line, "The stone stays shut."); // 0x007e
+        _ => { // at is AT_0071
+            if !s.typed_is(b"EMBER") { // 0x0071
+                s.line("The stone stays shut."); // 0x007e
                 return Ok(Exit::End); // 0x0080
             }
             s.sound(5); // 0x0081
-            s.travel(1, 8, 8) // 0x0083
+            s.travel(maps::MOUND, 8, 8) // 0x0083
         }
     }
 }
@@ -98,50 +86,37 @@ fn script_03(s: &mut Script<'_>, at: u32) -> Outcome {
 // inn_door
 // At 7,8 facing W.
 fn script_04(s: &mut Script<'_>, _: u32) -> Outcome {
-    if s.era != s.gate { // 0x0087
-        return Ok(Exit::End); // 0x0087
-    }
-    s.text(TextStyle::Door, "The Sooty Kettle"); // 0x0087
+    s.door("The Sooty Kettle"); // 0x0087
     s.finish() // 0x0089
 }
 
 // inn
 // At 6,8.
 fn script_05(s: &mut Script<'_>, _: u32) -> Outcome {
-    if s.era != s.gate { // 0x008a
-        return Ok(Exit::End); // 0x008a
-    }
-    s.service(0x01) // 0x008a inn
+    s.service(Service::INN) // 0x008a
 }
 
 // pedlar
 // At 9,8.
 fn script_06(s: &mut Script<'_>, at: u32) -> Outcome {
     match at {
-        0 => {
-            if s.era != s.gate { // 0x008d
-                return Ok(Exit::End); // 0x008d
-            }
-            s.text(TextStyle::Panel, "A lucky charm, just 20 gold (y/n)?"); // 0x008d
-            s.wait(Request::YesNo { animate: false }, 1) // 0x008f
+        START => {
+            s.panel("A lucky charm, just 20 gold (y/n)?"); // 0x008d
+            s.yes_no(AT_0090) // 0x008f
         }
-        1 => {
-            if s.cond == 0 { // 0x0090
-                return s.finish(); // 0x009e
+        AT_0090 => {
+            if !s.yes_no_answer() { // 0x0090
+                return s.finish();
             }
-            s.cond = s.count_skill(10); // 0x0092
-            if s.cond == 0 { // 0x0094
-                s.cond = s.pay_gold(20); // 0x0096
-                if s.cond == 0 { // 0x0099
-                    s.text(TextStyle::Line, "Come back with a heavier purse."); // 0x009b
-                    return s.wait(Request::Key { animate: false }, 2); // 0x009d
-                }
+            if !s.has_skill(Skill::MERCHANT) && !s.pay_gold(20) { // 0x0092
+                s.line("Come back with a heavier purse."); // 0x009b
+                return s.wait_key(AT_009E); // 0x009d
             }
-            s.cond = s.give_item(items::CHARM, 0, 0x0); // 0x009f
-            s.cond = s.add(0x00a4, Who::Everyone, Field::EXPERIENCE, 4, 10)?;
+            s.give_item(items::CHARM, 0, 0); // 0x009f
+            s.add(Who::Party, Field::EXPERIENCE, 10); // 0x00a4
             s.finish() // 0x00ab
         }
-        _ => s.finish(), // 0x009e at is 2
+        _ => s.finish(), // at is AT_009E
     }
 }
 
@@ -149,30 +124,24 @@ fn script_06(s: &mut Script<'_>, at: u32) -> Outcome {
 // At 9,9.
 fn script_07(s: &mut Script<'_>, at: u32) -> Outcome {
     match at {
-        0 => {
-            if s.era != s.gate { // 0x00ac
-                return Ok(Exit::End); // 0x00ac
-            }
-            s.cond = s.variable(variables::BLESSED); // 0x00ac
-            if s.cond != 0 { // 0x00af
-                s.text(TextStyle::View, "The shrine is silent."); // 0x00b1
+        START => {
+            if s.is_set(variables::BLESSED) { // 0x00ac
+                s.view("The shrine is silent."); // 0x00b1
                 return Ok(Exit::End); // 0x00b3
             }
-            s.cond = s.pay_gems(1); // 0x00b4
-            if s.cond == 0 { // 0x00b7
-                s.text(TextStyle::Line, "The bowl waits for a gem."); // 0x00b9
+            if !s.pay_gems(1) { // 0x00b4
+                s.line("The bowl waits for a gem."); // 0x00b9
                 return Ok(Exit::End); // 0x00bb
             }
             s.set_variable(variables::BLESSED, 1); // 0x00bc
-            s.cond = s.any_member(Trait::Class, &[3]); // 0x00bf cleric
-            if s.cond == 0 { // 0x00c2
-                return s.finish_for_good(); // 0x00ca
+            if !s.any_member(Class::CLERIC) { // 0x00bf
+                return s.finish_for_good();
             }
-            s.teach(0x00c4, [3, 1], 0, 0x04)?; // cleric or paladin
-            s.text(TextStyle::Line, "Your cleric learns a prayer of warmth."); // 0x00c7
-            s.wait(Request::Key { animate: true }, 1) // 0x00c9
+            s.teach(Spell::cleric(1, 3)); // 0x00c4
+            s.line("Your cleric learns a prayer of warmth."); // 0x00c7
+            s.wait_key_animated(AT_00CA) // 0x00c9
         }
-        _ => s.finish_for_good(), // 0x00ca at is 1
+        _ => s.finish_for_good(), // at is AT_00CA
     }
 }
 
@@ -180,64 +149,64 @@ fn script_07(s: &mut Script<'_>, at: u32) -> Outcome {
 // At 7,9.
 fn script_08(s: &mut Script<'_>, at: u32) -> Outcome {
     match at {
-        0 => {
-            if s.era != s.gate { // 0x00cc
-                return Ok(Exit::End); // 0x00cc
-            }
-            s.text(TextStyle::Line, "Who leans over the well?"); // 0x00cc
-            s.wait(Request::Member { animate: false }, 1) // 0x00ce
+        START => {
+            s.line("Who leans over the well?"); // 0x00cc
+            s.pick_member(AT_00CF) // 0x00ce
         }
-        1 => {
-            s.cond = s.roll(6) as u8; // 0x00cf
-            s.clear_cond_below(4); // 0x00d1
-            if s.cond != 0 { // 0x00d3
-                s.cond = s.add(0x00de, Who::Selected, Field::GOLD, 4, s.cond_or(0))?;
-                s.text(TextStyle::Line, "Coins glint in the bucket."); // 0x00e5
-                return s.wait(Request::Delay { ticks: 36 }, 3); // 0x00e7
+        AT_00CF => {
+            if s.rolls_at_least(6, 4) { // 0x00cf
+                s.add(Who::Selected, Field::GOLD, s.cond_or(0)); // 0x00de
+                s.line("Coins glint in the bucket."); // 0x00e5
+                return s.delay(36, AT_00E9); // 0x00e7
             }
-            s.hurt(0x00d5, Who::Selected, 2)?;
+            s.hurt_selected(0x00d5, 2)?;
             if !s.anyone_able() { // 0x00d5
                 return Ok(Exit::End); // 0x00d5
             }
-            s.text(TextStyle::Line, "The bucket swings back. Ouch!"); // 0x00d9
-            s.wait(Request::Pause { periods: 3 }, 2) // 0x00db
+            s.line("The bucket swings back. Ouch!"); // 0x00d9
+            s.pause(3, AT_00DD) // 0x00db
         }
-        2 => s.finish(), // 0x00dd
-        _ => s.finish(), // 0x00e9 at is 3
+        AT_00DD => s.finish(),
+        _ => s.finish(), // at is AT_00E9
     }
 }
 
 // old_stone
 // At 8,7 facing ES.
 fn script_09(s: &mut Script<'_>, _: u32) -> Outcome {
-    s.cond = s.era_between(0, 8); // 0x00ea
-    if s.cond == 0 { // 0x00ed
-        s.text(TextStyle::View, "The stone is worn smooth."); // 0x00fc
+    if !s.era_between(0, 8) { // 0x00ea
+        s.view("The stone is worn smooth."); // 0x00fc
         return s.finish(); // 0x00fe
     }
-    s.cond = s.day(0x00ef)? & 1;
-    if s.cond == 0 { // 0x00f2
-        s.text(TextStyle::View, "The stone hums. A year slips by."); // 0x00f4
+    if !s.day_is_odd(0x00ef)? {
+        s.view("The stone hums. A year slips by."); // 0x00f4
         s.add_years(1); // 0x00f6
         return Ok(Exit::End); // 0x00f8
     }
-    s.text(TextStyle::View, "Freshly cut: ASHBY, FOUNDED TODAY."); // 0x00f9
+    s.view("Freshly cut: ASHBY, FOUNDED TODAY."); // 0x00f9
     Ok(Exit::End) // 0x00fb
 }
 
 // thicket
 // At 8,6.
 fn script_10(s: &mut Script<'_>, _: u32) -> Outcome {
-    if s.era != s.gate { // 0x00ff
-        return Ok(Exit::End); // 0x00ff
+    if !s.fight_won() { // 0x00ff
+        return s.encounter([monsters::STOAT, monsters::STOAT, monsters::BADGER]); // 0x0101
     }
-    if s.won == 0 { // 0x00ff
-        return s.fight(0x0, [3, 3, 4, 0, 0, 0, 0, 0, 0, 0, 0, 0]); // 0x0101
-    }
-    s.leave_loot(30, 2, [(items::DAGGER, 0, 0x0), (Item(0), 0, 0x0), (Item(0), 0, 0x0)]); // 0x010c
+    s.leave_loot(30, 2, &[(items::DAGGER, 0, 0)]); // 0x010c
     s.set_cell(8, 5, 0x00, 0x00); // 0x011b
     s.finish_for_good() // 0x011f
 }
+
+const AT_0032: u32 = 0x0032;
+const AT_0037: u32 = 0x0037;
+const AT_0071: u32 = 0x0071;
+const AT_0090: u32 = 0x0090;
+const AT_009E: u32 = 0x009e;
+const AT_00CA: u32 = 0x00ca;
+const AT_00CF: u32 = 0x00cf;
+const AT_00DD: u32 = 0x00dd;
+const AT_00E9: u32 = 0x00e9;
 
 // x, y, facings, script
 static TRIGGERS: Triggers = Triggers::new(&[
@@ -250,20 +219,21 @@ pub static RECORD: Record = Record {
     release: Release::Amiga,
     overlay: false,
     patched: false,
+    any_era: &[9],
     replaced: &[],
     triggers: Some(&TRIGGERS),
     scripts: &[
-        (empty, &[0]),
-        (script_01, &[0x0024]),
-        (script_02, &[0x0027, 0x0032, 0x0037]),
-        (script_03, &[0x0055, 0x0071]),
-        (script_04, &[0x0087]),
-        (script_05, &[0x008a]),
-        (script_06, &[0x008d, 0x0090, 0x009e]),
-        (script_07, &[0x00ac, 0x00ca]),
-        (script_08, &[0x00cc, 0x00cf, 0x00dd, 0x00e9]),
-        (script_09, &[0x00ea]),
-        (script_10, &[0x00ff]),
+        (empty, &[]),
+        (script_01, &[]),
+        (script_02, &[AT_0032, AT_0037]),
+        (script_03, &[AT_0071]),
+        (script_04, &[]),
+        (script_05, &[]),
+        (script_06, &[AT_0090, AT_009E]),
+        (script_07, &[AT_00CA]),
+        (script_08, &[AT_00CF, AT_00DD, AT_00E9]),
+        (script_09, &[]),
+        (script_10, &[]),
     ],
     finishing: &[11],
     past_end: 33,

@@ -3,49 +3,37 @@
 
 use evrecomp_runtime::mm2::compiled::*;
 use super::super::items;
+use super::super::maps;
 
 // chamber
 // At 8,8.
 fn script_01(s: &mut Script<'_>, _: u32) -> Outcome {
-    if s.era != s.gate { // 0x0012
-        return Ok(Exit::End); // 0x0012
-    }
-    s.text(TextStyle::View, "A red glow lies ahead."); // 0x0012
+    s.view("A red glow lies ahead."); // 0x0012
     s.finish() // 0x0014
 }
 
 // brazier
 // At 8,9.
 fn script_02(s: &mut Script<'_>, _: u32) -> Outcome {
-    if s.era != s.gate { // 0x0015
-        return Ok(Exit::End); // 0x0015
+    if s.has_item(items::TINDERBOX) { // 0x0015
+        return s.jump_to_overlay(60, 1); // 0x001a
     }
-    s.cond = s.count_item(items::TINDERBOX); // 0x0015
-    if s.cond != 0 { // 0x0018
-        return Ok(Exit::Overlay(RecordId(60), 1)); // 0x001a overlay_60_01
-    }
-    s.text(TextStyle::Line, "You have nothing to carry fire in."); // 0x001c
+    s.line("You have nothing to carry fire in."); // 0x001c
     Ok(Exit::End) // 0x001e
 }
 
 // way_out
 // At 8,7.
 fn script_03(s: &mut Script<'_>, _: u32) -> Outcome {
-    if s.era != s.gate { // 0x0020
-        return Ok(Exit::End); // 0x0020
-    }
-    s.travel(0, 8, 8) // 0x0020
+    s.travel(maps::ASHBY, 8, 8) // 0x0020
 }
 
 // pit
 // At 9,8.
 fn script_04(s: &mut Script<'_>, _: u32) -> Outcome {
-    if s.era != s.gate { // 0x0024
-        return Ok(Exit::End); // 0x0024
-    }
-    s.text(TextStyle::Line, "The floor gives way!"); // 0x0024
-    s.cond = s.subtract(0x0026, Who::Everyone, Field::GOLD, 4, 5)?;
-    s.travel_to_random_cell(0) // 0x002d
+    s.line("The floor gives way!"); // 0x0024
+    s.subtract(Who::Party, Field::GOLD, 5); // 0x0026
+    s.travel_to_random_cell(maps::ASHBY) // 0x002d
 }
 
 // x, y, facings, script
@@ -58,14 +46,15 @@ pub static RECORD: Record = Record {
     release: Release::Amiga,
     overlay: false,
     patched: false,
+    any_era: &[],
     replaced: &[],
     triggers: Some(&TRIGGERS),
     scripts: &[
-        (empty, &[0]),
-        (script_01, &[0x0012]),
-        (script_02, &[0x0015]),
-        (script_03, &[0x0020]),
-        (script_04, &[0x0024]),
+        (empty, &[]),
+        (script_01, &[]),
+        (script_02, &[]),
+        (script_03, &[]),
+        (script_04, &[]),
     ],
     finishing: &[5],
     past_end: 9,

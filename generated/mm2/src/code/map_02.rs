@@ -11,10 +11,11 @@ pub static RECORD: Record = Record {
     release: Release::Amiga,
     overlay: false,
     patched: false,
+    any_era: &[],
     replaced: &[],
     triggers: Some(&TRIGGERS),
     scripts: &[
-        (empty, &[0]),
+        (empty, &[]),
     ],
     finishing: &[],
     past_end: 1,

@@ -2,43 +2,42 @@
 // From overlay_60. Comments give offsets in the bytecode.
 
 use evrecomp_runtime::mm2::compiled::*;
+use super::super::bits;
 use super::super::items;
+use super::super::maps;
 use super::super::variables;
 
 // homecoming
 fn script_01(s: &mut Script<'_>, at: u32) -> Outcome {
     match at {
-        0 => {
-            if s.era != s.gate { // 0x0003
-                return Ok(Exit::End); // 0x0003
-            }
-            s.cond = s.take_item(items::TINDERBOX); // 0x0003
-            s.cond = s.read_byte(0x0006, Who::Everyone, 124)? & 0x01; // quest flags
-            if s.cond != 0 { // 0x000a
-                s.cond = s.add(0x000c, Who::Everyone, Field::EXPERIENCE, 4, 500)?;
+        START => {
+            s.take_item(items::TINDERBOX); // 0x0003
+            if s.has(Who::Party, bits::CARRIES_FIRE) { // 0x0006
+                s.add(Who::Party, Field::EXPERIENCE, 500); // 0x000c
             }
             s.set_variable(variables::QUEST_DONE, 1); // 0x0013
-            s.text(TextStyle::TallPanel, ::core::concat!( // 0x0016
-                "The ember catches in the tinder.\n",
-                "By nightfall every chimney\n",
-                "in Ashby is smoking again.",
-            ));
-            s.wait(Request::Key { animate: false }, 1) // 0x0018
+            s.tall_panel( // 0x0016
+                "The ember catches in the tinder.\nBy nightfall every chimney\nin Ashby is smoking again.",
+            );
+            s.wait_key(AT_0019) // 0x0018
         }
-        _ => s.travel(0, 8, 8), // 0x0019 at is 1
+        _ => s.travel(maps::ASHBY, 8, 8), // at is AT_0019
     }
 }
+
+const AT_0019: u32 = 0x0019;
 
 pub static RECORD: Record = Record {
     hash: ContentHash(0x6831b5c8aecd8525),
     release: Release::Amiga,
     overlay: true,
     patched: false,
+    any_era: &[],
     replaced: &[],
     triggers: None,
     scripts: &[
-        (empty, &[0]),
-        (script_01, &[0x0003, 0x0019]),
+        (empty, &[]),
+        (script_01, &[AT_0019]),
     ],
     finishing: &[2],
     past_end: 4,

@@ -8,10 +8,11 @@ pub static RECORD: Record = Record {
     release: Release::Amiga,
     overlay: true,
     patched: false,
+    any_era: &[],
     replaced: &[],
     triggers: None,
     scripts: &[
-        (empty, &[0]),
+        (empty, &[]),
     ],
     finishing: &[],
     past_end: 1,

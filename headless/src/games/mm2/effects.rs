@@ -119,7 +119,8 @@ fn bounds(place: &Place, start: &Session, effects: &BTreeSet<Effect>) -> Numbers
         "gems" => field(Field::GEMS),
         "experience" => field(Field::EXPERIENCE),
         "class" => field(Field::at(Member::CLASS as u8, 1)),
-        "byte" => field(Field::at(indexes[1] as u8, 1)),
+        "byte" => field(super::places::bytes(indexes)),
+        "bit" => field(Field::at(id, 1)),
         "size" | "roster" | "ward" | "keys" => Numbers::one(now),
         _ => Numbers::any(),
     }

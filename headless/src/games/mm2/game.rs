@@ -8,7 +8,7 @@ use evrecomp_runtime::{ContentHash, SaveError};
 use super::session::{Session, script_name};
 use super::{inputs, places, world};
 use crate::explore::{Query, explore};
-use crate::expr::Expr;
+use crate::expr::{Expr, Target};
 use crate::game::{Kind, Playable, WorldLine};
 use crate::session::{Saved, Session as AnySession};
 use crate::{Error, Findings, Replay, Run, Search, Word};
@@ -59,6 +59,10 @@ impl Playable for Game {
         query: &Query,
     ) -> Result<Findings, Error> {
         explore::<Session>(start, goal, query)
+    }
+
+    fn words(&self) -> &'static [(String, Target)] {
+        &super::words::WORDS
     }
 
     fn script_name(&self, script: u32) -> String {

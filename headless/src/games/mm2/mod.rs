@@ -9,6 +9,7 @@ mod loot;
 mod moves;
 mod places;
 mod session;
+mod words;
 mod world;
 
 use evrecomp_runtime::LoadError;

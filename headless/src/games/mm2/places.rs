@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use evrecomp_runtime::mm2::{Field, Item, Member, State, Variable};
+use evrecomp_runtime::mm2::{Bits, Field, Item, Member, Quality, Spell, State, Variable};
 
 use super::host::{Getter, View};
 use super::session::{Session, Setter};
@@ -23,17 +23,12 @@ fn member(session: &mut Session, number: u32) -> &mut Member {
 
 /// A field of one member, who counts as 0 if absent, or else its sum over the party.
 fn read(view: View<'_>, who: Option<u32>, field: Field) -> i64 {
-    let chosen =
-        (1..).zip(view.state.party()).filter(|(number, _)| who.is_none_or(|n| n == *number));
-    chosen.map(|(_, member)| i64::from(member.get(field))).sum()
+    chosen(view, who).map(|member| i64::from(member.get(field))).sum()
 }
 
 /// Writes a field of one member, or else shares `number` out among the party.
 fn write(session: &mut Session, who: Option<u32>, field: Field, number: i64) -> Stored {
-    let party = match who {
-        Some(who) => std::slice::from_mut(member(session, who)),
-        None => state(session).party_mut(),
-    };
+    let party = chosen_mut(state(session), who);
     let size = party.len() as i64;
     for (index, member) in (0..).zip(party) {
         member.set(field, (number / size + i64::from(index < number % size)) as u32);
@@ -45,23 +40,103 @@ const fn byte(offset: usize) -> Field {
     Field::at(offset as u8, 1)
 }
 
+/// One member, who may be absent, or else the party.
+fn chosen<'a>(view: View<'a>, who: Option<u32>) -> impl Iterator<Item = &'a Member> {
+    let members = (1..).zip(view.state.party());
+    members
+        .filter(move |(number, _)| who.is_none_or(|who| who == *number))
+        .map(|(_, member)| member)
+}
+
+fn chosen_mut(state: &mut State, who: Option<u32>) -> &mut [Member] {
+    match who {
+        Some(who) => std::slice::from_mut(&mut state.members[who as usize - 1]),
+        None => state.party_mut(),
+    }
+}
+
+/// A named number's indexes, and then the member's if there is one.
+fn with_member(indexes: &[u32], who: Option<u32>) -> Option<Indexes> {
+    Some(indexes.iter().copied().chain(who).fold(Indexes::default(), Indexes::with))
+}
+
+/// The place `byte[member, offset, width]`.
+pub(super) fn bytes(i: Indexes) -> Field {
+    Field::at(i[1] as u8, i.get(2).unwrap_or(1) as u8)
+}
+
+fn set_bytes(session: &mut Session, i: Indexes, number: i64) -> Stored {
+    match number >> (8 * bytes(i).width) {
+        0 => write(session, i.get(0), bytes(i), number),
+        _ => Err("the number is too large for that many bytes"),
+    }
+}
+
+fn has_bits(member: &Member, Bits { byte, mask, .. }: Bits) -> bool {
+    member.record[usize::from(byte)] & mask != 0
+}
+
+fn set_bits(member: &mut Member, Bits { byte, mask, .. }: Bits, on: i64) {
+    let byte = &mut member.record[usize::from(byte)];
+    *byte = *byte & !mask | if on != 0 { mask } else { 0 };
+}
+
+fn bits(i: Indexes) -> Bits {
+    byte(i[0] as usize).bits(i[1] as u8)
+}
+
+fn can_learn(member: &Member, spell: Spell) -> bool {
+    spell.classes().iter().any(|class| class.fits(member))
+}
+
+fn knows_spell(view: View<'_>, i: Indexes) -> i64 {
+    let spell = Spell(i[0] as u8);
+    chosen(view, i.get(1))
+        .any(|member| can_learn(member, spell) && has_bits(member, spell.bit()))
+        .into()
+}
+
+fn set_spell(session: &mut Session, i: Indexes, on: i64) -> Stored {
+    let (spell, party) = (Spell(i[0] as u8), chosen_mut(state(session), i.get(1)));
+    let pupils = party.iter_mut().filter(|member| can_learn(member, spell));
+    match pupils.map(|member| set_bits(member, spell.bit(), on)).count() {
+        0 if on != 0 => Err("no such member has a class that can learn it; set `class` first"),
+        _ => Ok(()),
+    }
+}
+
+fn skills(member: &Member) -> [u8; 2] {
+    [member.record[Member::SKILLS] & 15, member.record[Member::SKILLS] >> 4]
+}
+
+/// Takes the skill from all, then gives it to the first `count` who have room.
+fn set_skill(session: &mut Session, i: Indexes, count: i64) -> Stored {
+    let (mut changed, skill, mut left) = (state(session).clone(), i[0] as u8, count);
+    for member in chosen_mut(&mut changed, i.get(1)) {
+        let mut both = skills(member).map(|own| if own == skill { 0 } else { own });
+        if let Some(free) = both.iter_mut().find(|own| **own == 0 && left > 0) {
+            (*free, left) = (skill, left - 1);
+        }
+        member.record[Member::SKILLS] = both[1] << 4 | both[0];
+    }
+    if left > 0 {
+        Err("a member has room for only two skills")
+    } else {
+        store(state(session), changed)
+    }
+}
+
 fn count_item(view: View<'_>, i: Indexes) -> i64 {
-    let chosen =
-        (1..).zip(view.state.party()).filter(|(n, _)| i.get(1).is_none_or(|who| who == *n));
-    let held =
-        chosen.flat_map(|(_, m)| [Member::WORN, Member::PACK].map(|at| &m.record[at..at + 6]));
+    let held = chosen(view, i.get(1))
+        .flat_map(|m| [Member::WORN, Member::PACK].map(|at| &m.record[at..at + 6]));
     held.flatten().filter(|&&id| u32::from(id) == i[0]).count() as i64
 }
 
 /// Takes every copy of the item away, then puts `count` in the first free places of the packs.
 fn set_item(session: &mut Session, i: Indexes, count: i64) -> Stored {
     let mut changed = state(session).clone();
-    let party = match i.get(1) {
-        Some(who) => &mut changed.members[who as usize - 1..who as usize],
-        None => changed.party_mut(),
-    };
     let mut left = count;
-    for member in party {
+    for member in chosen_mut(&mut changed, i.get(1)) {
         for slot in (Member::WORN..Member::WORN + 6).chain(Member::PACK..Member::PACK + 6) {
             if member.record[slot] == i[0] as u8 {
                 [0, 6, 12].into_iter().for_each(|row| member.record[slot + row] = 0);
@@ -150,9 +225,21 @@ pub static PLACES: &[Family] = crate::families! { Getter, Setter:
     "roster" [MEMBER; 1] in 0..=47,
         |v, i| v.state.members[i[0] as usize - 1].roster.into(),
         |s, i, n| store(&mut member(s, i[0]).roster, n as u8);
-    "byte" [MEMBER, 0..=129; 2] in BYTE,
-        |v, i| read(v, i.get(0), byte(i[1] as usize)),
-        |s, i, n| write(s, i.get(0), byte(i[1] as usize), n);
+    "byte" [MEMBER, 0..=129, 1..=4; 2] in WORD, |v, i| read(v, i.get(0), bytes(i)), set_bytes,
+        named_by: "byte", named_at: 1,
+        of_name: Some((MEMBER, |id, who| with_member(&[who?, id & 0xFFFF], (id > 0xFFFF).then_some((id >> 16) + 1))));
+    "bit" [0..=129, 1..=255, MEMBER; 2] in BIT,
+        |v, i| chosen(v, i.get(2)).any(|member| has_bits(member, bits(i))).into(),
+        |s, i, n| {
+            chosen_mut(state(s), i.get(2)).iter_mut().for_each(|member| set_bits(member, bits(i), n));
+            Ok(())
+        },
+        named_by: "byte", of_name: Some((MEMBER, |id, who| with_member(&[id / 8, 1 << (id % 8)], who)));
+    "skill" [1..=15, MEMBER; 1] in 0..=8,
+        |v, i| chosen(v, i.get(1)).filter(|member| skills(member).contains(&(i[0] as u8))).count() as i64,
+        set_skill, named_by: "skill", of_name: Some((MEMBER, |id, who| with_member(&[id], who)));
+    "spell" [0..=95, MEMBER; 1] in BIT, knows_spell, set_spell,
+        named_by: "spell", of_name: Some((MEMBER, |id, who| with_member(&[id], who)));
     "loot" [1..=255; 1] in BIT,
         |v, i| v.state.loot.items.iter().filter(|loot| loot.item == Item(i[0] as u8)).count() as i64,
         |_, _, _| Err("only scripts leave loot; set `item` instead"), named_by: "item";

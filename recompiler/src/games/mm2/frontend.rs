@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use evrecomp_runtime::ContentHash;
-use evrecomp_runtime::mm2::{Game, RecordId, Release, Variable};
+use evrecomp_runtime::mm2::{Game, RecordId, Release};
 
 use super::dialect::Test;
 use super::{Mm2, Record};
@@ -109,6 +109,10 @@ impl Frontend for Mm2 {
         matches!(test, Test::Hook(_))
     }
 
+    fn optimise(function: &mut Function<Mm2>) {
+        super::fuse::optimise(function);
+    }
+
     fn emit(parsed: &Parsed<'_>, unit: &Ready<'_, Mm2>, scope: &mut Scope<'_>, out: &mut Printer) {
         super::emit::module(parsed.record.as_ref(), parsed.release, unit, scope, out);
     }
@@ -122,19 +126,11 @@ impl Frontend for Mm2 {
     }
 
     fn kinds() -> Vec<Numbering> {
-        let ids: Vec<_> = Variable::all().map(|variable| u32::from(variable.0)).collect();
-        let runs = ids.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..=run[run.len() - 1]);
-        let variables = Numbering { hex: true, ..Numbering::new(Kind::Variable, runs) };
-        vec![variables, Numbering::new(Kind::Item, [0..=0xFF])]
+        super::names::numberings()
     }
 
     fn constant(kind: Kind, id: u32) -> Option<Constant> {
-        let path = |name| format!("{}::{name}", Self::RUNTIME);
-        match kind {
-            Kind::Variable => Some(Constant::newtype("variables", path("Variable"), id)),
-            Kind::Item if id <= 0xFF => Some(Constant::newtype("items", path("Item"), id)),
-            _ => None,
-        }
+        super::names::constant(Self::RUNTIME, kind, id)
     }
 
     fn script_constant(script: &str) -> Constant {

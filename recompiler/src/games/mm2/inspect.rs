@@ -6,16 +6,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use evrecomp_runtime::Offset;
-use evrecomp_runtime::mm2::Variable;
 
 use super::dialect::Exit;
 use super::emit::{TriggerRow, trigger_rows};
 use super::engine::{self, Services};
+use super::names::{BYTE, numberings, wide_fields};
 use super::{END_MARK, Mm2, Record, decode, lift_until, xref};
 use crate::Diagnostic;
 use crate::game::{GameData, ScriptRef};
 use crate::ir::Function;
-use crate::symbols::Kind;
+use crate::symbols::{Kind, Numbering};
 use crate::tools::asm::Line;
 use crate::tools::inspect::xref::{Cell, Collector, Engine, Numbers, References, Role, Subject};
 use crate::tools::inspect::{Catalogue, Inspect, View, overlaps};
@@ -76,19 +76,14 @@ impl Inspect for Mm2 {
 
 impl References for Mm2 {
     fn numbers(&self, _: &GameData) -> Vec<Numbers> {
-        let ids: Vec<_> = Variable::all().map(|variable| u32::from(variable.0)).collect();
-        let runs = ids.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..=run[run.len() - 1]);
-        let words = vec![("era".into(), Variable::ERA.0.into())];
-        vec![
-            Numbers {
-                hex: true,
-                abbreviations: &["var"],
-                words,
-                ..Numbers::new(Kind::Variable, runs)
-            },
-            Numbers::new(Kind::Item, [0..=0xFF]),
-            Numbers::new(Kind::Bit, [0..=130 * 8 - 1]),
-        ]
+        let numbers = |Numbering { kind, ids, hex, words }| match kind {
+            Kind::Variable => {
+                Numbers { hex, words, abbreviations: &["var"], ..Numbers::new(kind, ids) }
+            }
+            BYTE => Numbers { words: [wide_fields(), words].concat(), ..Numbers::new(kind, ids) },
+            _ => Numbers { hex, words, ..Numbers::new(kind, ids) },
+        };
+        numberings().into_iter().map(numbers).collect()
     }
 
     fn collect(&self, out: &mut Collector<'_>) {

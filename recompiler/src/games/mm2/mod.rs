@@ -7,10 +7,12 @@ pub mod emit;
 #[cfg(feature = "tools")]
 mod engine;
 pub mod frontend;
+mod fuse;
 pub mod input;
 #[cfg(feature = "tools")]
 mod inspect;
 mod lift;
+pub mod names;
 mod notes;
 #[cfg(feature = "tools")]
 pub mod plan;

@@ -3,8 +3,7 @@
 use evrecomp_headless::games::mm2::lockstep::{Case, Engines, Entry, Setting};
 use evrecomp_headless::verify::{GATE, Script, ScriptOf, Subject, Target};
 use evrecomp_runtime::Offset;
-use evrecomp_runtime::mm2::compiled::Who;
-use evrecomp_runtime::mm2::{Field, Member, RecordId};
+use evrecomp_runtime::mm2::{Field, Member, RecordId, Who};
 
 use super::Action;
 use super::decode::{Days, Given, Part};

@@ -99,12 +99,13 @@ pub fn assemble_among(
     };
 
     let mut names = Names::default();
-    let define = |(_, line): (_, Vec<_>)| names.define(defined_kind(&line)?, &line, grammar).err();
+    let define =
+        |(_, line): (_, Vec<_>)| names.define(defined_kind(&line, grammar)?, &line, grammar).err();
     let mut errors: Vec<_> = lines.clone().flatten().filter_map(define).take(MAX_ERRORS).collect();
     let (mut warnings, most_errors) = (Vec::new(), errors.len() + MAX_ERRORS);
     for line in lines {
         let read = line.and_then(|(text, mut tokens)| {
-            if defined_kind(&tokens).is_some() {
+            if defined_kind(&tokens, grammar).is_some() {
                 return Ok(Vec::new());
             }
             let trust = Trust::of_line(text, &mut tokens, version);

@@ -9,6 +9,7 @@ use evrecomp_runtime::Offset;
 use super::syntax::{Grammar, Parser, Printer};
 use super::{Assembled, NamedScript, byte_lines, label};
 use crate::game::Source;
+use crate::symbols::GameNames;
 use crate::{Diagnostic, Error, Tool};
 
 /// The largest file that is disassembled.
@@ -56,6 +57,11 @@ pub trait Assembly: Sync {
     /// no other game is in question, so a damaged file is taken too.
     fn open(&self, input: &Path, chosen: bool) -> Result<Option<Binary>, Error> {
         if chosen { Binary::read(input) } else { Ok(None) }
+    }
+
+    /// The names in the game's files that lie with one that `disasm` lists, and warnings about them.
+    fn names_beside(&self, _file: &Path) -> (GameNames, Vec<PathBuf>, Vec<Diagnostic>) {
+        Default::default()
     }
 
     /// The files that `asm` writes when it is told to write to `output`.

@@ -8,6 +8,7 @@ use super::numbering::{AVOID, Script, uses_up};
 use super::record::{Body, Record, ScriptReference, Scripts, ends_the_triggers};
 use super::{DIRECTORY_BYTES, empty_record, script_name};
 use crate::games::mm2::Selector;
+use crate::games::mm2::names::MAP;
 use crate::tools::asm::assemble::MAX_ERRORS;
 use crate::tools::asm::syntax::{Parser, Result, Token};
 use crate::tools::asm::{Assembler, LaidOut, NamedScript};
@@ -211,7 +212,11 @@ fn record_id(parser: &mut Parser<'_, '_>) -> Result<Option<RecordId>> {
     } else {
         return Ok(None);
     };
-    let number = parser.integer(low.into(), (end - 1).into()).ok_or_else(|| parser.error())?;
+    let named =
+        (low == 0).then(|| parser.name(MAP, |id| (id < end.into()).then_some(id.into()))).flatten();
+    let number = named
+        .or_else(|| parser.integer(low.into(), (end - 1).into()))
+        .ok_or_else(|| parser.error())?;
     Ok(Some(RecordId(number as u8)))
 }
 

@@ -1,8 +1,8 @@
 //! The instructions and strings whose bytes would not do what their text says.
 
-use evrecomp_runtime::mm2::compiled::Who;
-use evrecomp_runtime::mm2::{Field, RecordId};
+use evrecomp_runtime::mm2::{RecordId, Who};
 
+use super::grammar::RESERVED_FIELDS;
 use crate::games::mm2::decode::{Action, Days, FieldNumber, Operand, Selector};
 use crate::tools::asm::syntax::{Doubt, Parser, Token};
 
@@ -15,14 +15,6 @@ pub fn of_instruction(record: RecordId, action: Action) -> Option<Doubt> {
         return Some(Doubt::new(cause, "use a member from 1 to 8"));
     }
     match action {
-        Action::ReadField { field, .. } | Action::WriteField { field, .. }
-            if is_named_and_wide(field) =>
-        {
-            Some(Doubt::new(
-                "this would use only the lowest byte of the field",
-                "use `+=` or `-=`, which work on the whole number and set `cond` if they can",
-            ))
-        }
         Action::WriteField { field, .. } if field.byte().is_none() => {
             Some(Doubt::new("a write to this field would be lost", "use a field from 2 up"))
         }
@@ -54,7 +46,16 @@ pub fn of_jump(from: RecordId) -> Option<Doubt> {
 /// Numbers that the game takes for something else. A listing spells out what they mean.
 pub fn of_spelling(action: Action, line: &Parser<'_, '_>) -> Option<Doubt> {
     let (cause, remedy) = match action {
-        _ if line.mentions("member") && who(action) == Some(Who::Everyone) => {
+        Action::ReadField { .. } | Action::WriteField { .. }
+            if RESERVED_FIELDS.iter().any(|name| line.mentions(name)) =>
+        {
+            // The listings of version 1 have this spelling.
+            return Some(Doubt::new(
+                "this would use only the lowest byte of the field",
+                "use `+=` or `-=`, which work on the whole number and set `cond` if they can",
+            ));
+        }
+        _ if line.mentions("member") && who(action) == Some(Who::Party) => {
             ("member 0 would be the whole party", "count members from 1, or write `party`")
         }
         _ if line.mentions("member") && who(action) == Some(Who::Selected) => {
@@ -70,12 +71,6 @@ pub fn of_spelling(action: Action, line: &Parser<'_, '_>) -> Option<Doubt> {
         _ => return None,
     };
     Some(Doubt::of_spelling(cause, remedy))
-}
-
-/// `field(N)` promises no more than a byte, but a name such as `gold` does.
-fn is_named_and_wide(field: FieldNumber) -> bool {
-    let named = [Field::GEMS, Field::HIT_POINTS, Field::EXPERIENCE, Field::GOLD];
-    field.summed().is_some_and(|field| named.contains(&field))
 }
 
 fn sum(field: FieldNumber, count: u8, amount: u32) -> Option<Doubt> {

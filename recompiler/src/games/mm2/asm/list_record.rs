@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use evrecomp_runtime::mm2::{RecordId, Release};
+use evrecomp_runtime::mm2::{Bits, RecordId, Release};
 
 use super::{LINE_BREAK, can_be_skipped, doubts, script_name};
-use crate::games::mm2::decode::{Action, END_MARK, Record, Selector, Spec, bits_of};
+use crate::games::mm2::decode::{Action, BitUse, END_MARK, Record, Selector, Spec, bits_of};
+use crate::games::mm2::names::{MAP, bit_ids};
+use crate::symbols::Kind;
 use crate::text::printable;
 use crate::tools::asm::disassemble::{Line, byte_lines, label};
 use crate::tools::asm::syntax::{Printer, marked, quote};
@@ -107,7 +109,9 @@ pub fn list_record(
     };
     let pool = Pool::sweep(&record, bytes);
     let oversize = if bytes.len() > LOADED_BYTES { " oversize" } else { "" };
-    let mut lines = vec![Line::plain(heading(id) + oversize)];
+    let name =
+        printer.remark(MAP, id.0.into()).map(|name| format!("  # {name}")).unwrap_or_default();
+    let mut lines = vec![Line::plain(heading(id) + oversize + &name)];
 
     let numbers = pool.script_numbers();
     for (i, trigger) in record.triggers.iter().enumerate() {
@@ -160,7 +164,13 @@ pub fn list_record(
                 };
                 let bits = bits_of(if link.is_some() { &bytes[..kept] } else { bytes });
                 let text = printer.print_with("instruction", bits, link.as_deref());
-                lines.extend(text.map(|text| Line::at(at, marked(text, doubt.is_some()))));
+                let remark = doubt
+                    .is_none()
+                    .then(|| several_bits(action, printer))
+                    .flatten()
+                    .unwrap_or_default();
+                lines
+                    .extend(text.map(|text| Line::at(at, marked(text + &remark, doubt.is_some()))));
             }
         }
     }
@@ -169,6 +179,18 @@ pub fn list_record(
     lines.extend((!rest.is_empty()).then(|| Line::plain("")));
     lines.extend(rest);
     lines
+}
+
+/// A comment with the names in a mask that the statement shows as a number.
+fn several_bits(action: Action, printer: &Printer<'_>) -> Option<String> {
+    let uses = action.bits();
+    let names = |&(what, bits): &(BitUse, Bits)| {
+        let names = Vec::from_iter(bit_ids(bits).filter_map(|id| printer.remark(Kind::Bit, id)));
+        (!names.is_empty()).then(|| format!("{what:?} ").to_lowercase() + &names.join(", "))
+    };
+    let count: u32 = uses.iter().map(|(_, bits)| bits.mask.count_ones()).sum();
+    let parts = Vec::from_iter(uses.iter().filter_map(names));
+    ((2..8).contains(&count) && !parts.is_empty()).then(|| format!("  # {}", parts.join("; ")))
 }
 
 fn jump(selector: Selector, exists: &dyn Fn(RecordId, u8) -> bool) -> Option<String> {

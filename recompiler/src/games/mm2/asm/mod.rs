@@ -16,10 +16,11 @@ use evrecomp_runtime::mm2::{RecordId, Release};
 use grammar::GRAMMAR;
 
 use super::decode::{END_MARK, Spec, skip_length};
-use crate::Error;
 use crate::input::Source;
+use crate::symbols::GameNames;
 use crate::tools::asm::syntax::{Grammar, Printer};
 use crate::tools::asm::{Assembled, Assembler, Assembly, Binary, Line};
+use crate::{Diagnostic, Error};
 
 /// A text stands for an `event.dat`, which for DOS is packed into the pair when it is written.
 pub struct Text;
@@ -54,6 +55,10 @@ impl Assembly for Text {
 
     fn open(&self, input: &Path, chosen: bool) -> Result<Option<Binary>, Error> {
         files::open(input, chosen)
+    }
+
+    fn names_beside(&self, file: &Path) -> (GameNames, Vec<PathBuf>, Vec<Diagnostic>) {
+        super::input::names::read_beside(file)
     }
 
     fn files(&self, text: &Assembled, output: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>, Error> {

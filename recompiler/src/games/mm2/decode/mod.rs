@@ -5,7 +5,7 @@ mod record;
 mod table;
 
 use evrecomp_runtime::Offset;
-use evrecomp_runtime::mm2::FaultKind;
+use evrecomp_runtime::mm2::{Bits, FaultKind, Field};
 pub use operand::*;
 pub use record::{END_MARK, Entrance, Record, RecordKind, Trigger};
 pub use table::{Action, Part, Spec, TABLE, UNNUMBERED, Use};
@@ -30,6 +30,34 @@ impl Spec {
 
     pub fn writes(&self, part: Part) -> bool {
         self.effects.contains(&(Use::Writes, part))
+    }
+}
+
+/// What an instruction does with single bits of the members' records.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BitUse {
+    Tests,
+    Sets,
+    Clears,
+    /// To what only the run shows.
+    Writes,
+}
+
+impl Action {
+    /// The bits that a read or a write of one byte concerns.
+    pub fn bits(self) -> Vec<(BitUse, Bits)> {
+        let (field, masks) = match self {
+            Action::ReadField { field, mask, .. } => {
+                (field, vec![(BitUse::Tests, if mask == 0 { 0xFF } else { mask })])
+            }
+            Action::WriteField { field, keep, bits: Given::Literal(bits), .. } => {
+                (field, vec![(BitUse::Sets, bits), (BitUse::Clears, !keep & !bits)])
+            }
+            Action::WriteField { field, .. } => (field, vec![(BitUse::Writes, 0xFF)]),
+            _ => return Vec::new(),
+        };
+        let of_byte = |(what, mask)| Some((what, Field::at(field.byte()?, 1).bits(mask)));
+        masks.into_iter().filter_map(of_byte).collect()
     }
 }
 

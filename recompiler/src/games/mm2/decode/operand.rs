@@ -1,7 +1,8 @@
 //! The types of operands, and what their bits mean.
 
-use evrecomp_runtime::mm2::compiled::{Trait, Who};
-use evrecomp_runtime::mm2::{Field, Item, LootItem, RecordId, Request, TextStyle, Variable};
+use evrecomp_runtime::mm2::{
+    Class, Field, Item, LootItem, Member, RecordId, Request, Spell, TextStyle, Variable, Who,
+};
 
 macro_rules! operands {
     ($($(#[$doc:meta])* $name:ident($type:ty) = |$bytes:pat_param| $decode:expr;)+) => {
@@ -53,7 +54,7 @@ operands! {
         [Line, Panel, TallPanel, Door, View, Sign][usize::from(opcode - 1)]
     };
     Who(Who) = |[who, ..]| match who {
-        0 => Who::Everyone,
+        0 => Who::Party,
         9 => Who::Selected,
         number => Who::Member(number),
     };
@@ -81,7 +82,7 @@ operands! {
     };
     Spells(Spells) = |[a, bits, ..]| Spells {
         classes: if a & 0x80 != 0 { [3, 1] } else { [4, 2] },
-        index: (a & 0x7F).wrapping_sub(0x6E),
+        index: (a & 0x7F).wrapping_sub(FIRST_SPELL_BYTE),
         bits,
     };
     /// The line that must be typed, unless no byte could match.
@@ -90,6 +91,9 @@ operands! {
         letters.iter().all(|&letter| letter < 0x100).then(|| letters.map(|letter| letter as u8))
     };
 }
+
+/// What `teach` calls the first byte of a member's spells.
+pub const FIRST_SPELL_BYTE: u8 = 0x6E;
 
 /// Each byte of a password is this less the letter.
 pub const PASSWORD_KEY: u16 = 0x11A;
@@ -151,6 +155,14 @@ pub enum Days {
     Between(u8, u8),
 }
 
+/// A byte of a member's record that a [`Makeup`] tests.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trait {
+    Class = Member::CLASS as isize,
+    Race = Member::RACE as isize,
+    Sex = Member::SEX as isize,
+}
+
 /// Whether every member, or any, has one of two values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Makeup {
@@ -171,6 +183,18 @@ pub struct Spells {
     pub classes: [u8; 2],
     pub index: u8,
     pub bits: u8,
+}
+
+impl Spells {
+    /// None if the byte lies past the spells.
+    pub fn each(self) -> impl Iterator<Item = Spell> {
+        Spell::all().filter(move |spell| {
+            let bit = spell.bit();
+            spell.classes() == self.classes.map(Class)
+                && usize::from(bit.byte) == Member::SPELLS + usize::from(self.index)
+                && bit.mask & self.bits != 0
+        })
+    }
 }
 
 /// What the operand of opcode 0E stands for.

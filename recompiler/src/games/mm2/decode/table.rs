@@ -17,8 +17,6 @@ pub struct Spec {
     pub length: usize,
     pub operands: &'static [(&'static str, Runs)],
     pub effects: &'static [(Use, Part)],
-    /// Whether it can fault on some states, and so needs to know its offset.
-    pub can_fault: bool,
     /// Each with the bits that it fixes.
     pub forms: &'static [(&'static str, u128)],
 }
@@ -63,7 +61,7 @@ macro_rules! instructions {
     ($(
         $first:literal $(..= $last:literal)?, $length:literal: $variant:ident $name:literal
         $({ $($operand:ident: $type:ident $([$low:literal .. $high:literal])+),+ })?
-        [$($use:ident $($part:ident)+),*] $($faults:ident)?
+        [$($use:ident $($part:ident)+),*]
         => $($form:literal $(= $fixed:expr)?),+;
     )+) => {
         /// An instruction, with its operands decoded.
@@ -80,7 +78,6 @@ macro_rules! instructions {
             length: $length,
             operands: &[$($((stringify!($operand), &[$(($low, $high)),+])),+)?],
             effects: &[$($((Use::$use, Part::$part)),+),*],
-            can_fault: !stringify!($($faults)?).is_empty(),
             forms: &[$(($form, *[$first $(, $fixed)?].last().unwrap())),+],
         }),+];
 
@@ -130,7 +127,7 @@ instructions! {
     0x0B, 3: Picture "picture" { id: Number[8..15], place: Number[16..23] } [Writes Screen]
         => "picture {u id}[ at {u place}]";
     0x0C, 3: Travel "travel" { to: Destination[8..23] } [Writes Position Random Screen]
-        => "travel map {u 8..13} at {cell 16..23}", "travel map {u 8..13} anywhere{unused 16..23}" = 0x800C,
+        => "travel map {map 8..13} at {cell 16..23}", "travel map {map 8..13} anywhere{unused 16..23}" = 0x800C,
            "travel anywhere{unused 16..23 8..13 15}" = 0x400C;
     0x0D, 2: Sound "sound" { sound: Number[8..15] } [Writes Screen] => "sound {u sound}";
     0x0E, 2: Select "select" { selector: Selector[8..15] } [Writes Anything]
@@ -141,21 +138,27 @@ instructions! {
     0x11, 2: SkipUnless "skip_unless" { count: Number[8..15] } [Reads Cond]
         => "if !cond goto {label}", "if !cond skip {u count}";
     0x12, 13: Fight "fight" { monsters: Monsters[8..87], extra: Number[88..95], count: Number[96..103] }
-        [Writes Anything] => "fight {list monsters}[ plus {u count} of {u extra}]";
+        [Writes Anything] => "fight {monsters monsters}[ plus {u count} of {monster extra}]";
     0x13, 11: Encounter "encounter" { monsters: Monsters[8..87] } [Writes Anything]
-        => "encounter {list monsters}";
+        => "encounter {monsters monsters}";
     0x14, 1: ClearEvent "finish_for_good" [Writes Cells Screen] => "clear_event";
-    0x15, 4: ReadField "read_byte" { who: Who[8..14], field: Field[16..23], mask: Bits[24..31] }
-        [Reads Party, Writes Cond Selected] faults
-        => "cond = {who who}.{field field}[ & {x mask}]{unused 15}";
+    0x15, 4: ReadField "read" { who: Who[8..14], field: Field[16..23], mask: Bits[24..31] }
+        [Reads Party, Writes Cond Selected]
+        => "cond = {who who} has {tested_bit field mask}{unused 15}",
+           "cond = {who who}.{field field}[ & {x mask}]{unused 15}";
     0x16, 3: CountItem "count_item" { item: Item[16..23] } [Reads Items, Writes Cond]
         => "cond = count {item item}{unused 8..15}";
     0x17, 3: ReadVariable "variable" { variable: Variable[8..15] } [Reads Variable, Writes Cond]
         => "cond = {variable variable}{unused 16..23}";
-    0x18, 5: WriteField "write_byte"
+    0x18, 5: WriteField "write"
         { who: Who[8..14], field: Field[16..23], keep: Bits[24..31], bits: BitsOrCond[32..39][15..15] }
-        [Writes Party Cond Selected] faults
-        => "{who who}.{field field} = [old & {x keep} | ]{x 32..39}",
+        [Writes Party Cond Selected]
+        => "set {who who}.{set_bit 16..39}", "clear {who who}.{cleared_bit 16..39}",
+           "{who who}.status = {@status 32..39}" = 0x43_0018,
+           "{who who}.first_skill = {@skill 32..35}" = 0xF06D_0018,
+           "{who who}.second_skill = {@skill 36..39}" = 0x0F6D_0018,
+           "{who who}.{field field} = {u 32..39}",
+           "{who who}.{field field} = old & {x keep} | {x 32..39}",
            "{who who}.{field field} = [old & {x keep} | ]cond{unused 32..39}" = 0x8018;
     0x19, 5: GiveItem "give_item" { item: ItemOrCond[16..23][15..15], charge: Number[24..31], flag: Flag[32..39] }
         [Gives Items, Writes Loot Cond]
@@ -163,25 +166,27 @@ instructions! {
            "cond = give cond{charge charge flag}{unused 16..23 8..14}" = 0x8019;
     0x1A, 3: WriteVariable "set_variable" { variable: Variable[8..15], number: Number[16..23] } [Writes Variable]
         => "{variable variable} = {u number}";
-    0x1B, 2: Threshold "clear_cond_below" { least: Number[8..15] } [Reads Cond, Writes Cond]
+    0x1B, 2: Threshold "cond_at_least" { least: Number[8..15] } [Reads Cond, Writes Cond]
         => "cond = 0 if cond < {u least}";
     0x1C, 2: Roll "roll" { high: Number[8..15] } [Writes Random Cond] => "cond = roll {u high}";
     0x1D, 2: Delay "delay" { time: Number[8..15] } [] => "delay {u time}";
     0x1E, 2: Pause "pause" { periods: Number[8..15] } [] => "pause {u periods}";
     0x1F, 7: Add "add" { who: Who[8..14], field: Field[16..23], count: Number[24..31], amount: Sum[32..55][15..15] }
-        [Writes Party Cond] faults
+        [Writes Party Cond]
         => "{who who}.{whole field count} += {amount amount}",
-           "{who who}.{field field} += {amount amount} bytes {u count}";
+           "{who who}.{summed field} += {amount amount} bytes {u count}",
+           "{who who}.field({x field}) += {amount amount}" = 0x0100_001F;
     0x20, 7: Subtract "subtract"
         { who: Who[8..14], field: Field[16..23], count: Number[24..31], amount: Sum[32..55][15..15] }
-        [Reads Party, Writes Party Cond] faults
+        [Reads Party, Writes Party Cond]
         => "{who who}.{whole field count} -= {amount amount}",
-           "{who who}.{field field} -= {amount amount} bytes {u count}";
+           "{who who}.{summed field} -= {amount amount} bytes {u count}",
+           "{who who}.field({x field}) -= {amount amount}" = 0x0100_0020;
     0x21, 4: SetCell "set_cell" { cell: Cell[8..15], walls: Bits[16..23], flags: Bits[24..31] } [Writes Cells Screen]
         => "set_cell {cell cell} walls {x walls} flags {x flags}";
     0x22, 3: EraBetween "era_between" { first: Number[8..15], last: Number[16..23] } [Reads Era, Writes Cond]
         => "cond = era in {u first}..{u last}";
-    0x23, 3: DayIs "day_between" { days: Days[8..23] } [Reads Day, Writes Cond] faults
+    0x23, 3: DayIs "day_between" { days: Days[8..23] } [Reads Day, Writes Cond]
         => "cond = day odd{unused 16..23}" = 0xB523, "cond = day even{unused 16..23}" = 0xB623,
            "cond = day in {u 8..15}..{u 16..23}";
     0x24, 3: PayGold "pay_gold" { amount: Amount[8..23] } [Reads Party, Writes Party Cond]
@@ -201,18 +206,18 @@ instructions! {
     0x2C, 2: AddYears "add_years" { years: Number[8..15] } [Writes Year Screen] => "year += {u years}";
     // Only the first form reads the second class, and it always does.
     0x2D, 3: PartyIs "party_is" { test: Makeup[8..23] } [Reads Party, Writes Cond]
-        => "cond = every class is {u 8..11} or {u 16..19}{unused 20..23 12}",
-           "cond = any class is {u 8..11}{unused 16..23 12}" = 0x202D,
-           "cond = {quantifier 13} sex is {u 8..11}{unused 16..23 12}" = 0x402D,
-           "cond = {quantifier 13} race is {u 8..11}{unused 16..23 12 14}" = 0x802D;
-    0x2E, 3: Teach "teach" { spells: Spells[8..23] } [Writes Party] faults
-        => "teach {school 15} {x 8..14} bits {x 16..23}";
+        => "cond = every class is {class 8..11} or {class 16..19}{unused 20..23 12}",
+           "cond = any class is {class 8..11}{unused 16..23 12}" = 0x202D,
+           "cond = {quantifier 13} sex is {sex 8..11}{unused 16..23 12}" = 0x402D,
+           "cond = {quantifier 13} race is {race 8..11}{unused 16..23 12 14}" = 0x802D;
+    0x2E, 3: Teach "teach" { spells: Spells[8..23] } [Writes Party]
+        => "teach {spell spells}", "teach {school 15} {x 8..14} bits {x 16..23}";
     0x2F, 1: ReadLine "read_line" [Writes Typed] => "read_line";
     0x30, 11: TypedIs "typed_is" { word: Password[8..87] } [Reads Typed, Writes Cond]
         => "cond = typed {string}", "cond = typed bytes {list word}";
     0x31, 4: Hurt "hurt" { who: Who[8..14], damage: Damage[16..31][15..15] }
-        [Reads Party, Writes Party Random Screen] faults
+        [Reads Party, Writes Party Random Screen]
         => "hurt {who who} by {u 16..31}", "hurt {who who} by cond{unused 16..31}" = 0x8031;
     0x32, 2: CountSkill "count_skill" { skill: Number[8..15] } [Reads Party, Writes Cond]
-        => "cond = skill {u skill}";
+        => "cond = skill {skill skill}";
 }

@@ -1,13 +1,17 @@
 //! The module of one MM2 record: a function for each script, and the tables that lead to them.
 
+mod actions;
+mod operands;
 mod syntax;
 
 use evrecomp_runtime::mm2::{Facing, RecordId, Release};
+use operands::Operands;
 use syntax::Mm2Syntax;
 
 use super::{Entrance, Mm2, Record};
-use crate::emit::{Expr, Layout, Printer, Scope};
+use crate::emit::{Expr, Layout, Printer, Scope, Syntax};
 use crate::game::Ready;
+use crate::ir::Arm;
 use crate::{call, code};
 
 /// `record` is `None` if it ends before its pool begins.
@@ -18,18 +22,32 @@ pub fn module(
     scope: &mut Scope<'_>,
     out: &mut Printer,
 ) {
-    let (mut syntax, rows) = (Mm2Syntax { scope }, record.map(trigger_rows).unwrap_or_default());
+    let mut syntax = Mm2Syntax {
+        operands: Operands { scope },
+        resume_points: Vec::new(),
+        arms: Default::default(),
+    };
+    let rows = record.map(trigger_rows).unwrap_or_default();
     let mut table =
-        vec![code!["(empty, &[0])"]; record.map_or(0, |record| record.scripts().count())];
+        vec![code!["(empty, &[])"]; record.map_or(0, |record| record.scripts().count())];
     for script in &unit.scripts {
         out.gap();
+        syntax.resume_points = script.function.resume_points.iter().map(|point| point.0).collect();
         let name = out.excerpt(script.number, |out| {
             script.symbol.iter().for_each(|symbol| out.comment(symbol));
             out.comment(&places(&rows, script.number));
             script.write(out, &format!("script_{:02}", script.number), &mut syntax)
         });
-        let points = script.function.resume_points.iter().map(|point| point.0);
+        let points = (0..).zip(&script.function.resume_points).skip(1);
+        let points = points.map(|(arm, point)| syntax.arm(Arm(arm), point.0));
         table[usize::from(script.number)] = call!("", name, Expr::slice(Layout::Fill, points));
+    }
+
+    if !syntax.arms.is_empty() {
+        out.gap();
+    }
+    for (name, number) in syntax.arms {
+        out.item(code!["const ", name, ": u32 = ", format!("{number:#06x}"), ";"]);
     }
 
     let is_overlay = RecordId(unit.source as u8).is_overlay();
@@ -43,6 +61,9 @@ pub fn module(
         out.item(code!["static TRIGGERS: Triggers = ", call!("Triggers::new", rows), ";"]);
     }
     let replaced = unit.scripts.iter().filter(|script| script.patch.is_some());
+    let ungated = record
+        .iter()
+        .flat_map(|record| record.scripts().filter(|script| !record.is_gated(script.1)));
     let entrance = |number| record.map_or(Entrance::PastEnd, |record| record.entrance(number));
     let finishing = (0..=u8::MAX).filter(|&number| entrance(number) == Entrance::Finish);
     let past_end = (0..=u8::MAX).take_while(|&number| entrance(number) != Entrance::PastEnd);
@@ -51,6 +72,7 @@ pub fn module(
         ("release", format!("Release::{release:?}").into()),
         ("overlay", is_overlay.into()),
         ("patched", unit.is_patched.into()),
+        ("any_era", Expr::slice(Layout::Fill, ungated.map(|script| script.0))),
         ("replaced", Expr::slice(Layout::Fill, replaced.map(|script| script.number))),
         ("triggers", has_triggers.then_some("&TRIGGERS").into()),
         ("scripts", Expr::slice(Layout::Rows, table)),

@@ -52,7 +52,7 @@ pub(super) fn read_beside(event_file: &Path, log: &mut Log) -> Result<Installati
     Ok(Installation { gates: gates.map(|(_, gates)| gates), event_cells })
 }
 
-fn table<T: PartialEq>(
+pub(super) fn table<T: PartialEq>(
     event_file: &Path,
     name: &str,
     parse: fn(&[u8]) -> Result<T, String>,
@@ -78,7 +78,7 @@ fn table<T: PartialEq>(
 }
 
 /// The file itself if it has the table's size, and otherwise what the DOS release packs into it.
-fn plain(
+pub(super) fn plain(
     file: &[u8],
     size: usize,
     unpack: impl Fn() -> Option<Vec<u8>>,
@@ -89,7 +89,7 @@ fn plain(
 }
 
 /// A block that begins with its unpacked length, if that is `size` and all of it is there.
-fn block(bytes: &[u8], size: usize) -> Option<Vec<u8>> {
+pub(super) fn block(bytes: &[u8], size: usize) -> Option<Vec<u8>> {
     lzw::unpack(bytes.strip_prefix(&(size as u32).to_le_bytes())?, size).ok()
 }
 

@@ -4,6 +4,7 @@ pub mod amiga;
 pub mod dos;
 mod lzw;
 mod maps;
+pub mod names;
 
 use dos::Half;
 use evrecomp_runtime::mm2::{RecordId, Release};
@@ -65,6 +66,10 @@ impl Loader for Files {
         data.release = file.assembled.as_ref().map_or(packed, |text| text.release);
         data.sources = sources;
         data.extras.insert(maps::read_beside(&file.path, log)?);
+        let (names, read, warnings) = names::read_beside(&file.path);
+        data.extras.insert(names);
+        read.iter().for_each(|path| log.was_read(path));
+        warnings.into_iter().try_for_each(|warning| log.add(warning))?;
         let loaded = Release::named(data.release).loaded_bytes();
         for Source { name, origin, bytes } in data.sources.iter().filter(|s| s.bytes.len() > loaded)
         {

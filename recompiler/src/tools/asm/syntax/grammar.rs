@@ -3,16 +3,53 @@
 //! A rule is a list of forms. A form is a pattern, and the value of all bits that the pattern
 //! does not mention. In a pattern, `[...]` is a part that is left out when its bits are zero, and
 //! `{what 8..15 31}` stands for those bits, gathered lowest first. `what` is another rule, a
-//! number that the bits must equal, or one of the [`Field`]s. Reading takes the form that matches
+//! [`Code`], a number that the bits must equal, or one of the [`Field`]s. Reading takes the form that matches
 //! the most tokens, and printing the first form that accounts for every bit.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::str::Chars;
 
-use super::{Kind, TokenKind, tokenize};
+use super::{Kind, Token, TokenKind, tokenize};
 
 /// A rule's name and forms.
 pub type Rule = (&'static str, &'static [(u128, &'static str)]);
+
+/// Numbers that are stored as other bits.
+pub struct Code {
+    name: &'static str,
+    /// They are written by their names of this kind, or else in digits.
+    pub kind: Option<Kind>,
+    pub bits: HashMap<u32, u128>,
+    pub numbers: HashMap<u128, u32>,
+}
+
+impl Code {
+    pub fn new(
+        name: &'static str,
+        kind: Option<Kind>,
+        pairs: impl IntoIterator<Item = (u32, u128)>,
+    ) -> Code {
+        let bits = HashMap::from_iter(pairs);
+        Code {
+            name,
+            kind,
+            numbers: bits.iter().map(|(&number, &bits)| (bits, number)).collect(),
+            bits,
+        }
+    }
+}
+
+/// What a game adds to its rules. None of it reserves a word, so older texts keep their names.
+#[derive(Default)]
+pub struct Vocabulary {
+    /// The further kinds that a text can define names for.
+    pub kinds: Vec<Kind>,
+    /// The names that need no definition. A text's own, of the same kind, hides one.
+    pub known: Vec<(Kind, Vec<(String, u32)>)>,
+    pub codes: Vec<Code>,
+    /// The words of the patterns that can be names too.
+    pub unreserved: Vec<&'static str>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Field {
@@ -30,8 +67,10 @@ pub enum Field {
     Point,
     /// `list`: bytes between commas, without the trailing zeros.
     List,
-    /// `@flag` and the like: a defined name.
+    /// `@flag` and the like: a defined or known name.
     Name(Kind),
+    /// The [`Code`] with this index.
+    Coded(usize),
     /// `label`: a word that the caller resolves. It has no bits.
     Label,
     /// `string`: a string that the caller encodes. It has no bits.
@@ -61,6 +100,9 @@ pub struct Grammar {
     source: &'static [Rule],
     rules: Vec<Vec<Form>>,
     keywords: HashSet<String>,
+    vocabulary: Vocabulary,
+    known_ids: BTreeMap<Kind, BTreeMap<String, u32>>,
+    known_names: HashMap<(Kind, u32), String>,
 }
 
 /// The number whose low `width` bits are set.
@@ -103,9 +145,22 @@ impl Grammar {
     ///
     /// Panics on a malformed pattern: the patterns are constants.
     pub fn new(source: &'static [Rule], keywords: &[&str]) -> Grammar {
+        Grammar::with(source, keywords, Vocabulary::default())
+    }
+
+    /// The same, with a game's own words.
+    pub fn with(source: &'static [Rule], keywords: &[&str], mut vocabulary: Vocabulary) -> Grammar {
+        let known = std::mem::take(&mut vocabulary.known);
+        let names = known
+            .iter()
+            .flat_map(|(kind, words)| words.iter().map(|(word, id)| ((*kind, *id), word.clone())));
+        let known_names = names.collect();
+        let known_ids =
+            known.into_iter().map(|(kind, words)| (kind, words.into_iter().collect())).collect();
         let shared = Kind::ALL.map(Kind::word);
         let keywords = keywords.iter().chain(&shared).map(|word| word.to_string()).collect();
-        let mut grammar = Grammar { source, rules: Vec::new(), keywords };
+        let mut grammar =
+            Grammar { source, rules: Vec::new(), keywords, vocabulary, known_ids, known_names };
         for (_, forms) in source {
             let form = |&(fixed, pattern): &(u128, &str)| {
                 let nodes = grammar.sequence(&mut pattern.chars());
@@ -114,6 +169,7 @@ impl Grammar {
             let forms = forms.iter().map(form).collect();
             grammar.rules.push(forms);
         }
+        grammar.vocabulary.unreserved.iter().for_each(|&word| _ = grammar.keywords.remove(word));
         grammar
     }
 
@@ -127,6 +183,34 @@ impl Grammar {
 
     pub fn is_keyword(&self, word: &str) -> bool {
         self.keywords.contains(&word.to_ascii_lowercase())
+    }
+
+    /// Whether a name could be taken for a word of a pattern, unless it is in backticks.
+    pub fn is_in_patterns(&self, word: &str) -> bool {
+        self.is_keyword(word)
+            || self.vocabulary.unreserved.iter().any(|it| it.eq_ignore_ascii_case(word))
+    }
+
+    /// The kinds that a text can define names for.
+    pub fn kinds(&self) -> impl Iterator<Item = Kind> {
+        Kind::ALL.into_iter().chain(self.vocabulary.kinds.iter().copied())
+    }
+
+    pub fn code(&self, index: usize) -> &Code {
+        &self.vocabulary.codes[index]
+    }
+
+    pub fn known_id(&self, kind: Kind, word: Token<'_>) -> Option<u32> {
+        (word.kind == TokenKind::Word)
+            .then(|| self.known_ids.get(&kind)?.get(&word.key()).copied())?
+    }
+
+    pub fn known_name(&self, kind: Kind, id: u32) -> Option<&str> {
+        self.known_names.get(&(kind, id)).map(String::as_str)
+    }
+
+    pub fn known_names(&self, kind: Kind) -> impl Iterator<Item = &str> {
+        self.known_ids.get(&kind).into_iter().flat_map(|names| names.keys().map(String::as_str))
     }
 
     fn sequence(&mut self, pattern: &mut Chars<'_>) -> Vec<Node> {
@@ -165,7 +249,8 @@ impl Grammar {
             (low, high - low + 1)
         };
         let bits = Bits(runs.split_whitespace().map(run).collect());
-        let named = Kind::ALL.into_iter().find(|k| what.strip_prefix('@') == Some(k.word()));
+        let mut kinds = self.kinds().chain(self.known_ids.keys().copied());
+        let named = kinds.find(|kind| what.strip_prefix('@') == Some(kind.word()));
         let field = match (what, named, what.parse()) {
             (_, Some(kind), _) => Field::Name(kind),
             (_, _, Ok(number)) => return Node::Fixed(number, bits),
@@ -178,7 +263,10 @@ impl Grammar {
             ("list", ..) => Field::List,
             ("label", ..) => Field::Label,
             ("string", ..) => Field::String,
-            _ => return Node::Rule(self.rule(what), bits),
+            _ => match self.vocabulary.codes.iter().position(|code| code.name == what) {
+                Some(index) => Field::Coded(index),
+                None => return Node::Rule(self.rule(what), bits),
+            },
         };
         Node::Field(field, bits)
     }

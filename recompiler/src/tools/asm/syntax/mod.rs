@@ -9,7 +9,7 @@ mod token;
 
 pub use crate::symbols::Kind;
 pub use doubt::{Doubt, MARK, Trust, marked};
-pub use grammar::{Grammar, Rule};
+pub use grammar::{Code, Grammar, Rule, Vocabulary};
 pub use names::{Names, defined_kind};
 pub use parse::{Match, Parser};
 pub use print::{Printer, quote};

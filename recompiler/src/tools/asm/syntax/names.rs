@@ -1,13 +1,15 @@
-//! The names that a text defines for flags, values, variables, characters and items.
+//! The names that a text defines for flags, items and other numbered things.
 
 use std::collections::HashMap;
 
 use super::{Grammar, Kind, Parser, Result, Token, TokenKind};
 
 /// The kind that this line defines a name for, if it is a definition.
-pub fn defined_kind(line: &[Token<'_>]) -> Option<Kind> {
+pub fn defined_kind(line: &[Token<'_>], grammar: &Grammar) -> Option<Kind> {
     let named = line.get(1)?.kind == TokenKind::Word;
-    Kind::ALL.into_iter().find(|kind| named && line[0].is(kind.word()))
+    // A game's own word for a kind may begin a statement too, as in `service inn`.
+    let defines = |kind: &Kind| Kind::ALL.contains(kind) || line[2].is("=");
+    grammar.kinds().find(|kind| named && line[0].is(kind.word()) && defines(kind))
 }
 
 #[derive(Clone, Copy)]
@@ -30,7 +32,14 @@ impl<'a> Names<'a> {
         }
         let mut parser = Parser::new(&line[2..], grammar, self);
         parser.expect("=")?;
-        let id = parser.number(u32::MAX)?;
+        let mut id = parser.number(u32::MAX)?;
+        if kind == Kind::Bit {
+            parser.expect(":")?;
+            let mask = parser.peek();
+            let help = "give a byte and a mask of one bit, as in `123:0x01`";
+            id = Kind::bit(id, parser.number(0xFF)?)
+                .ok_or_else(|| mask.error("this is no single bit").help(help))?;
+        }
         parser.finish()?;
         match self.0.insert(name.key(), Definition { name, kind, id }) {
             Some(first) => Err(name.defined_twice(first.name)),

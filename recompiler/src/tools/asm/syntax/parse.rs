@@ -45,7 +45,7 @@ impl<'p, 'a> Parser<'p, 'a> {
     /// A doubt if a label or script is named like a flag, an item or the like.
     pub fn second_meaning(&self, name: Token<'_>, what: &str) -> Option<Doubt> {
         let known = self.names.get(name)?;
-        let (kind, id, line) = (known.kind.word(), known.id, known.name.line());
+        let (kind, id, line) = (known.kind.word(), known.kind.digits(known.id), known.name.line());
         let cause =
             format!("`{}` is a {what} here, and {kind} {id} on line {line}", name.excerpt());
         Some(Doubt::of_spelling(cause, format!("rename the {what}")))
@@ -140,6 +140,15 @@ impl<'p, 'a> Parser<'p, 'a> {
 
     pub fn integer(&mut self, low: i128, high: i128) -> Option<i128> {
         self.take(Expected::Range(low, high), |t| t.integer().filter(|n| (low..=high).contains(n)))
+    }
+
+    /// Takes a defined or known name of this kind, if `read` accepts its number.
+    pub fn name<T>(&mut self, kind: Kind, read: impl FnOnce(u32) -> Option<T>) -> Option<T> {
+        let (token, grammar) = (self.peek(), self.grammar);
+        let defined =
+            self.names.get(token).filter(|it| it.kind == kind && !grammar.is_keyword(token.text));
+        let id = defined.map(|it| it.id).or_else(|| grammar.known_id(kind, token));
+        self.take(Expected::Name(kind), |_| read(id?))
     }
 
     pub fn number(&mut self, max: u32) -> Result<u32> {
@@ -249,10 +258,18 @@ impl<'p, 'a> Parser<'p, 'a> {
                 bytes
             }
             Field::Name(kind) => {
-                let known = self.names.get(self.peek());
-                let id = known.filter(|known| known.kind == kind).map(|known| known.id.into());
-                let bare_keyword = id.is_some() && self.grammar.is_keyword(self.peek().text);
-                self.take(Expected::Name(kind), |_| id.filter(|&id| id <= max && !bare_keyword))?
+                self.name(kind, |id| Some(i128::from(id)).filter(|&id| id <= max))?
+            }
+            Field::Coded(index) => {
+                let code = self.grammar.code(index);
+                let bits = |id| code.bits.get(&id).map(|&bits| bits as i128);
+                match code.kind {
+                    Some(kind) => self.name(kind, bits)?,
+                    None => self
+                        .take(Expected::Other("a number that a script can use"), |token| {
+                            bits(token.integer()?.try_into().ok()?)
+                        })?,
+                }
             }
             _ => self.integer(0, max)?,
         };
@@ -281,7 +298,9 @@ impl<'p, 'a> Parser<'p, 'a> {
                 }
                 Expected::Name(kind) => {
                     candidates.extend(self.names.of_kind(kind));
-                    format!("a defined {}", kind.word())
+                    candidates.extend(self.grammar.known_names(kind));
+                    let has_own = self.grammar.known_names(kind).next().is_some();
+                    format!("{} {}", if has_own { "a named" } else { "a defined" }, kind.word())
                 }
                 Expected::Range(low, high) => format!("a number from {low} to {high}"),
                 Expected::Other(what) => what.to_owned(),
@@ -291,7 +310,12 @@ impl<'p, 'a> Parser<'p, 'a> {
             (TokenKind::End, _) => "the end of the line".to_owned(),
             (_, Some(known)) => {
                 candidates.clear();
-                format!("`{}`, which is {} {}", token.excerpt(), known.kind.word(), known.id)
+                format!(
+                    "`{}`, which is {} {}",
+                    token.excerpt(),
+                    known.kind.word(),
+                    known.kind.digits(known.id)
+                )
             }
             _ => format!("`{}`", token.excerpt()),
         };
@@ -305,7 +329,8 @@ impl<'p, 'a> Parser<'p, 'a> {
         let error = token.misspelt(format!("expected {wanted}, found {found}"), candidates);
         match self.undefined_kind() {
             Some(kind) if error.help.is_none() => {
-                let example = format!("{} {} = NUMBER", kind.word(), token.excerpt());
+                let number = if kind == Kind::Bit { "BYTE:MASK" } else { "NUMBER" };
+                let example = format!("{} {} = {number}", kind.word(), token.excerpt());
                 error.help(format!("if it is a name, define it in a line such as `{example}`"))
             }
             _ => error,
@@ -319,7 +344,9 @@ impl<'p, 'a> Parser<'p, 'a> {
             && self.names.get(token).is_none()
             && !self.grammar.is_keyword(token.text);
         self.expected.iter().find_map(|expected| match *expected {
-            Expected::Name(kind) if is_unknown => Some(kind),
+            Expected::Name(kind) if is_unknown && self.grammar.kinds().any(|it| it == kind) => {
+                Some(kind)
+            }
             _ => None,
         })
     }

@@ -15,11 +15,16 @@ pub struct Printer<'a> {
     spellings: BTreeMap<(Kind, u32), String>,
     /// The same names, as the assembler compares them.
     keys: HashSet<String>,
+    /// The known names that the user has given to other numbers.
+    hidden: HashSet<(Kind, String)>,
 }
 
 impl<'a> Printer<'a> {
     pub fn new(grammar: &'a Grammar, symbols: &'a Symbols) -> Self {
-        Printer { grammar, symbols, spellings: BTreeMap::new(), keys: HashSet::new() }
+        let rivals =
+            symbols.entries().filter(|entry| grammar.known_names(entry.0).next().is_some());
+        let hidden = rivals.map(|(kind, name, _)| (kind, name.to_lowercase())).collect();
+        Printer { grammar, symbols, spellings: BTreeMap::new(), keys: HashSet::new(), hidden }
     }
 
     /// `None` if no form of the rule accounts for these bits.
@@ -35,7 +40,9 @@ impl<'a> Printer<'a> {
 
     /// The lines that define the names printed so far.
     pub fn definitions(&self) -> impl Iterator<Item = String> + '_ {
-        self.spellings.iter().map(|((kind, id), name)| format!("{} {name} = {id}", kind.word()))
+        self.spellings
+            .iter()
+            .map(|((kind, id), name)| format!("{} {name} = {}", kind.word(), kind.digits(*id)))
     }
 
     fn rule(
@@ -116,14 +123,34 @@ impl<'a> Printer<'a> {
                 out.write_str(&bytes[..length].join(", "))
             }
             Field::Name(kind) => out.write_str(self.spelling(kind, number as u32)?),
+            Field::Coded(index) => {
+                let code = self.grammar.code(index);
+                let id = *code.numbers.get(&number)?;
+                match code.kind {
+                    Some(kind) => out.write_str(self.spelling(kind, id)?),
+                    None => write!(out, "{id}"),
+                }
+            }
             _ => write!(out, "{number}"),
         }
         .ok()
     }
 
+    /// A number's name for a comment, which needs no definition.
+    pub fn remark(&self, kind: Kind, id: u32) -> Option<String> {
+        self.symbols.name(kind, id).or(self.known_name(kind, id)).map(printable)
+    }
+
+    fn known_name(&self, kind: Kind, id: u32) -> Option<&'a str> {
+        self.grammar
+            .known_name(kind, id)
+            .filter(|&name| !self.hidden.contains(&(kind, name.into())))
+    }
+
     /// A user's name, made distinct from the others and put in backticks unless it is plain.
+    /// Without one, it is the name that every text knows.
     fn spelling(&mut self, kind: Kind, id: u32) -> Option<&str> {
-        let symbol = self.symbols.name(kind, id)?;
+        let Some(symbol) = self.symbols.name(kind, id) else { return self.known_name(kind, id) };
         Some(self.spellings.entry((kind, id)).or_insert_with(|| {
             let mut name = printable(symbol).replace('`', "'");
             while !self.keys.insert(name.to_lowercase()) {
@@ -131,7 +158,7 @@ impl<'a> Printer<'a> {
             }
             let plain = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
                 && name.chars().all(|c| c.is_alphanumeric() || c == '_');
-            if plain && !self.grammar.is_keyword(&name) { name } else { format!("`{name}`") }
+            if plain && !self.grammar.is_in_patterns(&name) { name } else { format!("`{name}`") }
         }))
     }
 }

@@ -88,13 +88,24 @@ impl<'a> Xref<'a> {
         self.numbers_of(kind).is_some_and(|numbers| numbers.ids.iter().any(|ids| ids.contains(&id)))
     }
 
-    /// The user's names for numbers, and then the game's words that the user has not taken.
+    /// The user's names for numbers, and then the game's words that the user has not taken for
+    /// another of their kind.
     pub(crate) fn number_names(&self) -> impl Iterator<Item = (Kind, &str, u32)> {
-        let taken: HashSet<_> = self.game.symbols.entries().map(|entry| entry.1).collect();
+        let taken: HashSet<_> =
+            self.game.symbols.entries().map(|entry| (entry.0, entry.1)).collect();
         let words = self.numbers.iter().flat_map(|numbers| {
             numbers.words.iter().map(|(word, id)| (numbers.kind, &word[..], *id))
         });
-        self.game.symbols.entries().chain(words.filter(move |word| !taken.contains(word.1)))
+        self.game
+            .symbols
+            .entries()
+            .chain(words.filter(move |word| !taken.contains(&(word.0, word.1))))
+    }
+
+    /// The user's name for a number, or else the game's word.
+    fn name(&self, kind: Kind, id: u32) -> Option<&str> {
+        let word = || self.numbers_of(kind)?.words.iter().find(|word| word.1 == id);
+        self.game.symbols.name(kind, id).or_else(|| word().map(|word| &word.0[..]))
     }
 
     /// The subject that stands for this one among others, where only the state can tell.
@@ -113,7 +124,7 @@ impl<'a> Xref<'a> {
         let game = self.game;
         match *subject {
             Subject::Number(kind, id) => {
-                (format!("{}:{}", kind.word(), self.digits(kind, id)), game.symbols.name(kind, id))
+                (format!("{}:{}", kind.word(), self.digits(kind, id)), self.name(kind, id))
             }
             Subject::Script(script) => {
                 (format!("script:{}", game.name(script)), game.symbol(script))

@@ -24,6 +24,9 @@ impl Query {
         let typed = typed.trim();
         let mut named = symbols(xref, typed, None);
         named.extend(xref.game.find(typed).ok().map(Subject::Script));
+        if named.iter().any(|subject| is_users(xref, subject, typed)) {
+            named.retain(|subject| is_users(xref, subject, typed));
+        }
         let subject = match (&named[..], split(xref, straight.trim())) {
             ([only], _) => only.clone(),
             ([_, _, ..], _) => return Err(ambiguous(xref, typed, &named)),
@@ -103,6 +106,16 @@ fn split<'a>(xref: &Xref<'_>, typed: &'a str) -> Option<(&'static str, &'a str)>
     Some((topic, inside.unwrap_or(rest)))
 }
 
+/// Whether `name` for this subject is more than a word of the game's, which gives way to others.
+fn is_users(xref: &Xref<'_>, subject: &Subject, name: &str) -> bool {
+    let (&Subject::Number(kind, id), symbols) = (subject, xref.game.symbols) else { return true };
+    let fits = |entry: (Kind, &str, u32)| {
+        (entry.0, entry.2) == (kind, id) && loosely(entry.1) == loosely(name)
+    };
+    symbols.entries().any(fits)
+        && !symbols.found().iter().any(|(kind, id, name)| fits((*kind, name, *id)))
+}
+
 /// The numbers with exactly this name, or else those with one like it.
 fn symbols(xref: &Xref<'_>, name: &str, only: Option<Kind>) -> Vec<Subject> {
     let with = |fits: &dyn Fn(&str) -> bool| {
@@ -122,14 +135,15 @@ fn number(xref: &Xref<'_>, word: &str, typed: &str) -> Result<Subject, Diagnosti
         return Err(refuse(format!("{} has no {word}s", game.data.game)).help(examples(xref)));
     };
     let kind = numbers.kind;
-    let digits = typed.trim().to_ascii_lowercase().replace([',', '_'], "");
-    let id = kind.read(&if kind == Kind::Bit { typed.into() } else { digits.replace('$', "0x") });
-    match (id.filter(|&id| xref.has_number(kind, id)), &symbols(xref, typed, Some(kind))[..]) {
+    match (
+        kind.read(typed).filter(|&id| xref.has_number(kind, id)),
+        &symbols(xref, typed, Some(kind))[..],
+    ) {
         (Some(id), _) => Ok(Subject::Number(kind, id)),
         (None, [only]) => Ok(only.clone()),
         (None, named @ [_, ..]) => Err(ambiguous(xref, typed, named)),
         (None, []) => {
-            let names = game.symbols.entries().filter(|entry| entry.0 == kind).map(|entry| entry.1);
+            let names = xref.number_names().filter(|entry| entry.0 == kind).map(|entry| entry.1);
             let ranges = numbers.ids.iter().map(|ids| {
                 let [first, last] = [ids.start(), ids.end()].map(|&id| xref.digits(kind, id));
                 if first == last { first } else { format!("{first} to {last}") }
@@ -158,7 +172,7 @@ fn unknown(xref: &Xref<'_>, typed: &str) -> Diagnostic {
         None => {
             let scripts = game.scripts.iter().map(|script| &script.name[..]);
             let symbols = game.symbols.scripts().iter().map(|entry| &entry.symbol[..]);
-            did_you_mean(typed, game.symbols.entries().map(|e| e.1).chain(scripts).chain(symbols))
+            did_you_mean(typed, xref.number_names().map(|e| e.1).chain(scripts).chain(symbols))
         }
     };
     Diagnostic::error("no-subject", format!("`{typed}` names nothing in this game"))

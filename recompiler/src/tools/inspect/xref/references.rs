@@ -121,6 +121,9 @@ pub enum Role {
     Clears,
     Gives,
     Takes,
+    Sends,
+    Fights,
+    Calls,
     Fires,
     Starts,
     Chains,
@@ -165,8 +168,8 @@ impl Role {
     /// As `xref` prints it.
     pub fn word(self) -> &'static str {
         [
-            "writes", "writes", "sets", "clears", "gives", "takes", "fires", "starts", "chains",
-            "stops", "shows", "reads", "tests", "uses",
+            "writes", "writes", "sets", "clears", "gives", "takes", "sends", "fights", "calls",
+            "fires", "starts", "chains", "stops", "shows", "reads", "tests", "uses",
         ][self as usize]
     }
 }
