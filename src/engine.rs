@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use evrecomp::Error;
+use evrecomp::Style;
 use evrecomp::config::Config;
 use evrecomp::input::{GameData, Loaded};
 use evrecomp::pipeline::Options;
@@ -15,34 +15,46 @@ use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct PatchArgs {
-    /// Run the game's own scripts, although the configuration has patches or hooks
+    /// Run the original scripts, without the configuration's patches and hooks
     #[arg(long)]
     pub no_patches: bool,
 }
 
 impl PatchArgs {
-    /// Only a port can run patches, and a result without them says nothing about that port.
-    pub fn check(&self, config: &Config) -> Result<(), Error> {
-        let Some(patch) = config.patches.first().filter(|_| !self.no_patches) else {
-            return Ok(());
-        };
-        let cause = "this command cannot run the configuration's patches and hooks".into();
-        let help = "pass --no-patches for the game's own scripts; a port tests its patches with \
-                    `evrecomp_headless::assert_movie`";
-        Err(config.error("patch", patch.place, cause).help(help).into())
+    pub fn apply(&self, config: &mut Config) {
+        if self.no_patches {
+            config.patches.clear();
+        }
     }
 }
 
-/// The game's own scripts, compiled, or from the cache if they have been before.
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+pub enum StyleChoice {
+    /// State machines, which need no other crate
+    #[default]
+    Machine,
+    /// `#[script] async fn`, which reads from top to bottom
+    Source,
+}
+
+impl From<StyleChoice> for Style {
+    fn from(choice: StyleChoice) -> Style {
+        match choice {
+            StyleChoice::Machine => Style::Machine,
+            StyleChoice::Source => Style::Source,
+        }
+    }
+}
+
+/// The game with its patches, compiled, or from the cache if it has been before.
 pub fn driver(data: &GameData, config: &Config, options: &Options) -> anyhow::Result<Driver> {
-    let config = Config { patches: Vec::new(), ..config.clone() };
     let program = std::env::current_exe()?.metadata()?;
     let maker =
         format!("{} {} {:?}", env!("CARGO_PKG_VERSION"), program.len(), program.modified()?);
     let bar = terminal::progress("Translating", data.sources.len());
     let driver = Cache::open(include_str!("../Cargo.lock"))?.driver(
         data,
-        &config,
+        config,
         options,
         &maker,
         &|progress| match progress {

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use evrecomp::Error;
 use evrecomp::config::{Config, Kind};
 use evrecomp::input::Loaded;
 use evrecomp::tools::stand_in::StandIn;
@@ -34,21 +35,25 @@ pub struct Opened {
 }
 
 impl GameArgs {
-    /// For a command that runs the scripts.
     pub fn open(&self) -> anyhow::Result<Opened> {
-        let game = self.read()?;
-        self.patches.check(&game.config)?;
-        Ok(game)
-    }
-
-    pub fn read(&self) -> anyhow::Result<Opened> {
         let loaded = self.options.load_without_census(&self.inputs)?;
-        let config = Config::for_game(self.config.as_deref(), &self.inputs, &loaded)?;
+        let mut config = Config::for_game(self.config.as_deref(), &self.inputs, &loaded)?;
+        self.patches.apply(&mut config);
         Ok(Opened { loaded, config })
     }
 }
 
 impl Opened {
+    /// Whether it runs with patches or hooks, which only compiled code has.
+    pub fn is_patched(&self) -> bool {
+        !self.config.patches.is_empty()
+    }
+
+    /// The interpreter, which needs no build, if that can run the game.
+    pub fn quickest_engine(&self) -> Engine {
+        if self.is_patched() { Engine::Compiled } else { Engine::Interpreter }
+    }
+
     pub fn knowledge(&self) -> Knowledge {
         let (symbols, file) = (&self.config.symbols, self.config.file().display());
         let declared = symbols.declared().iter();
@@ -88,8 +93,17 @@ impl Opened {
     pub fn run(&self, mut job: Job, engine: Engine) -> anyhow::Result<ExitCode> {
         let read = [output::game_files(&self.loaded, &self.config), job.inputs()].concat();
         output::check(job.outputs(), read)?;
-        let needs_compiled =
-            engine != Engine::Interpreter && job.check(&self.loaded.data.interpret()?)?;
+        if let Some(patch) = self.config.patches.first().filter(|_| engine != Engine::Compiled) {
+            let cause = "the interpreter cannot run the configuration's patches and hooks".into();
+            let help =
+                "pass --no-patches for the original scripts, or leave out --engine and --explain";
+            return Err(
+                Error::from(self.config.error("patch", patch.place, cause).help(help)).into()
+            );
+        }
+        // The interpreter cannot judge a state that was saved in a patch.
+        let needs_compiled = self.is_patched()
+            || engine != Engine::Interpreter && job.check(&self.loaded.data.interpret()?)?;
         crate::engine::run_job(&self.loaded, &self.config, job, needs_compiled)
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! The MM2 cases come from the original code, Steel Sky's from ScummVM, and EVD's from a separate
 //! model of the format.
-//! `EVRECOMP_CASES=DIR` takes the cases from another folder of the same layout.
+//! `EVRECOMP_CASES=DIR` takes the cases from another folder of the same layout, and
+//! `EVRECOMP_STYLE=source` compiles them in source style.
 
 #[path = "conformance/evd_table.rs"]
 mod evd_table;
@@ -16,10 +17,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use evrecomp::Game;
 use evrecomp::input::GameData;
 use evrecomp::pipeline::{Compilation, Options, compile};
 use evrecomp::tools::driver::Program;
+use evrecomp::{Game, Style};
 use evrecomp_runtime::mm2::{Random, RecordId};
 use runner::Tally;
 use support::*;
@@ -51,8 +52,18 @@ fn case_files(folder: &Path) -> Vec<PathBuf> {
     files.into_iter().collect()
 }
 
+/// The style to compile in, and what the report calls that engine.
+fn style() -> (Style, &'static str) {
+    match std::env::var("EVRECOMP_STYLE").as_deref() {
+        Ok("source") => (Style::Source, "source"),
+        Ok("machine") | Err(_) => (Style::Machine, "compiled"),
+        Ok(other) => panic!("EVRECOMP_STYLE is `machine` or `source`, not `{other}`"),
+    }
+}
+
 fn compiled(data: &GameData, tracing: bool) -> Compilation {
-    compile(data, &Default::default(), &Options { tracing, shard: None }, &|| {}).unwrap()
+    let options = Options { tracing, style: style().0, ..Default::default() };
+    compile(data, &Default::default(), &options, &|| {}).unwrap()
 }
 
 /// Builds the runner around some games, and returns what `call` tallies given `paths`.
@@ -78,7 +89,7 @@ fn run_compiled(mut program: Program, call: &str, paths: &[PathBuf]) -> Tally {
 }
 
 fn report(game: &str, [interpreter, compiled]: [Tally; 2]) {
-    for (engine, (passed, failures)) in [("interpreter", &interpreter), ("compiled", &compiled)] {
+    for (engine, (passed, failures)) in [("interpreter", &interpreter), (style().1, &compiled)] {
         announce(&format!(
             "\nconformance {game} {engine}: {passed} passed, {} failed",
             failures.len()

@@ -40,7 +40,7 @@ fn random_mm2() -> GameData {
 
 fn verified(name: &str, data: &GameData, tracing: bool) -> Summary {
     let (options, mut program) = (
-        evrecomp::pipeline::Options { tracing, shard: None },
+        evrecomp::pipeline::Options { tracing, ..Default::default() },
         evrecomp::tools::driver::Program::default(),
     );
     program.add_game(name, compile(data, &Default::default(), &options, &|| {}).unwrap());

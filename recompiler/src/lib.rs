@@ -67,4 +67,5 @@ pub use build::Build;
 pub use diagnostic::{Diagnostic, Place, Severity};
 pub use error::Error;
 pub use game::{Game, Tool, Tools};
+pub use structure::Style;
 pub use tools::asm;

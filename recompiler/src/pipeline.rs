@@ -12,11 +12,12 @@ use rayon::prelude::*;
 pub use units::Unit;
 
 use crate::config::Config;
+pub use crate::emit::EJECTED_NAME;
 use crate::emit::{Module, Names, Printer, Scope, Script};
 pub use crate::game::Instrumentation;
 use crate::game::{Facts, Frontend, GameData, Ready, ScriptRef};
 use crate::ir::Function;
-use crate::structure::structure;
+use crate::structure::{Shape, Style};
 use crate::workers::on_workers;
 use crate::{Diagnostic, Error, Game, Tool};
 
@@ -25,8 +26,12 @@ use crate::{Diagnostic, Error, Game, Tool};
 pub struct Options {
     /// Make scripts report each command to the host.
     pub tracing: bool,
+    /// How the scripts are written.
+    pub style: Style,
     /// Compile only the scripts of this shard, of so many.
     pub shard: Option<(usize, NonZeroUsize)>,
+    /// Write only the script of this number, and as [`ejected`] gives it.
+    pub ejected: Option<u16>,
 }
 
 /// A game as Rust modules.
@@ -62,7 +67,8 @@ fn translate<G: Frontend>(job: &Job<'_>, unit: &mut Unit) -> Result<(), Vec<Diag
     let located = |error: Diagnostic| vec![error.in_file(&data.sources[source].origin)];
     let parsed = G::parse(data, source).map_err(located)?;
     let (mut scripts, mut errors) = (Vec::new(), Vec::new());
-    for script in G::scripts(data, source, tracing) {
+    let is_wanted = |it: &ScriptRef| job.options.ejected.is_none_or(|number| number == it.number());
+    for script in G::scripts(data, source, tracing).into_iter().filter(is_wanted) {
         let instrumentation = Instrumentation { tracing, hooks: job.patches.hooks(&script) };
         let mut function = G::lift(&parsed, &script, &instrumentation).map_err(located)?;
         unit.commands += G::commands(&parsed, &function);
@@ -70,16 +76,17 @@ fn translate<G: Frontend>(job: &Job<'_>, unit: &mut Unit) -> Result<(), Vec<Diag
         G::optimise(&mut function);
         scripts.push(Script {
             number: script.number(),
-            structured: structure(&function),
+            shape: Shape::of(&function, job.options.style),
             function,
             symbol: job.config.symbols.script_symbol(&script.name),
             patch: job.patches.replacement(&script),
+            is_ejected: job.options.ejected.is_some(),
         });
     }
     let ready = Ready { source, hash: unit.hash, is_patched: job.patches.touches(source), scripts };
     let (mut scope, mut out) = (Scope::new(&job.names), Printer::default());
     G::emit(&parsed, &ready, &mut scope, &mut out);
-    unit.module = Module::new(&scope.imports(G::RUNTIME), out, &ready.scripts);
+    unit.module = Module::new(scope.imports(G::RUNTIME), out, &ready.scripts);
     if errors.is_empty() { Ok(()) } else { Err(errors) }
 }
 
@@ -146,4 +153,20 @@ pub fn compile_sources(
         return Err(Error::Input(errors));
     }
     Ok(Compilation { game: data.game, units, constants: job.names.definitions() })
+}
+
+/// Refuses patches and hooks that do not fit the game.
+pub fn check_patches(data: &GameData, config: &Config) -> Result<(), Error> {
+    Patches::resolve(data, config).map(drop)
+}
+
+/// A script as the items of a module that the user keeps: in source style, with labels that last.
+pub fn ejected(data: &GameData, config: &Config, script: &ScriptRef) -> Result<String, Error> {
+    let config = Config { patches: Vec::new(), ..config.clone() };
+    let options =
+        Options { style: Style::Source, ejected: Some(script.number()), ..Options::default() };
+    let compiled = compile_sources(data, &config, &options, [script.source], &|| ())?;
+    let Module { text, excerpts, imports, .. } = &compiled.units[0].module;
+    let code = String::from_iter(excerpts.iter().map(|excerpt| &text[excerpt.bytes.clone()]));
+    Ok(format!("{}\n{}", &text[..*imports], code.trim_start()))
 }

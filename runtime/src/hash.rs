@@ -13,9 +13,12 @@ pub struct ContentHash(pub u64);
 
 impl ContentHash {
     /// The hash of an EVD file or an MM2 record.
-    pub fn of(bytes: &[u8]) -> Self {
-        let step = |hash: u64, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-        Self(bytes.iter().fold(0xcbf2_9ce4_8422_2325, step))
+    pub const fn of(mut bytes: &[u8]) -> Self {
+        let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+        while let [byte, rest @ ..] = bytes {
+            (hash, bytes) = ((hash ^ *byte as u64).wrapping_mul(0x0100_0000_01b3), rest);
+        }
+        Self(hash)
     }
 }
 

@@ -20,6 +20,7 @@ mod hash;
 #[doc(hidden)]
 pub mod include;
 pub mod kit;
+pub mod label;
 mod load_error;
 pub mod mm2;
 mod offset;

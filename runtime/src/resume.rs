@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::Offset;
+use crate::{Offset, label};
 
 /// Where a suspended script goes on, in terms that do not depend on the engine or the build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -12,6 +12,8 @@ pub enum Position {
     Offset(Offset),
     /// At this step of the patch that replaces it.
     Step(u16),
+    /// At the wait of a patch in source style whose name has this hash.
+    Name(u32),
 }
 
 impl Position {
@@ -19,6 +21,7 @@ impl Position {
         match self {
             Position::Offset(offset) => u64::from(offset.0 as u32),
             Position::Step(step) => 1 << 32 | u64::from(step),
+            Position::Name(hash) => 2 << 32 | u64::from(hash),
         }
     }
 }
@@ -28,6 +31,7 @@ impl fmt::Display for Position {
         match self {
             Position::Offset(offset) => offset.fmt(f),
             Position::Step(step) => write!(f, "patch step {step}"),
+            Position::Name(hash) => write!(f, "named wait {hash:08x}"),
         }
     }
 }
@@ -48,25 +52,14 @@ pub enum Resume {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ResumePoint(u32);
 
-/// Marks a cursor as a patch's step.
-const STEP: u32 = 1 << 31;
-
 impl Resume {
     #[doc(hidden)]
     pub const fn from_cursor(cursor: u32) -> Resume {
-        match cursor {
-            0 => Resume::Start,
-            STEP.. => Resume::Step(cursor as u16),
+        match (cursor, label::position(cursor)) {
+            (0, _) => Resume::Start,
+            (_, Some(Position::Step(step))) => Resume::Step(step),
             _ => Resume::Original(ResumePoint(cursor)),
         }
-    }
-
-    pub(crate) const fn cursor_of_step(step: u16) -> u32 {
-        STEP | step as u32
-    }
-
-    pub(crate) const fn is_step(cursor: u32) -> bool {
-        cursor >= STEP
     }
 
     pub(crate) const fn original_cursor(self) -> u32 {

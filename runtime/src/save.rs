@@ -29,7 +29,7 @@ pub enum SaveError {
         /// Its name.
         script: String,
     },
-    /// A script cannot go on, as when the patch that it waited in is gone.
+    /// A script cannot go on, as when its wait was edited out of a patch.
     #[non_exhaustive]
     NoResumePoint {
         /// Its name.
@@ -59,7 +59,7 @@ impl fmt::Display for SaveError {
             ),
             SaveError::NoResumePoint { script, position } => write!(
                 f,
-                "script {} cannot resume at {position} in this build; \
+                "script {} cannot resume at {position} in this build, where that wait is gone; \
                  use the patches that it was saved with",
                 script.escape_debug()
             ),
@@ -119,10 +119,17 @@ pub(crate) fn exactly<T, const N: usize>(items: Vec<T>) -> Result<[T; N], SaveEr
     items.try_into().map_err(|_| SaveError::Damaged)
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+/// A variant can be added at the end, since postcard numbers them.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) enum PositionV1 {
     Offset(i32),
     Step(u16),
+    Name(u32),
+}
+
+impl PositionV1 {
+    /// The start of a script whose first offset is also that of a wait. No name has this hash.
+    pub const START: PositionV1 = PositionV1::Name(u32::MAX);
 }
 
 impl From<Position> for PositionV1 {
@@ -130,6 +137,7 @@ impl From<Position> for PositionV1 {
         match position {
             Position::Offset(offset) => PositionV1::Offset(offset.0),
             Position::Step(step) => PositionV1::Step(step),
+            Position::Name(hash) => PositionV1::Name(hash),
         }
     }
 }
@@ -139,6 +147,7 @@ impl From<PositionV1> for Position {
         match position {
             PositionV1::Offset(offset) => Position::Offset(Offset(offset)),
             PositionV1::Step(step) => Position::Step(step),
+            PositionV1::Name(hash) => Position::Name(hash),
         }
     }
 }

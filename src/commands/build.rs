@@ -3,7 +3,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use evrecomp::config::Config;
 use evrecomp::output::{
     Package, Runtime, check_crate_name, default_shards, workspace_around, write_folder,
@@ -11,10 +11,9 @@ use evrecomp::output::{
 use evrecomp::pipeline::{Options, compile};
 use evrecomp_headless::jobs::Stdout;
 
+use crate::engine::StyleChoice;
 use crate::input::InputArgs;
 use crate::terminal::{self, count, quoted};
-
-const MAX_PATCH_BYTES: u64 = 16 << 20;
 
 /// Recompile a game's scripts into a Rust crate
 #[derive(clap::Args)]
@@ -35,6 +34,9 @@ pub struct Args {
     /// Split the code among this many crates [default: by the game's size]
     #[arg(long, value_name = "N")]
     shards: Option<NonZeroUsize>,
+    /// How the scripts are written
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    style: StyleChoice,
     /// Make the scripts report each command to the host
     #[arg(long)]
     trace: bool,
@@ -65,23 +67,13 @@ impl Args {
              help: mend or remove the files above, or pass --allow-missing to do without them"
         );
         let config = Config::for_game(self.config.as_deref(), &self.inputs, &loaded)?;
-        ensure!(
-            config.patches.is_empty() || config.patch_file.is_some(),
-            "the configuration has patches or hooks, but no file with their functions\n  \
-             help: add patch_file = \"patches.rs\" at its top; that file becomes `crate::patches`"
-        );
-        let read = |path: &PathBuf| {
-            evrecomp_common::read::text(path, MAX_PATCH_BYTES)
-                .with_context(|| format!("cannot read the patch file {}", quoted(path)))
-        };
-        let patches = config.patch_file.as_ref().map(read).transpose()?;
+        let patches = config.patch_text()?;
         terminal::report(&evrecomp::tools::check::warnings(&loaded, &config));
 
         let bar = terminal::progress("Translating", loaded.data.sources.len());
-        let compilation =
-            compile(&loaded.data, &config, &Options { tracing: self.trace, shard: None }, &|| {
-                bar.inc(1)
-            })?;
+        let options =
+            Options { tracing: self.trace, style: self.style.into(), ..Options::default() };
+        let compilation = compile(&loaded.data, &config, &options, &|| bar.inc(1))?;
         bar.set_message("Writing");
         let total = |of: fn(&evrecomp::pipeline::Unit) -> usize| {
             compilation.units.iter().map(of).sum::<usize>()
@@ -111,10 +103,14 @@ impl Args {
             String::new()
         };
         let share = 100.0 * direct as f64 / distinct.max(1) as f64;
+        let detour = match self.style {
+            StyleChoice::Machine => "dispatch beyond their resume points",
+            StyleChoice::Source => "`goto!`",
+        };
         writeln!(
             Stdout,
             "{game}: {}{twins}, {}, {} of Rust in {}.\n\
-             {share:.1}% of the scripts need no dispatch beyond their resume points.\n\
+             {share:.1}% of the scripts need no {detour}.\n\
              Wrote the crate {}. Next: {}",
             count(scripts, "script"),
             count(commands, "command"),

@@ -30,7 +30,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let answer = self.game.read().and_then(|game| list(&game, self.json));
+        let answer = self.game.open().and_then(|game| list(&game, self.json));
         Ok(answer.inspect_err(|error| _ = terminal::fail(error)).unwrap_or(FAILED).into())
     }
 }

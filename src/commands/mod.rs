@@ -7,6 +7,7 @@ mod completions;
 mod demo;
 mod diff;
 mod disasm;
+mod eject;
 mod extract;
 mod list;
 mod play;
@@ -25,6 +26,7 @@ pub enum Command {
     Demo(demo::Args),
     Build(build::Args),
     Verify(verify::Args),
+    Eject(eject::Args),
     List(list::Args),
     Asm(asm::Args),
     Extract(extract::Args),
@@ -47,6 +49,7 @@ impl Command {
             Command::Demo(args) => args.run(),
             Command::Build(args) => args.run(),
             Command::Verify(args) => args.run(),
+            Command::Eject(args) => args.run(),
             Command::List(args) => args.run(),
             Command::Asm(args) => args.run(),
             Command::Extract(args) => args.run(),

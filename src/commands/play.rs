@@ -21,9 +21,9 @@ pub struct Args {
     output: Option<PathBuf>,
     #[command(flatten)]
     force: Force,
-    /// What runs the scripts
-    #[arg(long, value_enum, default_value_t = OneEngine::Interpreter)]
-    engine: OneEngine,
+    /// What runs the scripts [default: interpreter, or compiled if there are patches]
+    #[arg(long, value_enum)]
+    engine: Option<OneEngine>,
     /// Show every engine command too
     #[arg(short, long)]
     verbose: bool,
@@ -34,7 +34,8 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let output = self.output.map(|path| self.force.output(path));
-        let (game, engine) = (self.game.open()?, self.engine.into());
+        let game = self.game.open()?;
+        let engine = self.engine.map_or(game.quickest_engine(), Into::into);
         let (knowledge, start) = (game.knowledge(), self.start.into());
         game.run(
             Job::Play(PlayJob { knowledge, start, engine, output, verbose: self.verbose }),

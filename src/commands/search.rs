@@ -92,6 +92,7 @@ impl Args {
         let mut search = Search::new(&self.goal);
         search.query = Query {
             survey: Some((data.game.tool::<StandIn>()?.survey)(data)),
+            patched: game.is_patched(),
             buttons,
             hold,
             maps,

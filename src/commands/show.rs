@@ -2,6 +2,7 @@ use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use evrecomp::Style;
 use evrecomp::config::Config;
 use evrecomp::tools::inspect;
 use evrecomp::tools::inspect::Catalogue;
@@ -9,7 +10,7 @@ use evrecomp_headless::jobs::Stdout;
 
 use crate::input::{InputArgs, take_last};
 
-/// Print one script as Rust, assembly, IR or a graph
+/// Print one script as Rust in either style, assembly, IR or a graph
 #[derive(clap::Args)]
 #[command(override_usage = "evrecomp show [OPTIONS] <INPUT>... <SCRIPT>")]
 #[command(after_help = "Examples:\n  evrecomp show event.dat map_07_12\n  \
@@ -32,6 +33,8 @@ pub struct Args {
 enum Form {
     /// The code that `build` writes
     Rust,
+    /// The original script in source style, which reads in the order in which it runs
+    Source,
     /// The disassembly, with offsets
     #[value(alias = "disasm")]
     Asm,
@@ -51,7 +54,11 @@ impl Args {
         let game = Catalogue::new(&loaded.data, &config.symbols);
         let script = game.find(&script.to_string_lossy())?;
         let (text, comment) = match self.form {
-            Form::Rust => (inspect::rust(&game, &config, script)?, Some("//")),
+            Form::Rust => (inspect::rust(&game, &config, script, Style::Machine)?, Some("//")),
+            Form::Source => {
+                let config = Config { patches: Vec::new(), ..config.clone() };
+                (inspect::rust(&game, &config, script, Style::Source)?, Some("//"))
+            }
             Form::Asm => (game.code(script)?.assembly(), Some("#")),
             Form::Ir => (game.ir(script)?, Some("//")),
             Form::Dot => (inspect::dot(game.name(script), &game.code(script)?), Some("//")),

@@ -26,9 +26,9 @@ const INPUTS_HELP: &str =
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,
-    /// What runs the scripts
-    #[arg(long, value_enum, default_value_t = EitherEngine::Interpreter)]
-    engine: EitherEngine,
+    /// What runs the scripts [default: interpreter, or compiled if there are patches]
+    #[arg(long, value_enum)]
+    engine: Option<EitherEngine>,
     /// Record the checkpoints again, in the movies themselves. Their other lines stay, and assertions must hold
     #[arg(long)]
     update: bool,
@@ -40,7 +40,8 @@ pub struct Args {
 impl Args {
     pub fn run(mut self) -> anyhow::Result<ExitCode> {
         let movies = movies(&take_last(&mut self.game.inputs, "FOLDER"))?;
-        let (game, engine) = (self.game.open()?, self.engine.into());
+        let game = self.game.open()?;
+        let engine = self.engine.map_or(game.quickest_engine(), Into::into);
         let data = &game.loaded.data;
         let job = TestJob {
             knowledge: game.knowledge(),

@@ -1,4 +1,5 @@
 mod mismatch;
+mod patches;
 
 use std::collections::HashMap;
 use std::io::{BufWriter, Write};
@@ -19,7 +20,7 @@ use evrecomp_headless::verify::{Edge, Finding, Report};
 use evrecomp_runtime::ContentHash;
 use serde_json::{Value, json};
 
-use crate::engine::PatchArgs;
+use crate::engine::{PatchArgs, StyleChoice};
 use crate::input::InputArgs;
 use crate::output::{self, Force};
 use crate::terminal::{self, count, quoted};
@@ -66,7 +67,10 @@ pub struct Args {
     /// Check the code of `build --trace`
     #[arg(long)]
     trace: bool,
-    /// Symbols [default: the evrecomp.toml in or beside an input]
+    /// Check the code of `build` in this style
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    style: StyleChoice,
+    /// Symbols, patches and hooks [default: the evrecomp.toml in or beside an input]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     #[command(flatten)]
@@ -75,6 +79,8 @@ pub struct Args {
     patches: PatchArgs,
     #[command(flatten)]
     input: InputArgs,
+    #[command(flatten)]
+    comparison: patches::Args,
 }
 
 fn percentage(text: &str) -> anyhow::Result<f64> {
@@ -86,9 +92,18 @@ fn percentage(text: &str) -> anyhow::Result<f64> {
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let loaded = self.input.load(&self.inputs)?;
-        let (data, config) =
+        let (data, mut config) =
             (&loaded.data, Config::for_game(self.config.as_deref(), &self.inputs, &loaded)?);
-        self.patches.check(&config)?;
+        self.patches.apply(&mut config);
+        let comparison = self.comparison.open(&config)?;
+        if let Some(patch) = config.patches.first().filter(|_| comparison.is_none()) {
+            let cause = "this game has patches or hooks, which differ from the bytecode on purpose";
+            let help = "pass --patches to compare them with their originals, or --no-patches to \
+                        check the game's own scripts";
+            return Err(
+                Error::from(config.error("patch", patch.place, cause.into()).help(help)).into()
+            );
+        }
         let coverage_file =
             self.coverage.as_ref().map(|path| self.force.output(path).replacing(COVERAGE_MARK));
         if let Some(file) = &coverage_file {
@@ -109,11 +124,12 @@ impl Args {
         let wanted = |name: &str| {
             let mut names = [Some(name), config.symbols.script_symbol(name)].into_iter().flatten();
             !self.skip.iter().any(|skipped| is_called(name, skipped))
+                && comparison.as_ref().is_none_or(|comparison| comparison.is_patched(name))
                 && names.any(|name| name.to_lowercase().contains(&filter))
         };
         terminal::report(&evrecomp::tools::check::warnings(&loaded, &config));
         let (bar, began) = (terminal::progress("Planning", scripts.len()), Instant::now());
-        let plan = match &self.repro {
+        let mut plan = match &self.repro {
             Some(path) => verify::plan_again(data, &Repro::read(path)?)?,
             None => verify::plan(
                 data,
@@ -122,20 +138,28 @@ impl Args {
                 &|| bar.inc(1),
             )?,
         };
+        plan.accepted = comparison.as_ref().map(|it| it.accepted.entries.clone());
         let planning = began.elapsed();
         drop(bar);
         let planned = plan.scripts.len();
+        // The patch's own mistake comes first: it may be why there is nothing to check.
+        evrecomp::pipeline::check_patches(data, &config)?;
         ensure!(planned > 0 || self.skip.is_empty(), "--skip leaves no script to check");
         ensure!(
             planned > 0,
-            "no script's name contains {:?}\n  help: `evrecomp list` shows the names",
+            "no {}script's name contains {:?}\n  help: `evrecomp list` shows the names",
+            if comparison.is_some() { "patched " } else { "" },
             self.filter.unwrap_or_default()
         );
 
         let driver = crate::engine::driver(
             data,
             &config,
-            &evrecomp::pipeline::Options { tracing: self.trace, shard: None },
+            &evrecomp::pipeline::Options {
+                tracing: self.trace,
+                style: self.style.into(),
+                ..Default::default()
+            },
         )?;
         let (bar, began) = (terminal::progress("Checking", planned), Instant::now());
         let report = driver.verify(0, data, plan, &|done| bar.set_position(done))?;
@@ -151,11 +175,15 @@ impl Args {
         let summary = Summary::of(&report);
         let unchecked = scripts.len().saturating_sub(summary.scripts);
         let mut out = BufWriter::new(Stdout);
+        let verdict = comparison.map(|it| it.conclude(&report, !config.for_a_part)).transpose()?;
+        if let Some(verdict) = verdict.as_ref().filter(|_| !self.json) {
+            verdict.print_cases(&mut out, &config.symbols)?;
+        }
         let mut failures = Vec::new();
         for (finding, mismatch) in
             report.findings.iter().filter_map(|finding| Some((finding, finding.mismatch.as_ref()?)))
         {
-            let command = (failures.len() < SHOWN_MISMATCHES)
+            let command = (failures.len() < SHOWN_MISMATCHES && verdict.is_none())
                 .then(|| self.save(&Repro::new(&finding.name, mismatch)))
                 .transpose()?;
             if !self.json {
@@ -185,12 +213,15 @@ impl Args {
             object["failures"] = failures.into();
             object["missed"] = listed(&report, |finding| &finding.missed);
             object["infeasible"] = listed(&report, |finding| &finding.infeasible);
+            verdict.iter().for_each(|verdict| verdict.add_to(&mut object));
             writeln!(out, "{object}")?;
         } else if self.repro.is_some() {
             writeln!(out, "{}.", count(summary.mismatches, "mismatch"))?;
         } else {
             print_summary(&mut out, &report, &summary)?;
-            if unchecked > 0 {
+            if let Some(verdict) = &verdict {
+                verdict.print_summary(&mut out)?;
+            } else if unchecked > 0 {
                 writeln!(out, "Not checked: {}.", count(unchecked, "other script"))?;
             }
             if loaded.has_errors() {
@@ -205,7 +236,9 @@ impl Args {
             );
         }
         Ok(ExitCode::from(u8::from(
-            summary.mismatches + summary.interpreted > 0 || loaded.has_errors(),
+            summary.mismatches + summary.interpreted > 0
+                || loaded.has_errors()
+                || verdict.is_some_and(|it| it.fails()),
         )))
     }
 
@@ -220,6 +253,7 @@ impl Args {
             self.input.game.map(|game| format!("--game {}", game.id())),
             self.config.as_deref().map(|path| format!("--config {}", quoted(path))),
             self.trace.then(|| "--trace".into()),
+            (self.style == StyleChoice::Source).then(|| "--style source".into()),
             self.patches.no_patches.then(|| "--no-patches".into()),
         ];
         let words: Vec<_> = self

@@ -29,7 +29,13 @@ pub fn explore<S: Explorable>(
     query: &Query,
 ) -> Result<Findings, Error> {
     let start: &S = (start as &dyn Any).downcast_ref().expect("another game's session");
-    let plan = start.plan(goal, query)?;
+    let mut plan = start.plan(goal, query)?;
+    if query.patched {
+        plan.obstacle = None;
+        let text =
+            "buttons and words that only a patch tests, unless --buttons or --words has them";
+        plan.leave_out(None, "patches", text);
+    }
     let mut explorer = Explorer::new(start, &plan, goal, Instant::now().checked_add(query.time));
     let pool = rayon::ThreadPoolBuilder::new().num_threads(query.threads).build();
     let pool = pool.map_err(|error| Error::Option(format!("cannot start threads: {error}")))?;

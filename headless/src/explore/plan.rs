@@ -19,6 +19,8 @@ pub struct Query {
     /// What the compiler has read from the scripts, in the game's own type. Only the command line
     /// has one, and only then are options refused that do not fit the game.
     pub survey: Option<Vec<u8>>,
+    /// Whether patches run too, which the survey has not seen.
+    pub patched: bool,
     pub pads: Option<Vec<u16>>,
     pub hold: Option<u32>,
     pub maps: Vec<u8>,

@@ -75,6 +75,11 @@ impl<'a> Stub<'a> {
             let first = self.rng.u16(..0x8000).into();
             state.set_bank(bank, self.numbers[first..].iter().copied());
         }
+        self.set(state, now);
+    }
+
+    /// Gives only those cells their values that a setting names.
+    pub fn set<M: Machine>(&self, state: &mut State<M>, now: When) {
         for setting in self.settings {
             if let Setting::Cell { when, bank, index, value } = *setting
                 && (when == now || when == When::Always)
@@ -89,8 +94,13 @@ impl<'a> Stub<'a> {
         self.calls += 1;
         self.prepare(state, When::Call(now));
         let drawn = self.numbers[usize::from(self.rng.u16(..))];
+        self.answer_to(Some(now), flow, drawn)
+    }
+
+    /// The answer that a setting gives to the call of this number, or else one from `drawn`.
+    pub fn answer_to(&self, number: Option<u32>, flow: Flow, drawn: u32) -> u32 {
         let set = self.settings.iter().rev().find_map(|setting| match *setting {
-            Setting::Answer { call, value } if call == now => Some(value),
+            Setting::Answer { call, value } if Some(call) == number => Some(value),
             _ => None,
         });
         set.unwrap_or(if flow == Flow::Maybe { drawn & 1 } else { drawn })

@@ -1,6 +1,7 @@
 //! The lockstep of every game that is added with the kit.
 
 mod host;
+mod story;
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
@@ -12,7 +13,7 @@ use host::{Called, Stub};
 pub use host::{Setting, When};
 
 use crate::driver::{self, Request, Served, Task};
-use crate::verify::{Case, Difference, Lockstep, Record, Seen, Subject, Target, Trial};
+use crate::verify::{Case, Difference, Lockstep, Record, Seen, Story, Subject, Target, Trial};
 
 /// A slice is taken to be endless after so many statements, of which a call counts for several.
 const MOST_STEPS: usize = 400_000;
@@ -102,6 +103,11 @@ impl<M: Machine> Side<'_, M> {
     }
 }
 
+fn script_of<M: Machine>(subject: &Subject) -> ScriptId {
+    let first = subject.source as u32 * u32::from(M::SCRIPTS_PER_SOURCE);
+    ScriptId(first + u32::from(subject.number.unwrap_or(0)))
+}
+
 fn facts<M: Machine>(outcome: &Outcome, state: &State<M>) -> Vec<String> {
     let mut facts = vec![match outcome {
         Ok(Some(position)) => format!("a wait, to resume at {position}"),
@@ -128,14 +134,21 @@ impl<M: Machine> Lockstep for Engines<M> {
         self.interpreted.scripts().filter(|&script| !self.compiled.is_compiled(script)).count()
     }
 
+    fn stories(&self, subject: &Subject, case: &Case<Offset, Setting>) -> Option<[Story; 2]> {
+        story::stories(self, script_of::<M>(subject), case)
+    }
+
+    fn describe(setting: &Setting) -> Option<String> {
+        story::describe::<M>(setting)
+    }
+
     fn run(
         &self,
         subject: &Subject,
         case: &Case<Offset, Setting>,
         trial: &mut Trial<'_>,
     ) -> Result<(), Difference> {
-        let first = subject.source as u32 * u32::from(M::SCRIPTS_PER_SOURCE);
-        let script = ScriptId(first + u32::from(subject.number.unwrap_or(0)));
+        let script = script_of::<M>(subject);
         let [mut reference, mut compiled] = [&self.interpreted, &self.compiled].map(|game| {
             let (mut stub, mut state) = (Stub::new(&self.numbers, case), State::default());
             stub.prepare(&mut state, When::Start);

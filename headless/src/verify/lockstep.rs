@@ -5,6 +5,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::plan::{Case, Difference, Edge, Script, Subject};
+use super::story::Story;
 use super::trial::Trial;
 
 /// A part of a case: it is sent to the driver, and saved with a mismatch.
@@ -39,5 +40,16 @@ pub trait Lockstep: Send + Sync + 'static {
     /// Further cases for a script, given each planned one and the last step that it steered.
     fn follow_up(&self, _ran: &[(&CaseOf<Self>, Option<Edge>)]) -> Vec<CaseOf<Self>> {
         Vec::new()
+    }
+
+    /// For `verify --patches`: what the interpreter and then the patched code do in the case's
+    /// first stretch. `None` if the case is not of that kind, which leaves its edges missed.
+    fn stories(&self, _script: &Subject, _case: &CaseOf<Self>) -> Option<[Story; 2]> {
+        None
+    }
+
+    /// A setting in words, unless a story tells of it as an answer.
+    fn describe(_setting: &Self::Setting) -> Option<String> {
+        None
     }
 }

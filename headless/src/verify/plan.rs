@@ -82,6 +82,33 @@ pub struct Plan {
     pub effort: u32,
     /// Encoded, since only the game knows the types of their cases.
     pub scripts: Vec<Vec<u8>>,
+    /// If the compiled code has patches to compare with their originals: the accepted differences.
+    pub accepted: Option<Vec<Deviation>>,
+}
+
+/// One way in which a patch differs from its original. All but `script` and `cases` is for people.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Deviation {
+    pub script: String,
+    /// Where the stretch begins, unless that is a start without an offset.
+    pub from: Option<Offset>,
+    pub state: Vec<String>,
+    pub answers: Vec<String>,
+    /// What only the original did.
+    pub original: Vec<String>,
+    pub patch: Vec<String>,
+    /// The first is the one described. In the others the patch leaves out further things.
+    pub cases: Vec<Witness>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Witness {
+    /// A [`Case`] as JSON.
+    pub case: String,
+    /// A hash of how the patch differs in it.
+    pub check: String,
 }
 
 /// Where the engines first parted.
@@ -122,6 +149,10 @@ pub struct Finding {
     /// The commands that ran.
     pub executed: Vec<Offset>,
     pub mismatch: Option<Mismatch>,
+    /// A patch's differences that are new.
+    pub deviations: Vec<Deviation>,
+    /// Those of the accepted ones that are as they were.
+    pub upheld: Vec<Deviation>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -9,7 +9,7 @@ use fastrand::Rng;
 
 use super::lockstep::{CaseOf, Lockstep, ScriptOf};
 use super::plan::*;
-use super::trial::Trial;
+use super::trial::{Trial, panic_message};
 
 /// For each missed edge and unit of effort. Without hints, only the seed can be varied.
 const ATTEMPTS: u32 = 4000;
@@ -18,13 +18,17 @@ const ATTEMPTS_WITHOUT_HINTS: u32 = 32;
 const STEPS_PER_ATTEMPT: u64 = 64;
 
 /// Is told of a case before each of its turns.
-type Announce<'a, L> = dyn Fn(&Arc<CaseOf<L>>) + 'a;
+pub type Announce<'a, L> = dyn Fn(&Arc<CaseOf<L>>) + 'a;
+
+/// Runs a case.
+type Run<'a, L> = dyn Fn(&CaseOf<L>, &mut Trial<'_>) -> Result<(), Difference> + 'a;
 
 pub fn check<L: Lockstep>(
     engines: &L,
     script: &ScriptOf<L>,
     effort: u32,
     announce: &Announce<'_, L>,
+    runner: &Run<'_, L>,
 ) -> Finding {
     let seed = script.cases.first().map_or(0, |case| case.seed);
     let covered = vec![Coverage::None; script.edges.len()];
@@ -32,6 +36,7 @@ pub fn check<L: Lockstep>(
         engines,
         script,
         announce,
+        runner,
         rng: Rng::with_seed(seed),
         covered,
         reaching: BTreeMap::new(),
@@ -92,6 +97,7 @@ struct Search<'a, L: Lockstep> {
     engines: &'a L,
     script: &'a ScriptOf<L>,
     announce: &'a Announce<'a, L>,
+    runner: &'a Run<'a, L>,
     rng: Rng,
     /// By the index of the edge.
     covered: Vec<Coverage>,
@@ -201,11 +207,9 @@ impl<L: Lockstep> Search<'_, L> {
         let pulse = || (self.announce)(case);
         pulse();
         let mut trial = Trial { edges: Vec::new(), steered: 0, pulse: &pulse };
-        let run = AssertUnwindSafe(|| self.engines.run(&self.script.subject, case, &mut trial));
+        let run = AssertUnwindSafe(|| (self.runner)(case, &mut trial));
         catch_unwind(run).map_err(|panic| {
-            let text = panic.downcast_ref::<String>().map(String::as_str);
-            let cause = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
-            unfinished::<L>(case, format!("a panic: {cause}"))
+            unfinished::<L>(case, format!("a panic: {}", panic_message(&*panic)))
         })??;
         for edge in &trial.edges {
             let found = match self.index_of(edge) {
@@ -218,19 +222,29 @@ impl<L: Lockstep> Search<'_, L> {
         Ok((trial.edges, trial.steered))
     }
 
-    /// Drops every run of settings without which the engines still differ.
+    /// Keeps only the settings without which the engines would agree.
     fn shrink(&mut self, mut case: CaseOf<L>, mut difference: Difference) -> Mismatch {
-        let mut width = case.settings.len().next_power_of_two();
-        while width > 0 {
-            for start in (0..case.settings.len()).step_by(width).rev() {
-                let mut smaller = case.clone();
-                smaller.settings.drain(start..(start + width).min(case.settings.len()));
-                if let Err(still) = self.trial(&Arc::new(smaller.clone())) {
-                    (case, difference) = (smaller, still);
-                }
-            }
-            width /= 2;
-        }
+        drop_settings(&mut case, |smaller| {
+            self.trial(&Arc::new(smaller.clone())).map_err(|still| difference = still).is_err()
+        });
         mismatch::<L>(&case, difference)
+    }
+}
+
+/// Drops every run of settings without which the case `still_serves`.
+pub fn drop_settings<E: Copy, S: Clone>(
+    case: &mut Case<E, S>,
+    mut still_serves: impl FnMut(&Case<E, S>) -> bool,
+) {
+    let mut width = case.settings.len().next_power_of_two();
+    while width > 0 {
+        for start in (0..case.settings.len()).step_by(width).rev() {
+            let mut smaller = case.clone();
+            smaller.settings.drain(start..(start + width).min(case.settings.len()));
+            if still_serves(&smaller) {
+                *case = smaller;
+            }
+        }
+        width /= 2;
     }
 }

@@ -163,3 +163,8 @@ fn first_unequal([expected, found]: [Vec<String>; 2]) -> [String; 2] {
     [expected, found]
         .map(|facts| facts.into_iter().nth(agreed).unwrap_or_else(|| "nothing more".into()))
 }
+
+pub(super) fn panic_message(panic: &dyn std::any::Any) -> &str {
+    let text = panic.downcast_ref::<String>().map(String::as_str);
+    text.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default()
+}

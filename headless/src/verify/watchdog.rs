@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::lockstep::{CaseOf, Lockstep, ScriptOf};
 use super::plan::{Finding, Plan, Report};
-use super::search;
+use super::{patches, search};
 
 /// For one turn of both engines. Bytecode runs out of budget long before this.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -37,15 +37,20 @@ pub fn run<L: Lockstep>(
     let running: Arc<[Running<L>]> =
         (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
     let (sender, receiver) = mpsc::channel();
-    let posts = running.clone();
+    let (posts, accepted) = (running.clone(), plan.accepted.clone());
     // Not a scoped thread: one that hangs must be left behind.
     std::thread::spawn(move || {
         scripts.into_par_iter().enumerate().with_max_len(1).for_each(|(index, script)| {
             let post =
                 |entry| *posts[rayon::current_thread_index().unwrap_or(0)].lock().unwrap() = entry;
-            let finding = search::check(&engines, &script, effort, &|case| {
-                post(Some((index, case.clone(), Instant::now())))
-            });
+            let announce =
+                &|case: &Arc<CaseOf<L>>| post(Some((index, case.clone(), Instant::now())));
+            let finding = match &accepted {
+                Some(accepted) => patches::check(&engines, &script, effort, accepted, announce),
+                None => search::check(&engines, &script, effort, announce, &|case, trial| {
+                    engines.run(&script.subject, case, trial)
+                }),
+            };
             post(None);
             _ = sender.send((index, finding));
         });

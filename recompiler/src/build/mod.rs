@@ -14,7 +14,7 @@ use crate::config::Config;
 use crate::input::{self, LoadOptions, Loaded};
 use crate::pipeline::{Options, compile};
 use crate::tools::check;
-use crate::{Diagnostic, Error, Game, Severity, output};
+use crate::{Diagnostic, Error, Game, Severity, Style, output};
 
 /// The build that each file of this process came from, by folder and name in lower case, since
 /// some file systems ignore case.
@@ -38,6 +38,7 @@ pub struct Build {
     out_dir: Option<PathBuf>,
     name: String,
     shard: Option<(usize, usize)>,
+    style: Style,
     tracing: bool,
     strict: bool,
     rerun_if_changed: bool,
@@ -53,6 +54,7 @@ impl Build {
             out_dir: None,
             name: game.id().into(),
             shard: None,
+            style: Style::Machine,
             tracing: false,
             strict: true,
             rerun_if_changed: true,
@@ -84,6 +86,11 @@ impl Build {
     /// Compiles only shard `index` of `count`, counted from 0, for a game too large for one crate.
     pub fn shard(self, index: usize, count: usize) -> Build {
         Build { shard: Some((index, count)), ..self }
+    }
+
+    /// How the scripts are written. The default is [`Style::Machine`].
+    pub fn style(self, style: Style) -> Build {
+        Build { style, ..self }
     }
 
     /// Makes scripts call the host's `trace` before each command. Off by default.
@@ -194,8 +201,12 @@ impl Build {
             _ => Err(Diagnostic::error("shard", format!("there is no shard {index} of {count}"))
                 .help("shards are counted from 0")),
         };
-        let options =
-            Options { tracing: self.tracing, shard: self.shard.map(checked).transpose()? };
+        let options = Options {
+            tracing: self.tracing,
+            style: self.style,
+            ejected: None,
+            shard: self.shard.map(checked).transpose()?,
+        };
         let loaded = self.load()?;
         let config = Config::for_game(self.config.as_deref(), &self.inputs, &loaded)?;
         let compilation = compile(&loaded.data, &config, &options, &|| {})?;

@@ -12,7 +12,7 @@ pub use crate::symbols::{Kind, NumberName, ScriptName, Symbols};
 use evrecomp_runtime::{ContentHash, Offset};
 
 use crate::input::{Loaded, Loader};
-use crate::{Diagnostic, Error, Game, Place};
+use crate::{Diagnostic, Error, Game, Place, Style};
 
 /// What a configuration is called when it lies with the game's files.
 pub const FILE_NAME: &str = "evrecomp.toml";
@@ -43,6 +43,8 @@ pub struct Patch {
     pub offset: Option<Offset>,
     /// A Rust path.
     pub function: String,
+    /// Whether the function is a `#[script]`, or one that is told why it is called.
+    pub style: Style,
     pub place: Place,
 }
 
@@ -109,6 +111,19 @@ impl Config {
             Config::parse(&text, game).map_err(|error| error.in_file(path.display()))?;
         config.patch_file = config.patch_file.map(|file| path.with_file_name("").join(file));
         Ok(Config { path: Some(path.to_owned()), ..config })
+    }
+
+    /// The text of the patch file, for a crate that has to hold all its patches.
+    pub fn patch_text(&self) -> Result<Option<String>, Error> {
+        if let (None, Some(patch)) = (&self.patch_file, self.patches.first()) {
+            let cause = "the configuration has patches or hooks, but no file with their functions";
+            let help =
+                "add patch_file = \"patches.rs\" at its top; that file becomes `crate::patches`";
+            return Err(self.error("patch", patch.place, cause.into()).help(help).into());
+        }
+        let read =
+            |path: &PathBuf| evrecomp_common::read::text(path, MAX_BYTES).map_err(Error::io(path));
+        self.patch_file.as_ref().map(read).transpose()
     }
 
     /// An error at a place in this configuration.

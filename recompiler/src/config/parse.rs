@@ -12,7 +12,7 @@ use super::advice::advice;
 use super::{Config, Kind, NumberName, Patch, ScriptName};
 use crate::symbols::{Numbering, identifier};
 use crate::text::did_you_mean;
-use crate::{Diagnostic, Game, Place};
+use crate::{Diagnostic, Game, Place, Style};
 
 const VERSION: u32 = 1;
 
@@ -41,6 +41,7 @@ struct PatchEntry {
     hash: Option<Spanned<String>>,
     offset: Option<i32>,
     function: Spanned<String>,
+    style: Option<Spanned<String>>,
 }
 
 struct Text<'a> {
@@ -166,7 +167,7 @@ impl Text<'_> {
     }
 
     fn patch(&self, entry: PatchEntry, is_hook: bool) -> Result<Patch, Diagnostic> {
-        let PatchEntry { script, hash, offset, function } = entry;
+        let PatchEntry { script, hash, offset, function, style } = entry;
         if offset.is_some() != is_hook {
             let cause =
                 if is_hook { "this hook has no `offset`" } else { "a patch has no `offset`" };
@@ -180,6 +181,15 @@ impl Text<'_> {
                 .error(function.span(), cause)
                 .help("write one like `crate::patches::intro`"));
         }
+        let style = match style {
+            None => Style::Machine,
+            Some(style) if style.get_ref() == "source" && !is_hook => Style::Source,
+            Some(style) => {
+                let help =
+                    "a patch that is a #[script] has style = \"source\"; other entries have none";
+                return Err(self.error(style.span(), "this cannot be its style".into()).help(help));
+            }
+        };
         let parse_hash = |hash: Spanned<String>| {
             hash.get_ref().parse().map_err(|_| {
                 self.error(hash.span(), "a hash has 16 hexadecimal digits".into())
@@ -190,6 +200,7 @@ impl Text<'_> {
             hash: hash.map(parse_hash).transpose()?,
             offset: offset.map(Offset),
             function: function.into_inner(),
+            style,
             place: self.place(script.span().start),
             script: script.into_inner(),
         })

@@ -1,12 +1,15 @@
 //! Writes a structured script as Rust functions, leaving each operation to its game's [`Syntax`].
 
 mod branches;
+mod story;
+
+use std::collections::BTreeMap;
 
 use evrecomp_runtime::Offset;
 
 use super::{Expr, Item, Printer, absolute};
 use crate::ir::{Arm, BlockId, Dialect, Function, Statement, Terminator};
-use crate::structure::{Label, Node, Part, Structured};
+use crate::structure::{Label, Node, Part, Shape, Structured, Style};
 use crate::{call, code};
 
 /// How a game's operations are spelled.
@@ -50,44 +53,48 @@ pub struct Script<'a, D: Dialect> {
     /// Its optimised blocks.
     pub function: Function<D>,
     /// Their loops and branches.
-    pub structured: Structured,
+    pub shape: Shape<D>,
     /// The user's name for it.
     pub symbol: Option<&'a str>,
-    /// The path of the function that replaces it.
-    pub patch: Option<&'a str>,
+    /// The function that replaces it.
+    pub patch: Option<Replacement<'a>>,
+    /// Whether it is written for the user to keep and edit. Its excerpt must then stand alone.
+    pub is_ejected: bool,
 }
+
+/// A user's function in place of a script.
+#[derive(Clone, Copy, Debug)]
+pub struct Replacement<'a> {
+    /// Its Rust path.
+    pub path: &'a str,
+    /// Whether it is a `#[script]`.
+    pub style: Style,
+}
+
+/// What an ejected script's function is called.
+pub const EJECTED_NAME: &str = "run";
+
+/// Where generated code finds what the runtime knows of labels.
+const LABEL: &str = "evrecomp_runtime::label";
 
 impl<D: Dialect> Script<'_, D> {
     /// Writes the function `name`, one more for each part if there are several, and the call of
     /// its patch. Returns the name of the function that the runtime is to call.
     pub fn write<S: Syntax<D>>(&self, out: &mut Printer, name: &str, syntax: &mut S) -> String {
-        let Script { function, structured, .. } = self;
-        let mut offsets: Vec<_> = function.resume_points.iter().map(|point| point.0).collect();
-        for (&block, arm) in &structured.arms {
-            if arm.0 as usize >= function.resume_points.len() {
-                offsets.resize(offsets.len().max(arm.0 as usize + 1), Offset(0));
-                offsets[arm.0 as usize] = function[block].offset;
-            }
+        if let Some((labels, patch)) = self.patch_labels().zip(self.patch) {
+            let (kind, path) = (format!("{LABEL}::Labels"), absolute(patch.path));
+            let listed = call!(code![path, "::labels"], code![&kind, "::NONE"]);
+            out.item(code!["static ", &labels, ": ", kind, "<Function> = ", listed, ";"]);
+            out.gap();
+            let call = call!(code![labels, ".function(at)"], Expr::SCRIPT, "at");
+            out.item(item(name, "at", S::RESULT, vec![call.into()]));
+            return name.into();
         }
-        let mut writer =
-            Writer { function, structured, syntax, offsets, around: Vec::new(), uses_at: false };
-        if let [part] = &structured.parts[..] {
-            out.item(writer.part(name, part));
-        } else {
-            let part_name = |index: usize| format!("{name}_part_{}", index + 1);
-            let arms = structured.parts.iter().enumerate().map(|(index, part)| {
-                let is_last = index + 1 == structured.parts.len();
-                let pattern = if is_last { "_".into() } else { writer.arms_pattern(&part.arms) };
-                code![pattern, " => ", call!(part_name(index), Expr::SCRIPT, "at"), ","].into()
-            });
-            out.item(item(name, "at", S::RESULT, vec![Item::block("match at", arms.collect())]));
-            for (index, part) in structured.parts.iter().enumerate() {
-                out.gap();
-                out.item(code!["#[inline(never)]"]);
-                out.item(writer.part(&part_name(index), part));
-            }
+        match &self.shape {
+            Shape::Machine(structured) => machine(&self.function, structured, out, name, syntax),
+            Shape::Source(story) => story::write(self, story, out, name, syntax),
         }
-        let Some(path) = self.patch else { return name.into() };
+        let Some(Replacement { path, .. }) = self.patch else { return name.into() };
         let (patched, resume) = (format!("{name}_patched"), "Resume::from_cursor(at)");
         let body = vec![
             code!["const PATCH: Patch = ", absolute(path), ";"].into(),
@@ -96,6 +103,63 @@ impl<D: Dialect> Script<'_, D> {
         out.gap();
         out.item(item(&patched, "at", S::RESULT, body));
         patched
+    }
+
+    /// The runtime's `Replacement` for its patch, if it has one.
+    pub fn replacement(&self) -> Option<Expr> {
+        self.patch.map(|_| match self.patch_labels() {
+            Some(labels) => code![LABEL, "::Replacement::Source(|at| ", labels, ".has(at))"],
+            None => code![LABEL, "::Replacement::Steps"],
+        })
+    }
+
+    /// The static with the labels of its patch, if that is in source style. No original is written
+    /// then, and the function takes labels in place of resume points.
+    pub fn patch_labels(&self) -> Option<String> {
+        let is_source = self.patch.is_some_and(|patch| patch.style == Style::Source);
+        is_source.then(|| format!("LABELS_{}", self.number))
+    }
+
+    /// The resume points for which an ejected script has constants of its own.
+    pub fn labels(&self) -> impl Iterator<Item = (Arm, Offset)> {
+        let first = match &self.shape {
+            Shape::Source(story) if self.is_ejected => usize::from(!story.waits_at_start),
+            _ => usize::MAX,
+        };
+        (0..).map(Arm).zip(self.function.resume_points.iter().map(|point| point.0)).skip(first)
+    }
+
+    pub(super) fn uses_attribute(&self) -> bool {
+        matches!(self.shape, Shape::Source(_)) && self.patch_labels().is_none()
+    }
+}
+
+fn machine<D: Dialect, S: Syntax<D>>(
+    function: &Function<D>,
+    structured: &Structured,
+    out: &mut Printer,
+    name: &str,
+    syntax: &mut S,
+) {
+    let jumps = structured.arms.iter().map(|(&block, &arm)| (arm, function[block].offset));
+    let points = (0..).map(Arm).zip(function.resume_points.iter().map(|point| point.0));
+    let mut writer =
+        Writer::new(function, Some(&structured.arms), syntax, jumps.chain(points).collect());
+    if let [part] = &structured.parts[..] {
+        out.item(writer.part(name, part));
+    } else {
+        let part_name = |index: usize| format!("{name}_part_{}", index + 1);
+        let arms = structured.parts.iter().enumerate().map(|(index, part)| {
+            let is_last = index + 1 == structured.parts.len();
+            let pattern = if is_last { "_".into() } else { writer.arms_pattern(&part.arms) };
+            code![pattern, " => ", call!(part_name(index), Expr::SCRIPT, "at"), ","].into()
+        });
+        out.item(item(name, "at", S::RESULT, vec![Item::block("match at", arms.collect())]));
+        for (index, part) in structured.parts.iter().enumerate() {
+            out.gap();
+            out.item(code!["#[inline(never)]"]);
+            out.item(writer.part(&part_name(index), part));
+        }
     }
 }
 
@@ -106,16 +170,26 @@ fn item(name: &str, at: &str, result: &str, body: Vec<Item>) -> Item {
 
 struct Writer<'a, D: Dialect, S> {
     function: &'a Function<D>,
-    structured: &'a Structured,
+    /// The arm of each block that is reached through the dispatch. Source style has none.
+    arms: Option<&'a BTreeMap<BlockId, Arm>>,
     syntax: &'a mut S,
     /// Where each arm enters.
-    offsets: Vec<Offset>,
+    offsets: BTreeMap<Arm, Offset>,
     /// The enclosing loops and labelled blocks, and whether a jump has needed each one's label.
     around: Vec<(Label, bool)>,
     uses_at: bool,
 }
 
-impl<D: Dialect, S: Syntax<D>> Writer<'_, D, S> {
+impl<'a, D: Dialect, S: Syntax<D>> Writer<'a, D, S> {
+    fn new(
+        function: &'a Function<D>,
+        arms: Option<&'a BTreeMap<BlockId, Arm>>,
+        syntax: &'a mut S,
+        offsets: BTreeMap<Arm, Offset>,
+    ) -> Self {
+        Writer { function, arms, syntax, offsets, around: Vec::new(), uses_at: false }
+    }
+
     fn part(&mut self, name: &str, part: &Part) -> Item {
         let body = self.nodes(&part.body, !part.redispatches);
         match (std::mem::take(&mut self.uses_at), part.redispatches) {
@@ -144,6 +218,9 @@ impl<D: Dialect, S: Syntax<D>> Writer<'_, D, S> {
                 }
                 return;
             }
+            Node::Transfer(block) if self.arms.is_none() => {
+                call!("goto!", label_name(self.function, "to", block)).statement().into()
+            }
             Node::Leave(_) | Node::Transfer(_) => {
                 let result = self.result(node).expect("these leave the function");
                 if is_tail { result } else { code!["return ", result, ";"] }.into()
@@ -171,7 +248,7 @@ impl<D: Dialect, S: Syntax<D>> Writer<'_, D, S> {
     /// What the function returns at a node that leaves it.
     fn result(&mut self, node: &Node) -> Option<Expr> {
         let block = match *node {
-            Node::Transfer(block) => {
+            Node::Transfer(block) if self.arms.is_some() => {
                 let arm = self.arm_of(block);
                 return Some(self.syntax.jump(arm));
             }
@@ -191,12 +268,12 @@ impl<D: Dialect, S: Syntax<D>> Writer<'_, D, S> {
     }
 
     fn arm_name(&mut self, arm: Arm) -> String {
-        self.syntax.arm(arm, self.offsets[arm.0 as usize])
+        self.syntax.arm(arm, self.offsets[&arm])
     }
 
     /// The arm that leads to `block`. A bare number gets a comment.
     fn arm_of(&mut self, block: BlockId) -> Expr {
-        let arm = self.structured.arms[&block];
+        let arm = self.arms.expect("only a machine has a dispatch")[&block];
         let name = self.arm_name(arm);
         let is_bare = name == arm.0.to_string();
         Expr::from(name).remark(is_bare.then(|| format!("go to {}", self.function[block].offset)))
@@ -238,8 +315,12 @@ impl<D: Dialect, S: Syntax<D>> Writer<'_, D, S> {
             Label::Before(block) => ("to", block),
             Label::Loop(block) => ("loop", block),
         };
-        let (block, at) = (&self.function[id], self.function[id].offset.0 as u32);
-        let suffix = if block.starts_command { String::new() } else { format!("_{}", id.0) };
-        format!("'{word}_{at:04x}{suffix}")
+        format!("'{}", label_name(self.function, word, id))
     }
+}
+
+fn label_name<D: Dialect>(function: &Function<D>, word: &str, id: BlockId) -> String {
+    let (block, at) = (&function[id], function[id].offset.0 as u32);
+    let suffix = if block.starts_command { String::new() } else { format!("_{}", id.0) };
+    format!("{word}_{at:04x}{suffix}")
 }

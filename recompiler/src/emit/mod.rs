@@ -7,7 +7,7 @@ mod names;
 mod print;
 
 pub use expr::{Expr, Item, Layout};
-pub use function::{Script, Syntax};
+pub use function::{EJECTED_NAME, Replacement, Script, Syntax};
 pub use names::{Constant, Names, Scope, absolute, module_name};
 pub use print::{Excerpt, Printer};
 
@@ -34,8 +34,12 @@ pub const ALLOWED_LINTS: &str = "\
 pub struct Module {
     /// Its items, without the `mod` around them.
     pub text: String,
+    /// How many bytes of `text` are its `use` lines.
+    pub imports: usize,
     /// Where each script lies in `text`.
     pub excerpts: Vec<Excerpt>,
+    /// Whether it needs the crate of `#[script]`.
+    pub uses_attribute: bool,
     /// How many scripts it has.
     pub scripts: usize,
     /// The scripts that need no dispatch beyond the one on their resume point.
@@ -44,12 +48,26 @@ pub struct Module {
 
 impl Module {
     /// The module of `scripts`, whose code is in `body`.
-    pub fn new<D: Dialect>(imports: &str, body: Printer, scripts: &[Script<'_, D>]) -> Self {
+    pub fn new<D: Dialect>(mut imports: String, body: Printer, scripts: &[Script<'_, D>]) -> Self {
+        if scripts.iter().any(|script| script.is_ejected && script.labels().next().is_some()) {
+            imports += "use evrecomp_runtime::label::at_offset;\n";
+        }
+        let uses_attribute = scripts.iter().any(Script::uses_attribute);
+        if uses_attribute {
+            imports += "use evrecomp_script::script;\n";
+        }
         let (text, mut excerpts) = (body.text, body.excerpts);
         for Excerpt { bytes, .. } in &mut excerpts {
             *bytes = bytes.start + imports.len()..bytes.end + imports.len();
         }
-        let direct_scripts = scripts.iter().filter(|script| script.structured.is_direct()).count();
-        Module { text: [imports, &text].concat(), excerpts, scripts: scripts.len(), direct_scripts }
+        let direct_scripts = scripts.iter().filter(|script| script.shape.is_direct()).count();
+        Module {
+            imports: imports.len(),
+            text: imports + &text,
+            excerpts,
+            uses_attribute,
+            scripts: scripts.len(),
+            direct_scripts,
+        }
     }
 }

@@ -38,6 +38,29 @@ impl<T> Condition<T> {
         Condition::All(parts(self).into_iter().chain(parts(other)).collect())
     }
 
+    /// The same condition on other tests, which `map` is given in order.
+    pub fn map<U>(&self, map: &mut impl FnMut(&T) -> U) -> Condition<U> {
+        match self {
+            &Condition::Constant(holds) => Condition::Constant(holds),
+            Condition::Test { test, expected } => {
+                Condition::Test { test: map(test), expected: *expected }
+            }
+            Condition::All(parts) => Condition::All(parts.iter().map(|it| it.map(map)).collect()),
+            Condition::Any(parts) => Condition::Any(parts.iter().map(|it| it.map(map)).collect()),
+        }
+    }
+
+    /// Whether a test is made whatever the state, before anything else.
+    pub fn begins_with_test(&self) -> bool {
+        match self {
+            Condition::Constant(_) => false,
+            Condition::Test { .. } => true,
+            Condition::All(parts) | Condition::Any(parts) => {
+                parts.first().is_some_and(Self::begins_with_test)
+            }
+        }
+    }
+
     /// Every test, in order.
     pub fn tests(&self) -> Vec<&T> {
         match self {

@@ -31,6 +31,12 @@ pub trait Dialect: Clone + Debug + Sized {
 
     /// Whether evaluating the test has no effect, so that it may be dropped.
     fn is_pure(test: &Self::Test) -> bool;
+
+    /// Whether the test, made right after this pause, is true just if the runtime's answer to that
+    /// is. Source style then writes both as one expression.
+    fn is_answer(_pause: &Self::Pause, _test: &Self::Test) -> bool {
+        false
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -26,7 +26,7 @@ pub(super) fn module<D: Alike>(
             Terminator::Yield { resume, .. } => Some(function.resume_point(resume)),
             _ => None,
         });
-        syntax.led_to = resumed.chain(script.structured.arms.values().copied()).collect();
+        syntax.led_to = resumed.chain(script.shape.further_arms()).collect();
         out.gap();
         let name = out.excerpt(script.number, |out| {
             script.symbol.iter().for_each(|symbol| out.comment(symbol));
@@ -46,11 +46,12 @@ pub(super) fn module<D: Alike>(
             out.item(code!["const ", constant_name(at, index), ": u32 = ", arm.0, ";"]);
         }
     }
-    let replaced = unit.scripts.iter().filter(|script| script.patch.is_some());
+    let replaced =
+        unit.scripts.iter().filter_map(|it| Some(call!("", it.number, it.replacement()?)));
     let fields = [
         ("hash", call!("ContentHash", format!("0x{}", unit.hash))),
         ("patched", unit.is_patched.into()),
-        ("replaced", Expr::slice(Layout::Fill, replaced.map(|script| script.number))),
+        ("replaced", Expr::slice(Layout::Fit, replaced)),
         ("scripts", Expr::slice(Layout::Rows, rows)),
     ];
     out.gap();

@@ -17,6 +17,7 @@ const TAKEN: &[&str] = &[
     "diagnostic",
     "evrecomp",
     "evrecomp_runtime",
+    "evrecomp_script",
     "gen",
     "proc_macro",
     "rustdoc",

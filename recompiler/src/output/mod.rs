@@ -19,7 +19,7 @@ pub use manifest::{UnusableName, check_crate_name, workspace_around};
 #[cfg(feature = "tools")]
 pub use package::{Package, Runtime, default_shards};
 #[cfg(feature = "tools")]
-pub use runtime::{RUNTIME, embedded_files, runtime_files};
+pub use runtime::{RUNTIME, attribute_dependencies, embedded_files, runtime_files};
 
 use crate::pipeline::{Compilation, Unit};
 use crate::text::printable;

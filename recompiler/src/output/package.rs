@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::num::NonZeroUsize;
 
-use super::runtime::{PRIVATE_COPY, RUNTIME, private_copy};
+use super::runtime::{PRIVATE_COPY, RUNTIME, attribute_copy, private_copy};
 use super::{Files, GENERATED, RuntimeCrate, game_function, heading, manifest, scripts_table};
 use crate::Game;
 use crate::emit::ALLOWED_LINTS;
@@ -55,7 +55,7 @@ impl Package {
     }
 
     pub fn files(&self, compilation: Compilation) -> Files {
-        let Compilation { game, units, constants, .. } = compilation;
+        let Compilation { game, units, mut constants } = compilation;
         let mut files = match self.runtime {
             Runtime::Copied => private_copy(&self.member("runtime")),
             Runtime::At(_) | Runtime::Beside(_) => Files::new(),
@@ -75,24 +75,24 @@ impl Package {
                 );
             }
         }
-        let mut common = constants;
-        if !common.is_empty() {
-            common.insert_str(0, "\n#[allow(unused_imports)]\nuse ::evrecomp_runtime;\n");
+        let uses_attribute = self.patches_use_attribute() || use_attribute(&units);
+        if uses_attribute {
+            files.extend(attribute_copy(&self.member("script")));
         }
-        if let Some(patches) = &self.patches {
-            common.push_str("\n/// The hand-written patches and hooks.\npub mod patches;\n");
-            let folder = if self.shards.get() == 1 { "" } else { "common/" };
-            files.insert(format!("{folder}src/patches.rs"), patches.clone());
+        if !constants.is_empty() {
+            constants.insert_str(0, "\n#[allow(unused_imports)]\nuse ::evrecomp_runtime;\n");
         }
         let (dependencies, items) = match self.shards.get() {
             1 => {
                 add_code(&mut files, "", game, units);
+                let (game, patches) =
+                    (game_function(game, "&code::SCRIPTS"), self.add_patches(&mut files, ""));
                 (
-                    String::new(),
-                    format!("mod code;\n\n{}{common}", game_function(game, "&code::SCRIPTS")),
+                    self.attribute("", uses_attribute),
+                    format!("mod code;\n\n{game}{constants}{patches}"),
                 )
             }
-            _ => self.add_shards(&mut files, game, units, &common),
+            _ => self.add_shards(&mut files, game, units, &constants),
         };
         let about = format!("The scripts of {game}, recompiled.");
         files.insert("src/lib.rs".into(), library(&about, &format!("{exports}\n{items}")));
@@ -104,6 +104,25 @@ impl Package {
             *text = format!("{SKIP_FORMATTING} {text}");
         }
         files
+    }
+
+    /// Whether or not the configuration names a `#[script]`, the file has to compile.
+    fn patches_use_attribute(&self) -> bool {
+        self.patches.as_ref().is_some_and(|text| text.contains("evrecomp_script"))
+    }
+
+    /// The dependency on the copy of `#[script]`, if it `is_used`.
+    fn attribute(&self, up: &str, is_used: bool) -> String {
+        let line =
+            manifest::dependency("evrecomp-script", &self.member("script"), &format!("{up}script"));
+        if is_used { line } else { String::new() }
+    }
+
+    /// Puts the patch file into the crate in `folder`, and returns the item that takes it in.
+    fn add_patches(&self, files: &mut Files, folder: &str) -> &'static str {
+        let Some(patches) = &self.patches else { return "" };
+        files.insert(format!("{folder}src/patches.rs"), patches.clone());
+        "\n/// The hand-written patches and hooks.\npub mod patches;\n"
     }
 
     /// The package name of a crate inside this one's folder.
@@ -140,13 +159,37 @@ impl Package {
                 "#[allow(unused_imports)]\nuse common::*;\n\n",
             );
         }
+        // A crate of their own, so that an edit rebuilds only the shards that call them.
+        if self.patches.is_some() {
+            let needed = (!common.is_empty()).then(|| dependency("common", "../common"));
+            let needed =
+                needed.unwrap_or_default() + &self.attribute("../", self.patches_use_attribute());
+            let item = self.add_patches(files, "own/");
+            files.insert(
+                "own/Cargo.toml".into(),
+                self.manifest(game, &self.member("own"), "../", &needed),
+            );
+            files.insert(
+                "own/src/lib.rs".into(),
+                library("The port's own code.", &format!("{imports}{}", item.trim_start())),
+            );
+            dependencies += &dependency("own", "own");
+            items += "pub use own::patches;\n\n";
+        }
         let mut shards = std::collections::BTreeMap::<_, Vec<_>>::new();
         units
             .into_iter()
             .for_each(|unit| shards.entry(unit.shard(self.shards)).or_default().push(unit));
         for (index, units) in shards {
             let (alias, folder) = (format!("shard_{index:03}"), format!("shards/{index:03}"));
-            let manifest = self.manifest(game, &self.member(&alias), "../../", &shard_dependencies);
+            let mut needed =
+                shard_dependencies.clone() + &self.attribute("../../", use_attribute(&units));
+            let mut imports = imports.to_owned();
+            if self.patches.is_some() && units.iter().any(|unit| unit.is_patched) {
+                needed += &dependency("own", "../../own");
+                imports += "#[allow(unused_imports)]\nuse own::patches;\n\n";
+            }
+            let manifest = self.manifest(game, &self.member(&alias), "../../", &needed);
             let shard = format!("{imports}mod code;\n\npub use code::SCRIPTS;\n");
             files.insert(format!("{folder}/Cargo.toml"), manifest);
             files.insert(
@@ -185,6 +228,10 @@ impl Package {
         };
         manifest::dependency(RUNTIME, &package, &path)
     }
+}
+
+fn use_attribute(units: &[Unit]) -> bool {
+    units.iter().any(|unit| unit.module.uses_attribute)
 }
 
 fn library(about: &str, items: &str) -> String {

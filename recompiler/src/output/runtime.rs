@@ -1,4 +1,4 @@
-//! Copies of the runtime, from the source that it embeds.
+//! Copies of the runtime and of `#[script]`, from the source that they embed.
 
 use super::{Files, GENERATED, RuntimeCrate, manifest};
 
@@ -65,6 +65,30 @@ impl RuntimeCrate {
     pub fn files_beside_the_runtime(&self) -> Files {
         self.copy(self.name, &manifest::dependency(RUNTIME, RUNTIME, &format!("../{RUNTIME}")))
     }
+}
+
+/// The manifest of the crate of `#[script]`, and then its files.
+const ATTRIBUTE: &[(&str, &str)] = &evrecomp_script::source!();
+
+/// What that crate needs, as lines of a manifest.
+pub fn attribute_dependencies() -> String {
+    let manifest: toml::Table = ATTRIBUTE[0].1.parse().expect("Cargo has read it");
+    let needed = manifest["dependencies"].as_table().into_iter().flatten();
+    needed.map(|(name, source)| format!("{name} = {source}\n")).collect()
+}
+
+/// The folder `script` of a written crate: the attribute, as `package`.
+pub(super) fn attribute_copy(package: &str) -> Files {
+    let copy = |&(path, text): &(&str, &str)| {
+        let text = match path {
+            "Cargo.toml" => manifest::library(package, &attribute_dependencies())
+                .replace("[lib]\n", "[lib]\nproc-macro = true\n"),
+            "src/lib.rs" => format!("{UNLINTED}{text}"),
+            _ => text.into(),
+        };
+        (format!("script/{path}"), text)
+    };
+    ATTRIBUTE.iter().map(copy).collect()
 }
 
 /// The text files of an embedded folder, with `prefix` before each path.

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use evrecomp_runtime::{ContentHash, Offset};
 
 use crate::config::{Config, Patch, Symbols};
+use crate::emit::Replacement;
 use crate::game::{Frontend, GameData, ScriptRef};
 use crate::ir::Function;
-use crate::{Diagnostic, Error};
+use crate::{Diagnostic, Error, Style};
 
 /// Each unknown name is compared with every script's, so a configuration for another game stops here.
 const MAX_ERRORS: usize = 20;
@@ -55,6 +56,15 @@ impl<'a> Patches<'a> {
             });
             errors.extend(added.err());
         }
+        for (&(source, number, offset), hook) in &patches {
+            let patch = patches.get(&(source, number, None));
+            if offset.is_some() && patch.is_some_and(|patch| patch.style == Style::Source) {
+                let cause =
+                    format!("{} is in source style, so this hook would never run", hook.script);
+                let help = "call its function from the script, and remove this entry";
+                errors.push(config.error("patch", hook.place, cause).help(help));
+            }
+        }
         if errors.is_empty() {
             Ok(Patches { config, all: patches })
         } else {
@@ -66,9 +76,10 @@ impl<'a> Patches<'a> {
         self.all.range((source, 0, None)..(source + 1, 0, None)).next().is_some()
     }
 
-    /// The path of the function that replaces a script.
-    pub fn replacement(&self, script: &ScriptRef) -> Option<&'a str> {
-        self.all.get(&(script.source, script.number(), None)).map(|patch| patch.function.as_str())
+    /// The function that replaces a script.
+    pub fn replacement(&self, script: &ScriptRef) -> Option<Replacement<'a>> {
+        let patch = self.all.get(&(script.source, script.number(), None))?;
+        Some(Replacement { path: &patch.function, style: patch.style })
     }
 
     /// The path of the function that is called at each offset.

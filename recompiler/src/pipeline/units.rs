@@ -19,6 +19,8 @@ pub struct Unit {
     pub hash: ContentHash,
     /// Indexes into the game's sources, each with its name.
     pub sources: Vec<(usize, String)>,
+    /// Whether it calls patches or hooks.
+    pub is_patched: bool,
     pub bytes: usize,
     pub commands: usize,
     pub module: Module,
@@ -64,7 +66,15 @@ pub fn distinct(
         let name =
             if taken.insert(base.clone()) { base } else { format!("{base}_x{hash}_{index}") };
         let (bytes, module) = (source.bytes.len(), Module::default());
-        units.push(Unit { name, hash, sources: vec![member], bytes, commands: 0, module });
+        units.push(Unit {
+            name,
+            hash,
+            sources: vec![member],
+            is_patched: is_patched(index),
+            bytes,
+            commands: 0,
+            module,
+        });
     }
     Ok(units)
 }

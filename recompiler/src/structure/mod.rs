@@ -8,9 +8,11 @@
 //! could grow exponentially.
 
 mod analysis;
+mod awaiting;
 mod flatten;
 mod nesting;
 mod split;
+mod story;
 #[cfg(test)]
 mod tests;
 mod translate;
@@ -19,10 +21,55 @@ mod tree;
 use std::collections::{BTreeMap, BTreeSet};
 
 use analysis::Analysis;
+pub use awaiting::{Asked, Awaiting, Step, Wait};
+pub use story::{Story, story};
 pub use tree::{Label, Node};
 
 use crate::ir::cfg::Cfg;
 use crate::ir::{Arm, BlockId, Dialect, Function};
+
+/// How scripts are written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Style {
+    /// As functions that test where they are resumed. They need no other crate.
+    #[default]
+    Machine,
+    /// As `#[script] async fn`, with `.await` at each wait. They need the crate `evrecomp-script`.
+    Source,
+}
+
+/// A script's loops and branches in one of the styles.
+#[derive(Debug)]
+pub enum Shape<D: Dialect> {
+    Machine(Structured),
+    Source(Story<D>),
+}
+
+impl<D: Dialect> Shape<D> {
+    pub fn of(function: &Function<D>, style: Style) -> Self {
+        match style {
+            Style::Machine => Shape::Machine(structure(function)),
+            Style::Source => Shape::Source(story(function)),
+        }
+    }
+
+    /// The arms that jumps go through, for want of a loop or a block that would do.
+    pub fn further_arms(&self) -> Vec<Arm> {
+        match self {
+            Shape::Machine(structured) => structured.arms.values().copied().collect(),
+            Shape::Source(_) => Vec::new(),
+        }
+    }
+
+    /// Whether loops and branches are enough, with no further dispatch or `goto!`.
+    pub fn is_direct(&self) -> bool {
+        match self {
+            Shape::Machine(structured) => structured.is_direct(),
+            Shape::Source(story) => story.is_direct,
+        }
+    }
+}
 
 /// A script as one or more Rust functions.
 #[derive(Debug)]

@@ -5,10 +5,14 @@ pub mod check;
 #[cfg(feature = "tools")]
 pub mod driver;
 #[cfg(feature = "tools")]
+pub mod eject;
+#[cfg(feature = "tools")]
 pub mod inspect;
 #[cfg(feature = "tools")]
 pub mod stand_in;
 #[cfg(feature = "tools")]
 pub mod statements;
+#[cfg(feature = "tools")]
+mod users_file;
 #[cfg(feature = "tools")]
 pub mod verify;

@@ -12,7 +12,7 @@ use super::interpreter::Program;
 use super::launch::Request;
 use super::{Address, Scripts, StartMode, State};
 use crate::hash::StateHasher;
-use crate::{ContentHash, LoadError, Offset, Position, Resume};
+use crate::{ContentHash, LoadError, Offset, Position, label};
 
 /// A script of one [`Game`]. Ids are not stable between builds: store names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -65,14 +65,13 @@ impl Code {
     }
 
     pub fn position(&self, cursor: u32) -> Position {
-        match self {
-            _ if Resume::is_step(cursor) => Position::Step(cursor as u16),
+        label::position(cursor).unwrap_or_else(|| match self {
             Code::Compiled { script, .. } => {
                 Position::Offset(Offset(script.resume_points[cursor as usize]))
             }
             #[cfg(feature = "interpreter")]
             Code::Interpreted(_) => Position::Offset(Program::offset(cursor)),
-        }
+        })
     }
 
     /// The command that ends at `end`, which only bytecode can tell.
@@ -87,24 +86,23 @@ impl Code {
 
     /// The cursor for `position`, if the script can be resumed there.
     pub fn cursor(&self, position: Position) -> Option<u32> {
-        match (self, position) {
-            // The start is the usual case, and needs no search.
-            (Code::Compiled { script, .. }, Position::Offset(offset))
-                if script.resume_points.first() == Some(&offset.0) =>
-            {
-                Some(0)
-            }
-            (Code::Compiled { script, .. }, Position::Offset(offset)) => {
+        match self {
+            Code::Compiled { script, .. } => label::cursor(script.replaced, position, |offset| {
                 script.resume_points.binary_search(&offset.0).ok().map(|index| index as u32)
-            }
-            (Code::Compiled { script, .. }, Position::Step(step)) => {
-                script.replaced.then_some(Resume::cursor_of_step(step))
-            }
+            }),
             #[cfg(feature = "interpreter")]
-            (Code::Interpreted(program), Position::Offset(offset)) => program.cursor(offset),
-            #[cfg(feature = "interpreter")]
-            (Code::Interpreted(_), Position::Step(_)) => None,
+            Code::Interpreted(program) => label::cursor(None, position, |at| program.cursor(at)),
         }
+    }
+
+    /// Whether the cursor is at the start, and its position would lead to a wait instead. That is
+    /// so in an ejected script that loops back to its first command, before which an edit may stand.
+    pub fn is_before_first_wait(&self, cursor: u32) -> bool {
+        cursor == 0 && self.cursor(self.position(0)) != Some(0)
+    }
+
+    pub fn is_replaced(&self) -> bool {
+        matches!(self, Code::Compiled { script, .. } if script.replaced.is_some())
     }
 }
 

@@ -245,7 +245,7 @@ impl Script<'_> {
             while self.cx.slots.is_live(slot) {
                 self.nested_slice(slot);
                 // Bytecode pays for its loops, but a patch could yield for ever.
-                if crate::Resume::is_step(self.cx.slots[slot].cursor) && self.out_of_budget() {
+                if crate::label::is_added(self.cx.slots[slot].cursor) && self.out_of_budget() {
                     break;
                 }
             }

@@ -301,7 +301,9 @@ impl Machine {
             let script = game.script(self.game.name(slot.script))?;
             let position = self.game.code(slot.script).position(slot.cursor);
             let unchanged = game.content_hash(script) == self.game.content_hash(slot.script);
-            Some((script, game.code(script).cursor(position).filter(|_| unchanged)?))
+            let is_unbegun = self.game.code(slot.script).is_before_first_wait(slot.cursor);
+            let cursor = if is_unbegun { Some(0) } else { game.code(script).cursor(position) };
+            Some((script, cursor.filter(|_| unchanged)?))
         };
         let moved: alloc::vec::Vec<_> = self
             .slots()

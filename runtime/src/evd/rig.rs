@@ -15,7 +15,8 @@ type Description = (bool, (bool, bool), Vec<(Entry, Position)>);
 impl Machine {
     /// Puts a new script in a slot, about to run from `offset`, if it can be resumed there.
     pub fn place(&mut self, slot: SlotId, script: ScriptId, offset: Offset) -> Option<&mut Slot> {
-        let cursor = self.game.code(script).cursor(Position::Offset(offset))?;
+        let (code, position) = (self.game.code(script), Position::Offset(offset));
+        let cursor = if code.position(0) == position { 0 } else { code.cursor(position)? };
         self.slots.free(slot);
         self.slots.live |= slot.bit();
         let record = self.slot_mut(slot)?;

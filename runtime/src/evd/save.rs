@@ -114,11 +114,15 @@ impl Machine {
             options: trigger.options,
             words: trigger.words().into(),
         };
+        let code = self.game.code(slot.script);
         SlotV1 {
             slot: id.number(),
             script: self.game.name(slot.script).into(),
             content: self.game.content_hash(slot.script).0,
-            position: self.game.code(slot.script).position(slot.cursor).into(),
+            position: match code.is_before_first_wait(slot.cursor) {
+                true => PositionV1::START,
+                false => code.position(slot.cursor).into(),
+            },
             suspended: self.is_suspended(id),
             refused: self.slots.refused & id.bit() != 0,
             locals: slot.locals,
@@ -139,7 +143,8 @@ impl Machine {
         let Some(script) = self.game.script(&saved.script).filter(unchanged) else {
             return Err(SaveError::ScriptChanged { script: saved.script });
         };
-        let Some(cursor) = self.game.code(script).cursor(saved.position.into()) else {
+        let start = (saved.position == PositionV1::START).then_some(0);
+        let Some(cursor) = start.or(self.game.code(script).cursor(saved.position.into())) else {
             return Err(SaveError::NoResumePoint {
                 script: saved.script,
                 position: saved.position.into(),

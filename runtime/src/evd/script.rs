@@ -34,7 +34,7 @@ pub enum Exit {
 impl Exit {
     /// Yields from a patch, which the next slice calls with [`Resume::Step`] of this number.
     pub const fn step(step: u16) -> Exit {
-        Exit::Yield(Resume::cursor_of_step(step))
+        Exit::Yield(crate::label::at_step(step))
     }
 }
 

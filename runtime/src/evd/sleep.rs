@@ -249,7 +249,12 @@ impl Script<'_> {
     }
 
     fn nap(&self) -> Option<(Nap, bool, bool)> {
-        let mut nap = Nap::new(self.cx.slots[self.cx.slot].cursor);
+        let slot = &self.cx.slots[self.cx.slot];
+        // An edit may have made a list of watches stale, and the script would sleep for ever.
+        if self.code[slot.script.index()].is_replaced() {
+            return None;
+        }
+        let mut nap = Nap::new(slot.cursor);
         let (mut relies_on_host, mut issues_command) = (false, false);
         for &watch in self.watching {
             match watch {

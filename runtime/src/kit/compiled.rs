@@ -34,8 +34,8 @@ pub struct Source<M: Machine> {
     pub hash: ContentHash,
     /// Whether patches or hooks make this differ from its bytecode.
     pub patched: bool,
-    /// The scripts whose function is a patch, which alone can be resumed at a step.
-    pub replaced: &'static [u16],
+    /// The scripts whose function is a patch.
+    pub replaced: &'static [(u16, crate::label::Replacement)],
     /// By rising number.
     pub scripts: &'static [Row<M>],
 }

@@ -259,6 +259,7 @@ macro_rules! machine {
 
             pub use super::{Command, Commands, Script, $($bank,)+ $($kind,)*};
 
+            pub type Function = $crate::kit::compiled::Function<super::$machine>;
             pub type Patch = $crate::kit::compiled::Patch<super::$machine>;
             pub type Source = $crate::kit::compiled::Source<super::$machine>;
         }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::compiled::{Function, Row, Scripts, Source, hash_of_sources};
 use super::{AnyHost, Cause, Context, Exit, Fault, Machine, Script, ScriptId, State};
-use crate::{ContentHash, LoadError, Offset, Position, Resume, Shared};
+use crate::{ContentHash, LoadError, Offset, Position, Shared, label};
 
 /// How a slice ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -154,13 +154,18 @@ impl<M: Machine> Game<M> {
     /// Where a thread's next slice begins. `None` if it does not belong to this game's code.
     pub fn position(&self, thread: Thread) -> Option<Position> {
         let entry = self.entry(thread.within).filter(|e| [0, e.tag].contains(&thread.tag))?;
-        Some(match (Resume::from_cursor(thread.cursor), self.row(thread.within)) {
-            (Resume::Start, _) => Position::Offset(Offset(entry.start as i32)),
-            (Resume::Step(_), _) if thread.within != thread.script => return None,
-            (Resume::Step(step), _) => Position::Step(step),
-            (_, Some((_, row))) => Position::Offset(Offset(*row.2.get(thread.cursor as usize)?)),
-            (_, None) => Position::Offset(Offset(thread.cursor as i32 - 1)),
-        })
+        let offset = match (thread.cursor, self.row(thread.within)) {
+            (0, _) => entry.start as i32,
+            (cursor, None) => cursor as i32 - 1,
+            (cursor, _) if label::is_added(cursor) && thread.within != thread.script => {
+                return None;
+            }
+            (cursor, Some((_, row))) => match label::position(cursor) {
+                None => *row.2.get(cursor as usize)?,
+                position => return position,
+            },
+        };
+        Some(Position::Offset(Offset(offset)))
     }
 
     /// The thread that goes on at a position. Compiled code has one for each place at which a
@@ -168,23 +173,26 @@ impl<M: Machine> Game<M> {
     pub fn thread_at(&self, script: ScriptId, position: Position) -> Option<Thread> {
         let entry = self.entry(script)?;
         let (within, cursor) = match (position, self.row(script)) {
-            (Position::Offset(at), _) if at.0 == entry.start as i32 => {
-                return Some(Thread::new(script));
+            (_, Some((source, own))) => {
+                let cursor_in = |&(_, _, points): &Row<M>, Offset(at)| {
+                    let later = || Some(points[1..].binary_search(&at).ok()? as u32 + 1);
+                    (points[0] == at).then_some(0).or_else(later)
+                };
+                let mut rows = [own].into_iter().chain(source.scripts);
+                let row = match position {
+                    Position::Offset(at) => rows.find(|row| cursor_in(row, at).is_some())?,
+                    _ => own,
+                };
+                let patch = source.replaced.iter().find(|it| it.0 == row.0).map(|it| it.1);
+                let cursor = label::cursor(patch, position, |at| cursor_in(row, at))?;
+                (ScriptId(script.0 - u32::from(own.0) + u32::from(row.0)), cursor)
             }
-            (Position::Offset(at), Some((source, own))) => {
-                [own].into_iter().chain(source.scripts).find_map(|&(number, _, points)| {
-                    let later = points[1..].binary_search(&at.0).ok().map(|index| index + 1);
-                    let cursor = later.or((points[0] == at.0).then_some(0))?;
-                    Some((ScriptId(script.0 - u32::from(own.0) + u32::from(number)), cursor as u32))
-                })?
-            }
+            (Position::Offset(at), None) if at.0 == entry.start as i32 => (script, 0),
             (Position::Offset(at), None) => (script, u32::try_from(at.0).ok()? + 1),
-            (Position::Step(step), Some((source, row))) if source.replaced.contains(&row.0) => {
-                (script, Resume::cursor_of_step(step))
-            }
-            (Position::Step(_), _) => return None,
+            (_, None) => return None,
         };
-        Some(Thread { script, within, cursor, tag: entry.tag })
+        let tag = if (within, cursor) == (script, 0) { 0 } else { entry.tag };
+        Some(Thread { script, within, cursor, tag })
     }
 
     /// Replaces or adds the source with this number, as a mod does. Bytes that were compiled into

@@ -28,7 +28,7 @@ pub enum Exit {
 
 /// Where a patch goes on, for the last argument of a wait. It is next called with [`Resume::Step`].
 pub const fn step(step: u16) -> u32 {
-    Resume::cursor_of_step(step)
+    crate::label::at_step(step)
 }
 
 /// The compiled script that a patch replaces.

@@ -37,8 +37,8 @@ pub struct Record {
     pub patched: bool,
     /// The scripts that begin by testing the era. The others run only in that of the party's map.
     pub any_era: &'static [u8],
-    /// The scripts whose function is a patch, which alone can be resumed at a step.
-    pub replaced: &'static [u8],
+    /// The scripts whose function is a patch.
+    pub replaced: &'static [(u8, crate::label::Replacement)],
     /// `None` in an overlay, and in a map record that ends before its scripts begin.
     pub triggers: Option<&'static Triggers>,
     /// By script number.

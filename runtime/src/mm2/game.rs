@@ -10,7 +10,8 @@ use super::interpreter::Program;
 use super::release::EventFile;
 use super::{Exit, Facing, FaultKind, Outcome, RecordId, Release, Script, Scripts};
 use crate::hash::StateHasher;
-use crate::{ContentHash, LoadError, Offset, Position, Resume};
+use crate::label::{self, Replacement};
+use crate::{ContentHash, LoadError, Offset, Position};
 
 #[derive(Clone)]
 pub(super) enum Code {
@@ -101,38 +102,35 @@ impl Code {
 
     /// The cursor for `position`, if the script can be resumed there after a wait.
     pub fn cursor(&self, script: u8, position: Position) -> Option<u32> {
-        match (self, position) {
-            (Code::Compiled { record, .. }, _) => {
+        match self {
+            Code::Missing => None,
+            Code::Compiled { record, .. } => {
                 let (_, points) = record.scripts.get(usize::from(script))?;
-                match position {
-                    Position::Offset(Offset(at)) => {
-                        points.contains(&(at as u32)).then_some(at as u32)
-                    }
-                    Position::Step(step) => {
-                        record.replaced.contains(&script).then_some(Resume::cursor_of_step(step))
-                    }
-                }
+                label::cursor(replacement(record, script), position, |Offset(at)| {
+                    points.contains(&(at as u32)).then_some(at as u32)
+                })
             }
             #[cfg(feature = "interpreter")]
-            (Code::Interpreted(program), Position::Offset(offset)) => program.cursor(offset),
-            _ => None,
+            Code::Interpreted(program) => label::cursor(None, position, |at| program.cursor(at)),
         }
     }
 }
 
-/// Where a waiting script goes on. In both engines a cursor is an offset, or a patch's step.
+/// Where a waiting script goes on. In both engines a cursor is an offset, or a patch's label.
 pub(super) fn position(cursor: u32) -> Position {
-    match Resume::is_step(cursor) {
-        true => Position::Step(cursor as u16),
-        false => Position::Offset(Offset(cursor as i32)),
-    }
+    label::position(cursor).unwrap_or(Position::Offset(Offset(cursor as i32)))
 }
 
-/// Enters a script of the pool in another era than the map's. A patch runs in every era, and leaves
-/// the gate to its original.
+fn replacement(record: &Record, script: u8) -> Option<Replacement> {
+    record.replaced.iter().find(|row| row.0 == script).map(|row| row.1)
+}
+
+/// Enters a script of the pool in another era than the map's. A patch with steps runs in every
+/// era, and leaves the gate to its original.
 #[cold]
 fn enter_other_era(record: &Record, script: &mut Script<'_>) -> Outcome {
-    match record.any_era.contains(&script.number) || record.replaced.contains(&script.number) {
+    let has_steps = matches!(replacement(record, script.number), Some(Replacement::Steps));
+    match has_steps || record.any_era.contains(&script.number) {
         true => record.scripts[usize::from(script.number)].0(script, START),
         false => Ok(Exit::End),
     }

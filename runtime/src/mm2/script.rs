@@ -215,7 +215,7 @@ impl Script<'_> {
     /// Yields from a patch. Once `request` is answered, it is called with [`Resume::Step`] of this
     /// number, and finds a yes or a member in `cond` and a line in `typed`.
     pub fn ask(&mut self, request: Request, step: u16) -> Outcome {
-        self.wait(request, Resume::cursor_of_step(step))
+        self.wait(request, crate::label::at_step(step))
     }
 
     fn origin(&self, at: i32) -> Origin {

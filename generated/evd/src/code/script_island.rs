@@ -126,7 +126,7 @@ pub static SCRIPT: Compiled = Compiled {
     hash: ContentHash(0xd4894871b0a44fc9),
     flags: 0b011,
     patched: false,
-    replaced: false,
+    replaced: None,
     resume_points: &[0x000c, 0x003c, 0x0158],
     entries: &[],
 };

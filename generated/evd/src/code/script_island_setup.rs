@@ -28,7 +28,7 @@ pub static SCRIPT: Compiled = Compiled {
     hash: ContentHash(0xe6b052ba4bd2590b),
     flags: 0b001,
     patched: false,
-    replaced: false,
+    replaced: None,
     resume_points: &[0x000c],
     entries: &[],
 };

@@ -36,7 +36,7 @@ pub static SCRIPT: Compiled = Compiled {
     hash: ContentHash(0xa2293497dac440a9),
     flags: 0b000,
     patched: false,
-    replaced: false,
+    replaced: None,
     resume_points: &[0x000c, 0x0014, 0x0018, 0x0030, 0x003c, 0x0040],
     entries: &[
         Entry::ScheduleStep { second: 43200, person_flag: false, at: SECOND_43200 },

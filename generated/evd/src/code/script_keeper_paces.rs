@@ -67,7 +67,7 @@ pub static SCRIPT: Compiled = Compiled {
     hash: ContentHash(0x037e35155e305e9a),
     flags: 0b100,
     patched: false,
-    replaced: false,
+    replaced: None,
     resume_points: &[0x000c, 0x0010, 0x0028, 0x002c, 0x0058, 0x006c, 0x0078, 0x0080],
     entries: &[
         Entry::Percent { hundredths: 0, at: PROGRESS_0 },

@@ -36,7 +36,7 @@ pub static SCRIPT: Compiled = Compiled {
     hash: ContentHash(0x1a81060207962551),
     flags: 0b011,
     patched: false,
-    replaced: false,
+    replaced: None,
     resume_points: &[0x000c, 0x008c],
     entries: &[],
 };

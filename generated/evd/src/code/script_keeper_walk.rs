@@ -32,7 +32,7 @@ pub static SCRIPT: Compiled = Compiled {
     hash: ContentHash(0x1a66cd21abae15f2),
     flags: 0b000,
     patched: false,
-    replaced: false,
+    replaced: None,
     resume_points: &[0x000c, 0x0024, 0x0054],
     entries: &[
         Entry::Animation { frame: 4, at: START },

@@ -72,7 +72,7 @@ pub static SCRIPT: Compiled = Compiled {
     hash: ContentHash(0xa7b4466ea767397a),
     flags: 0b001,
     patched: false,
-    replaced: false,
+    replaced: None,
     resume_points: &[0x000c, 0x0074],
     entries: &[],
 };

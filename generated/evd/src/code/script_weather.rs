@@ -67,7 +67,7 @@ pub static SCRIPT: Compiled = Compiled {
     hash: ContentHash(0x091878b75cffd197),
     flags: 0b010,
     patched: false,
-    replaced: false,
+    replaced: None,
     resume_points: &[0x000c, 0x0024, 0x0094, 0x00b4, 0x00d8],
     entries: &[Entry::StopHandler { at: ON_STOP }],
 };

@@ -128,7 +128,7 @@ impl<D: Dialect, S: Syntax<D>> Writer<'_, D, S> {
 
     /// `word`, with a comment on which arms it stands for.
     fn the_rest(&mut self, word: &str, arms: &[Arm]) -> Expr {
-        let name = |&arm: &Arm| self.syntax.mention(arm, self.offsets[arm.0 as usize]);
+        let name = |&arm: &Arm| self.syntax.mention(arm, self.offsets[&arm]);
         let names: Vec<_> = arms.iter().map(name).collect();
         Expr::from(word).remark(Some(format!("at is {}", names.join(" or "))))
     }

@@ -19,7 +19,7 @@ pub use program::{Crate, Linkage, Program};
 use rayon::prelude::*;
 
 use crate::Error;
-use crate::config::Config;
+use crate::config::{Config, Patch};
 use crate::input::GameData;
 use crate::output::{Files, default_shards, write_if_changed};
 use crate::pipeline::{Options, compile};
@@ -43,7 +43,7 @@ pub struct Driver {
 }
 
 impl Cache {
-    /// The driver for a game. `config` must have no patches.
+    /// The driver for a game with its patches and hooks.
     ///
     /// `maker` identifies the recompiler. With it the cache can answer without translating.
     pub fn driver(
@@ -59,8 +59,11 @@ impl Cache {
             .iter()
             .map(|source| (&source.name, ContentHash::of(&source.bytes)))
             .collect();
-        let recipe =
-            format!("{maker} {options:?} {:?} {:?} {sources:?}", config.symbols, data.release);
+        let (Config { symbols, patches, .. }, patch_text) = (config, patch_text(config)?);
+        let recipe = format!(
+            "{maker} {options:?} {symbols:?} {patches:?} {patch_text:?} {:?} {sources:?}",
+            data.release
+        );
         let key = key_of(recipe);
         if let Some(program) = self.find(key) {
             return Ok(Driver { program: self.program_path(program), compile_time: None });
@@ -70,8 +73,12 @@ impl Cache {
         // Small games get a folder apart from large ones, whose shards are worth keeping.
         let name = format!("{}_{}", data.game.id(), default_shards(&compilation));
         let mut program = Program::default();
-        program.add_game(&name, compilation);
-        let (hash, driver) = self.find_or_build(program.serve()?, progress)?;
+        program.add_patched_game(&name, compilation, patch_text);
+        let built = self.find_or_build(program.serve()?, progress);
+        let (hash, driver) = built.map_err(|error| match (error, &config.patch_file) {
+            (Error::Driver(log), Some(file)) => Error::Driver(with_users_path(&log, file)),
+            (error, _) => error,
+        })?;
         self.link(key, hash)?;
         Ok(driver)
     }
@@ -116,16 +123,48 @@ impl Cache {
             write_if_changed(&work.join("driver/Cargo.lock"), self.lock_file.as_bytes())?;
             cargo::build(&work, &toolchain, &|done| progress(Progress::Compiled(done, game_crates)))
         };
-        // What earlier builds left may be damaged, which Cargo does not notice.
+        // What earlier builds left may be damaged, which Cargo does not notice. A mistake in a
+        // patch is no reason to think so.
         let is_used = work.exists();
-        let built =
-            attempt().or_else(|error| match is_used && fs::remove_dir_all(&work).is_ok() {
-                true => attempt(),
-                false => Err(error),
-            })?;
         write_if_changed(&work.join("toolchain"), toolchain.as_bytes())?;
+        let built = attempt().or_else(|error| {
+            if !is_used || is_users_mistake(&error) || fs::remove_dir_all(&work).is_err() {
+                return Err(error);
+            }
+            write_if_changed(&work.join("toolchain"), toolchain.as_bytes())?;
+            attempt()
+        })?;
         Ok(driver(self.keep(key, &built)?, Some(began.elapsed())))
     }
+}
+
+/// The patch file, unless nothing in it is used. It is all of a port that a driver has.
+fn patch_text(config: &Config) -> Result<Option<String>, Error> {
+    let is_outside = |patch: &&Patch| !patch.function.starts_with("crate::patches::");
+    let outside = config.patches.iter().find(is_outside);
+    if let Some(patch) = outside.or(config.patches.first().filter(|_| config.patch_file.is_none()))
+    {
+        let cause =
+            format!("`{}` is not in a patch file, so only the port can run it", patch.function);
+        let help = "name its file in `patch_file`, which becomes `crate::patches`; or pass \
+                    --no-patches for the original scripts";
+        return Err(config.error("patch", patch.place, cause).help(help).into());
+    }
+    if config.patches.is_empty() { Ok(None) } else { config.patch_text() }
+}
+
+/// Whether rustc has found fault with the patches, as against failing to read what it once wrote.
+fn is_users_mistake(error: &Error) -> bool {
+    matches!(error, Error::Driver(log) if log.contains("patches.rs:") || log.contains("crate::patches::"))
+}
+
+/// rustc's messages, pointing into the user's patch file instead of its copy.
+fn with_users_path(log: &str, file: &Path) -> String {
+    let line = |line: &str| match (line.split_once("--> "), line.split_once("patches.rs:")) {
+        (Some((indent, _)), Some((_, place))) => format!("{indent}--> {}:{place}", file.display()),
+        _ => line.into(),
+    };
+    Vec::from_iter(log.lines().map(line)).join("\n")
 }
 
 fn key_of(recipe: impl std::fmt::Debug) -> ContentHash {

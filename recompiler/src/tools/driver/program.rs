@@ -6,7 +6,8 @@ use include_dir::Dir;
 use toml::{Table, Value};
 
 use crate::output::{
-    Files, Package, RUNTIME, Runtime, RuntimeCrate, default_shards, embedded_files, runtime_files,
+    Files, Package, RUNTIME, Runtime, RuntimeCrate, attribute_dependencies, default_shards,
+    embedded_files, runtime_files,
 };
 use crate::pipeline::Compilation;
 use crate::{Error, Game, Tool};
@@ -58,8 +59,18 @@ pub struct Program {
 impl Program {
     /// Adds a game as the crate `name`, just as `evrecomp build` would write it.
     pub fn add_game(&mut self, name: &str, compilation: Compilation) {
+        self.add_patched_game(name, compilation, None);
+    }
+
+    /// The same, with the text of the module `patches`.
+    pub fn add_patched_game(
+        &mut self,
+        name: &str,
+        compilation: Compilation,
+        patches: Option<String>,
+    ) {
         let (runtime, shards) = (Runtime::Beside("../.."), default_shards(&compilation));
-        let package = Package { name: name.into(), shards, runtime, patches: None };
+        let package = Package { name: name.into(), shards, runtime, patches };
         self.games.push((name.into(), compilation.game, package.files(compilation)));
     }
 
@@ -102,6 +113,8 @@ impl Program {
             folders.push((name.clone(), files));
         }
         folders.extend(runtimes);
+        // With or without `#[script]`, syn then has the same features, and nothing is built twice.
+        manifest += &format!("\n[build-dependencies]\n{}", attribute_dependencies());
         let mut driver = self.sources;
         driver.insert("Cargo.toml".into(), manifest);
         folders.push(("driver".into(), driver));

@@ -18,7 +18,7 @@ use crate::game::{GameData, ScriptRef};
 use crate::ir::{Block, Function, Terminator};
 use crate::pipeline::{Options, compile_sources};
 use crate::tools::asm::Line;
-use crate::{Diagnostic, Error, Tool};
+use crate::{Diagnostic, Error, Style, Tool};
 
 /// A pool whose scripts together reach more is tangled. One that shares nothing stays below 1.
 const MOST_COMMANDS_A_BYTE: usize = 2;
@@ -188,10 +188,20 @@ impl Code {
 }
 
 /// The script as `evrecomp build` writes it.
-pub fn rust(game: &Catalogue<'_>, config: &Config, script: ScriptIndex) -> Result<String, Error> {
+pub fn rust(
+    game: &Catalogue<'_>,
+    config: &Config,
+    script: ScriptIndex,
+    style: Style,
+) -> Result<String, Error> {
     let script = &game.scripts[script.0];
-    let compiled =
-        compile_sources(game.data, config, &Options::default(), [script.source], &|| ())?;
+    let compiled = compile_sources(
+        game.data,
+        config,
+        &Options { style, ..Options::default() },
+        [script.source],
+        &|| (),
+    )?;
     Ok(excerpt(&compiled.units[0].module, script.number()).0.into())
 }
 

@@ -1,8 +1,9 @@
 //! Colour for a terminal. Rust, assembly, IR and DOT are alike enough to share one scanner.
 
-const KEYWORDS: [&str; 22] = [
-    "break", "chain", "const", "continue", "else", "end", "fn", "goto", "if", "let", "loop",
-    "match", "mut", "pub", "return", "seek", "start", "static", "stop", "switch", "while", "yield",
+const KEYWORDS: [&str; 24] = [
+    "async", "await", "break", "chain", "const", "continue", "else", "end", "fn", "goto", "if",
+    "let", "loop", "match", "mut", "pub", "return", "seek", "start", "static", "stop", "switch",
+    "while", "yield",
 ];
 
 const DIM: u8 = 2;

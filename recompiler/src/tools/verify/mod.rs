@@ -2,10 +2,12 @@
 //!
 //! The plan is made from the IR as it was lifted. `evrecomp_headless::verify` carries it out.
 
+mod accepted;
 pub mod edges;
 mod repro;
 mod summary;
 
+pub use accepted::Accepted;
 use evrecomp_headless::verify::{Lockstep, Plan, ScriptOf, Subject};
 use evrecomp_runtime::ContentHash;
 use fastrand::Rng;
@@ -108,7 +110,7 @@ fn plan_with<P: Planner>(job: &Job<'_>) -> Result<Plan, Diagnostic> {
         Ok(script.encode())
     });
     let effort = if saved.is_some() { 0 } else { options.effort };
-    Ok(Plan { effort, scripts: encoded.collect::<Result<_, Diagnostic>>()? })
+    Ok(Plan { effort, scripts: encoded.collect::<Result<_, Diagnostic>>()?, accepted: None })
 }
 
 /// The plan for the scripts and sources whose names are `wanted`. `progress` is called for each script.

@@ -36,8 +36,8 @@ pub struct Compiled {
     pub flags: u8,
     /// Whether patches or hooks make this differ from its bytecode.
     pub patched: bool,
-    /// Whether `function` is a patch, which alone can be resumed at a step.
-    pub replaced: bool,
+    /// What kind of patch `function` is, if it is one.
+    pub replaced: Option<crate::label::Replacement>,
     /// The offset of each resume point, rising.
     pub resume_points: &'static [i32],
     /// In the order of the marker table.

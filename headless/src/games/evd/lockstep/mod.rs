@@ -2,18 +2,20 @@
 
 mod recorder;
 mod setting;
+mod story;
 
 use std::collections::HashSet;
 
 use evrecomp_runtime::evd::{
-    Address, Character, Flag, Game, Machine, ScriptId, SlotId, Start, StartMode, Value, Vector,
+    Address, Character, Flag, Game, Host, Machine, ScriptId, SlotId, Start, StartMode, Value,
+    Vector,
 };
 use evrecomp_runtime::{Offset, Position};
 use fastrand::Rng;
 use recorder::Recorder;
 pub use setting::{Case, Cell, Entry, Setting};
 
-use crate::verify::{Difference, Edge, Lockstep, Subject, Target, Trial};
+use crate::verify::{Difference, Edge, Lockstep, Story, Subject, Target, Trial};
 
 const SLOT: SlotId = SlotId::new(0).unwrap();
 /// The budget of a slice for which the case gives none: loops need not run long to be compared.
@@ -61,6 +63,14 @@ impl Lockstep for Engines {
             Entry::Sleeping(offset) => pair.sleep(offset),
             Entry::Play => pair.play(),
         }
+    }
+
+    fn stories(&self, script: &Subject, case: &Case) -> Option<[Story; 2]> {
+        story::stories(&self.isolated, &script.name, case)
+    }
+
+    fn describe(setting: &Setting) -> Option<String> {
+        story::describe(setting)
     }
 
     /// Each case with presentation skipped, and with no budget. Each that waits where it began is
@@ -126,28 +136,17 @@ impl Pair<'_, '_> {
         }
     }
 
-    /// Puts the script at a resume point, in the state that the case describes.
     fn place(&mut self, offset: Offset) -> Result<(), Difference> {
-        let ids = self.ids()?;
-        for ((machine, host), id) in self.sides.iter_mut().zip(ids) {
-            let Some(slot) = machine.place(SLOT, id, offset) else {
-                return Err(self.differ("a resume point in both engines", "none in one"));
-            };
-            // No script asks whether this is running.
-            (slot.mode, slot.number) = (StartMode(0xFE), 0xFFFE);
-            let case = self.case;
-            machine.meddle(host, SLOT, |cx| {
-                setting::fill_slot(cx, &mut Rng::with_seed(case.seed));
-                setting::apply(cx, &case.settings, 0);
-            });
-        }
-        Ok(())
+        let (ids, case) = (self.ids()?, self.case);
+        let mut sides = self.sides.iter_mut().zip(ids);
+        let placed =
+            sides.try_for_each(|((machine, host), id)| place(machine, host, id, offset, case));
+        placed.ok_or_else(|| self.differ("a resume point in both engines", "none in one"))
     }
 
     fn slices(&mut self, offset: Offset) -> Result<(), Difference> {
         self.place(offset)?;
-        let given = self.case.settings.iter().find(|setting| setting.cell == Cell::Budget);
-        let mut budget = given.map_or(BUDGET, |setting| setting.number as u32);
+        let mut budget = budget(self.case);
         for slice in 0..SLICES {
             self.sides[0].0.set_tracing(true);
             self.turn(|machine, host| {
@@ -262,6 +261,30 @@ impl Pair<'_, '_> {
         }
         Ok(())
     }
+}
+
+/// Puts the script at a resume point, in the state that the case describes.
+fn place(
+    machine: &mut Machine,
+    host: &mut dyn Host,
+    script: ScriptId,
+    offset: Offset,
+    case: &Case,
+) -> Option<()> {
+    let slot = machine.place(SLOT, script, offset)?;
+    // No script asks whether this is running.
+    (slot.mode, slot.number) = (StartMode(0xFE), 0xFFFE);
+    machine.meddle(host, SLOT, |cx| {
+        setting::fill_slot(cx, &mut Rng::with_seed(case.seed));
+        setting::apply(cx, &case.settings, 0);
+    });
+    Some(())
+}
+
+/// That of the case's first slice.
+fn budget(case: &Case) -> u32 {
+    let given = case.settings.iter().find(|setting| setting.cell == Cell::Budget);
+    given.map_or(BUDGET, |setting| setting.number as u32)
 }
 
 /// A machine's state as lines to compare.

@@ -2,14 +2,15 @@
 
 mod recorder;
 mod setting;
+mod story;
 
+use evrecomp_runtime::Offset;
 use evrecomp_runtime::mm2::*;
-use evrecomp_runtime::{Offset, Position};
 use fastrand::Rng;
 use recorder::Recorder;
 pub use setting::{Case, Entry, Setting};
 
-use crate::verify::{Difference, Lockstep, Subject, Target, Trial};
+use crate::verify::{Difference, Lockstep, Story, Subject, Trial};
 
 /// How many requests a case answers.
 const WAITS: usize = 4;
@@ -41,6 +42,14 @@ impl Lockstep for Engines {
             (machine, Recorder::new(case, number.map(|number| (record, number))))
         });
         Pair { games, sides, trial }.run(case.entry, record, number.unwrap_or(0), &mut rng)
+    }
+
+    fn stories(&self, script: &Subject, case: &Case) -> Option<[Story; 2]> {
+        story::stories([&self.interpreted, &self.compiled], script, case)
+    }
+
+    fn describe(setting: &Setting) -> Option<String> {
+        Some(story::describe(*setting))
     }
 }
 
@@ -122,24 +131,7 @@ impl Pair<'_, '_> {
         self.sides[0].0.set_tracing(true);
         let results = self.sides.each_mut().map(|(machine, host)| act(machine, host));
         let [(interpreted, expected), (compiled, found)] = &mut self.sides;
-        match (results[0], interpreted.position()) {
-            (Err(Error::Fault(Fault { origin, kind, .. })), _)
-                if expected.follows(origin.record, origin.script) =>
-            {
-                match kind {
-                    FaultKind::Member | FaultKind::Field | FaultKind::Era => {
-                        expected.record.steps.abandon()
-                    }
-                    _ => expected.record.steps.leave(Target::Fault),
-                }
-            }
-            (_, Some((record, script, Position::Offset(offset))))
-                if expected.follows(record, script) =>
-            {
-                expected.record.steps.leave(Target::Yield(offset));
-            }
-            _ => expected.record.steps.leave(Target::End),
-        }
+        expected.end_turn(interpreted, results[0]);
         let offset = expected.record.steps.edges.last().map_or(Offset(0), |edge| edge.from);
         let is_same = results[0] == results[1] && interpreted.state_hash() == compiled.state_hash();
         let facts = || [facts(interpreted, results[0]), facts(compiled, results[1])];

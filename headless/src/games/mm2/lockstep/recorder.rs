@@ -1,11 +1,11 @@
 //! A host that rolls as a case says, and notes every call.
 
-use evrecomp_runtime::Offset;
 use evrecomp_runtime::mm2::*;
+use evrecomp_runtime::{Offset, Position};
 use fastrand::Rng;
 
 use super::setting::{Case, Setting};
-use crate::verify::{Record, Seen};
+use crate::verify::{Record, Seen, Target};
 
 #[derive(Debug, PartialEq)]
 pub enum Call {
@@ -37,7 +37,29 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    pub fn follows(&self, record: RecordId, script: u8) -> bool {
+    /// Notes where the last step of a turn has led.
+    pub fn end_turn(&mut self, machine: &Machine, result: Result<Step, Error>) {
+        match (result, machine.position()) {
+            (Err(Error::Fault(Fault { origin, kind, .. })), _)
+                if self.follows(origin.record, origin.script) =>
+            {
+                match kind {
+                    FaultKind::Member | FaultKind::Field | FaultKind::Era => {
+                        self.record.steps.abandon()
+                    }
+                    _ => self.record.steps.leave(Target::Fault),
+                }
+            }
+            (_, Some((record, script, Position::Offset(offset))))
+                if self.follows(record, script) =>
+            {
+                self.record.steps.leave(Target::Yield(offset));
+            }
+            _ => self.record.steps.leave(Target::End),
+        }
+    }
+
+    fn follows(&self, record: RecordId, script: u8) -> bool {
         self.script == Some((record, script))
     }
 

@@ -10,7 +10,8 @@ use crate::games::evd::{Evd, File, MarkerEntry};
 use crate::ir::{Arm, Function};
 
 /// How the constants of a module and of the runtime begin, or all of their name.
-const OUR_PREFIXES: [&str; 9] = [
+const OUR_PREFIXES: [&str; 10] = [
+    "LABELS_",
     "IN_LOCAL",
     "AT_",
     "TO_",
@@ -65,6 +66,11 @@ impl Constants {
     pub fn arm(&mut self, arm: Arm, offset: Offset) -> String {
         let name = self.arm_name(arm, offset);
         self.arms.entry(arm).or_insert(name).clone()
+    }
+
+    /// Leaves an arm to be defined elsewhere.
+    pub fn forget(&mut self, arm: Arm) {
+        self.arms.remove(&arm);
     }
 
     pub fn define(

@@ -20,6 +20,8 @@ const HOUR: i32 = 216_000;
 
 pub struct EvdSyntax<'a, 'n> {
     pub script: &'a Function<Evd>,
+    /// Not if the user is to edit it, which would leave its lists of watches stale.
+    pub can_sleep: bool,
     pub scope: &'a mut Scope<'n>,
     pub constants: Constants,
     /// The seek tables that the code refers to, by name.
@@ -207,6 +209,8 @@ impl Syntax<Evd> for EvdSyntax<'_, '_> {
     fn pause(&mut self, pause: &Pause, at: Offset, resume: Expr) -> Expr {
         match *pause {
             Pause::Frame => s!("next_frame", resume),
+            Pause::Idle(_) if !self.can_sleep => s!("next_frame", resume),
+            Pause::Poll(jump, _) if !self.can_sleep => s!("repeat", jump, resume).at(jump),
             Pause::Idle(ref watches) => s!("idle", self.watch_list(watches), resume),
             Pause::Sleep(frames) => s!("sleep", at, frames, resume),
             Pause::Wait(trigger) => s!("wait", at, self.trigger(trigger), resume),

@@ -60,7 +60,8 @@ pub fn module(
         out.comment("x, y, facings, script");
         out.item(code!["static TRIGGERS: Triggers = ", call!("Triggers::new", rows), ";"]);
     }
-    let replaced = unit.scripts.iter().filter(|script| script.patch.is_some());
+    let replaced =
+        unit.scripts.iter().filter_map(|it| Some(call!("", it.number, it.replacement()?)));
     let ungated = record
         .iter()
         .flat_map(|record| record.scripts().filter(|script| !record.is_gated(script.1)));
@@ -73,7 +74,7 @@ pub fn module(
         ("overlay", is_overlay.into()),
         ("patched", unit.is_patched.into()),
         ("any_era", Expr::slice(Layout::Fill, ungated.map(|script| script.0))),
-        ("replaced", Expr::slice(Layout::Fill, replaced.map(|script| script.number))),
+        ("replaced", Expr::slice(Layout::Fit, replaced)),
         ("triggers", has_triggers.then_some("&TRIGGERS").into()),
         ("scripts", Expr::slice(Layout::Rows, table)),
         ("finishing", Expr::slice(Layout::Fill, finishing)),

@@ -18,6 +18,10 @@ impl Dialect for Mm2 {
     type Pause = Request;
     type Exit = Exit;
 
+    fn is_answer(pause: &Request, test: &Test) -> bool {
+        matches!((pause, test), (Request::YesNo { .. }, Test::Yes { .. }))
+    }
+
     fn is_pure(test: &Test) -> bool {
         !matches!(test, Test::Hook(_) | Test::Ask(..))
     }

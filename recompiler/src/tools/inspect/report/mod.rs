@@ -24,7 +24,7 @@ use crate::pipeline::{Options, compile_sources};
 use crate::text::printable;
 use crate::tools::check::{of_game, symbols};
 use crate::workers::on_workers;
-use crate::{Diagnostic, Error, Place};
+use crate::{Diagnostic, Error, Place, Style};
 
 const SITE: [(&str, &str); 11] = [
     ("index.html", include_str!("site/index.html")),
@@ -102,26 +102,32 @@ pub fn report(
     Ok(Report { files, warnings, diagnostics })
 }
 
-/// Calls `page` with each script and its Rust. The pages come in the order of the scripts.
+/// Calls `page` with each script and its Rust in both styles. The pages come in the order of the scripts.
 fn pages(
     game: &Catalogue<'_>,
     config: &Config,
     progress: &(dyn Fn() + Sync),
-    page: &(dyn Fn(ScriptIndex, Rust<'_>) -> Result<Page, Diagnostic> + Sync),
+    page: &(dyn Fn(ScriptIndex, [Rust<'_>; 2]) -> Result<Page, Diagnostic> + Sync),
 ) -> Result<Vec<Page>, Error> {
     // The Rust of a tangled pool repeats what its scripts share, so it is not even made.
     let (tangled, plain): (Vec<_>, Vec<_>) =
         (0..game.data.sources.len()).into_par_iter().partition(|&s| game.owners(s).is_some());
     tangled.iter().for_each(|_| progress());
+    let options = Options { style: Style::Source, ..Options::default() };
+    let stories = compile_sources(game.data, config, &options, plain.clone(), &|| ())?.units;
     let units = compile_sources(game.data, config, &Options::default(), plain, progress)?.units;
     let pages: Vec<Vec<_>> = on_workers(|| {
-        let compiled = units.into_par_iter().map(|unit| {
+        let compiled = units.into_par_iter().zip(stories).map(|(unit, story)| {
             let scripts = unit.sources.iter().flat_map(|source| game.scripts_of(source.0));
-            let rust = |script: ScriptIndex| excerpt(&unit.module, game.scripts[script.0].number());
+            let rust = |script: ScriptIndex| {
+                [&unit, &story].map(|it| excerpt(&it.module, game.scripts[script.0].number()))
+            };
             scripts.map(|script| page(script, rust(script))).inspect(|_| progress()).collect()
         });
         let others = tangled.into_par_iter().map(|source| {
-            let page = |script| page(script, (&format!("{TANGLED}{}\n", game.name(script)), &[]));
+            let page = |script| {
+                page(script, [(&format!("{TANGLED}{}\n", game.name(script))[..], &[][..]); 2])
+            };
             game.scripts_of(source).map(page).inspect(|_| progress()).collect()
         });
         compiled.chain(others).collect::<Result<_, Diagnostic>>()

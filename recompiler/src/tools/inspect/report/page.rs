@@ -51,6 +51,9 @@ struct Data<'a> {
     rust: &'a str,
     /// Each line of the Rust, with each command that it comes from.
     origins: Vec<(u32, i32)>,
+    /// The same two in source style.
+    source: &'a str,
+    source_origins: Vec<(u32, i32)>,
     /// Offset, subject, and what decides at run time.
     links: Vec<(i32, String, Option<&'static str>)>,
     warnings: &'a [Note<Kind>],
@@ -65,7 +68,7 @@ impl Page {
         game: &Catalogue<'_>,
         xref: Option<&Xref<'_>>,
         script: ScriptIndex,
-        (rust, origins): Rust<'_>,
+        [(rust, origins), (source, source_origins)]: [Rust<'_>; 2],
         coverage: &Coverage,
         checked: &[Note<Kind>],
     ) -> Result<Page, Diagnostic> {
@@ -100,6 +103,8 @@ impl Page {
             graph: picture(&code, &DETAIL, ""),
             rust,
             origins: origins.iter().map(|(line, offset)| (*line, offset.0)).collect(),
+            source,
+            source_origins: source_origins.iter().map(|(line, offset)| (*line, offset.0)).collect(),
             links,
             warnings: &warnings,
             coverage: overlay,

@@ -8,7 +8,7 @@ const grammar = (comment, keywords, name) => new RegExp(
   `(?<keyword>\\b(?:${keywords.replaceAll(" ", "|")})\\b)|(?<name>${name})`, "g");
 const ASSEMBLY = grammar("#", "if goto end yield wait seek start chain stop marker abort finish",
   String.raw`\bat_[0-9a-f]+\b`);
-const RUST = grammar("//", "fn let mut pub const static if else match loop while break continue return true false",
+const RUST = grammar("//", "async await fn let mut pub const static if else match loop while break continue return true false",
   String.raw`\b[A-Z]\w*|'\w+(?![\w'])`);
 const LABEL = /^(?:at|'to|'loop)_([0-9a-f]+)/;
 

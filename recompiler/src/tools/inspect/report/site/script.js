@@ -4,6 +4,9 @@
 /** How many rows a list under the panes has until it is unfolded. */
 const FOLDED_ROWS = 8;
 
+/** The reader's choice of style, which holds from one script to the next. */
+let showsSource = false;
+
 /** How an offset is shown: "dead", "ran", "partly", "unrun" or "plain". */
 function statusOf(blockOf, coverage) {
   const [ran, missed] = [new Set(coverage?.ran), new Set(coverage?.missed)];
@@ -85,9 +88,21 @@ async function scriptPage(script) {
   const listing = data.lines.map(([at, text]) => ({ at, text: text.replace(/^ {4}/, " ") }));
   const assembly = codePane("Assembly", listing, ASSEMBLY, { ...shared, gutter: true });
   const graph = graphPane(data.graph, data.blocks, shared);
-  const rust = codePane("Rust", rustLines(data.rust, data.origins.filter(([, at]) => blockOf.has(at))), RUST, shared);
+  function rustPane() {
+    const [text, origins] = showsSource ? [data.source, data.source_origins] : [data.rust, data.origins];
+    return codePane("Rust", rustLines(text, origins.filter(([, at]) => blockOf.has(at))), RUST, shared);
+  }
+  let rust = rustPane();
 
   const button = (text, title, onclick) => element("button", { title, onclick }, text);
+  const style = button("Source style", "Show the script in the order in which it runs", () => {
+    style.ariaPressed = showsSource = !showsSource;
+    const old = rust.element;
+    rust = rustPane();
+    old.replaceWith(rust.element);
+    if (!Number.isNaN(selected)) select(selected);
+  });
+  Object.assign(style, { id: "style", ariaPressed: showsSource });
   const section = (id, title, body, ...tools) => {
     const widen = button("⤢", "Widen or narrow this pane", () => (widen.ariaPressed = made.classList.toggle("wide")));
     Object.assign(widen, { className: "widen", ariaLabel: widen.title });
@@ -111,7 +126,7 @@ async function scriptPage(script) {
         button("+", "Zoom in (+)", () => graph.zoom(1.25)),
         button("100%", "Actual size (0)", graph.actualSize),
         button("Fit", "Fit the width", graph.fit)),
-      section("rust", "Rust", rust.element, noRust)),
+      section("rust", "Rust", rust.element, noRust, style)),
     element("footer", {},
       element("section", { id: "outgoing" }, outgoingTitle, outgoing),
       element("section", { id: "incoming" }, element("h2", {}, "Reached from"), incoming),
