@@ -22,7 +22,8 @@ const MOST_POSSIBLE: usize = 10;
                         evrecomp xref event.dat text:\"the inn\" --json")]
 pub struct Args {
     /// A disc image, a game's folder, or single files; and last WHAT: flag:12, value:3,
-    /// variable:0x32, bit:123:0x10, character:265, item:17, script:1_01, text:"some words", or a symbol or script
+    /// variable:0x32, bit:123:0x10, map:17, monster:5, service:inn,
+    /// character:265, item:17, script:1_01, text:"some words", or a symbol or script
     /// name alone
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,

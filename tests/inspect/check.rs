@@ -34,7 +34,7 @@ fn evd(scripts: &[(&str, &str)]) -> Vec<String> {
 #[test]
 fn a_sound_game_gets_no_finding() {
     assert!(ask("check", "samples/evd", &[]).ends_with("scripts, nothing found.\n"));
-    assert!(!ask("check", "samples/mm2", &[]).contains("Sure:"));
+    assert!(ask("check", "samples/mm2", &[]).ends_with("scripts, nothing found.\n"));
     let quest = "at 1, 1 run 1\nscript 1\nvariable(0x33) = 1\ncond = give 7\nselect 9";
     assert_eq!(
         mm2(&format!("{quest}\noverlay 60\nscript 1\ncond = variable(0x33)\ncond = take 7")),

@@ -240,3 +240,15 @@ fn the_real_game_reads_without_numbers_or_its_register() {
     };
     assert!(monsters(&rust(&game.join("dos"))) == monsters(&code));
 }
+
+#[test]
+fn a_failed_checkpoint_shows_the_games_names() {
+    let game = installation("");
+    let movie = game.path().join("test.movie");
+    let lines = "evrecomp movie 2\ngame mm2 any\ngates open
+        set goblet_quest[2] = 1\nset levitating = 1\ncheckpoint 0000000000000000";
+    fs::write(&movie, lines).unwrap();
+    let failed =
+        refusal("replay", game.path(), &[movie.to_str().unwrap(), "--engine", "interpreter"]);
+    has_all(&failed, &["errands[2] (byte[2, 123]) is 1", "levitating (var[35]) is 1"]);
+}

@@ -38,8 +38,27 @@ impl Names {
 
     /// A place for a message: `has_key (flag[101])`.
     pub fn label(&self, place: &Place) -> String {
-        match self.symbols.names(|meaning| *meaning == Meaning::Place(*place)).next() {
-            Some(name) => format!("{} ({place})", evrecomp_common::text::printable(name)),
+        // A part's name is shown with the index that it needs, if any.
+        let suffix = |meaning: &Meaning| match *meaning {
+            Meaning::Part(family, id) if family == place.family.name => {
+                let (_, indexes) = place.family.of_name.as_ref()?;
+                let mut choices = place.indexes.as_slice().iter().copied().map(Some).chain([None]);
+                let index = choices.find(|&index| indexes(id, index) == Some(place.indexes))?;
+                Some(index.map(|index| format!("[{index}]")).unwrap_or_default())
+            }
+            _ => (*meaning == Meaning::Place(*place)).then(String::new),
+        };
+        let own = self.symbols.names(|meaning| suffix(meaning).is_some()).next();
+        let own = own.and_then(|name| {
+            Some((name, self.symbols.spelled(name).iter().find_map(|it| suffix(&it.meaning))?))
+        });
+        let mut free = self.words.iter().filter(|word| self.symbols.spelled(&word.0).is_empty());
+        match own.or_else(|| {
+            free.find_map(|word| Some((&word.0[..], suffix(&word.1.meaning(self.families))?)))
+        }) {
+            Some((name, suffix)) => {
+                format!("{}{suffix} ({place})", evrecomp_common::text::printable(name))
+            }
             None => place.to_string(),
         }
     }

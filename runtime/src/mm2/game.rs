@@ -54,10 +54,9 @@ impl Code {
 
     /// Runs `script` from a resume point, 0 being its start.
     #[inline(always)]
-    #[cfg_attr(not(feature = "interpreter"), expect(unused_variables))]
     pub fn run(&self, script: &mut Script<'_>, cursor: u32, tracing: bool) -> Outcome {
         if tracing {
-            let closed = cursor == 0 && script.era != script.gate && self.is_gated(script.number);
+            let closed = cursor == START && self.is_closed(script);
             script.host.entered(script.record, script.number, closed);
         }
         match self {
@@ -75,10 +74,9 @@ impl Code {
         }
     }
 
-    /// Whether the era keeps a compiled script from starting.
+    /// Whether the era keeps a script from starting.
     pub fn is_closed(&self, script: &Script<'_>) -> bool {
-        script.era != script.gate
-            && matches!(self, Code::Compiled { record, .. } if !record.any_era.contains(&script.number))
+        script.era != script.gate && self.is_gated(script.number)
     }
 
     /// Whether the pool has a script of this number.
@@ -96,7 +94,10 @@ impl Code {
         match self {
             #[cfg(feature = "interpreter")]
             Code::Interpreted(program) => program.first_opcode(script).is_some_and(|it| it != 0x22),
-            _ => self.has_script(script),
+            Code::Compiled { record, .. } => {
+                self.has_script(script) && !record.any_era.contains(&script)
+            }
+            Code::Missing => false,
         }
     }
 

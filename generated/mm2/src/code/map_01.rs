@@ -4,6 +4,7 @@
 use evrecomp_runtime::mm2::compiled::*;
 use super::super::items;
 use super::super::maps;
+use super::super::variables;
 
 // chamber
 // At 8,8.
@@ -31,9 +32,13 @@ fn script_03(s: &mut Script<'_>, _: u32) -> Outcome {
 // pit
 // At 9,8.
 fn script_04(s: &mut Script<'_>, _: u32) -> Outcome {
-    s.line("The floor gives way!"); // 0x0024
-    s.subtract(Who::Party, Field::GOLD, 5); // 0x0026
-    s.travel_to_random_cell(maps::ASHBY) // 0x002d
+    if !s.is_set(variables::QUEST_DONE) { // 0x0024
+        s.line("The floor gives way!"); // 0x0029
+        s.subtract(Who::Party, Field::GOLD, 5); // 0x002b
+        return s.travel_to_random_cell(maps::ASHBY); // 0x0032
+    }
+    s.line("Grateful hands have boarded the pit."); // 0x0035
+    s.finish() // 0x0037
 }
 
 // x, y, facings, script
@@ -42,7 +47,7 @@ static TRIGGERS: Triggers = Triggers::new(&[
 ]);
 
 pub static RECORD: Record = Record {
-    hash: ContentHash(0x1f870edeee87cbdd),
+    hash: ContentHash(0x61251b0655f4ce7d),
     release: Release::Amiga,
     overlay: false,
     patched: false,
@@ -57,5 +62,5 @@ pub static RECORD: Record = Record {
         (script_04, &[]),
     ],
     finishing: &[5],
-    past_end: 9,
+    past_end: 10,
 };

@@ -237,9 +237,9 @@ pub static PLACES: &[Family] = crate::families! { Getter, Setter:
         named_by: "byte", of_name: Some((MEMBER, |id, who| with_member(&[id / 8, 1 << (id % 8)], who)));
     "skill" [1..=15, MEMBER; 1] in 0..=8,
         |v, i| chosen(v, i.get(1)).filter(|member| skills(member).contains(&(i[0] as u8))).count() as i64,
-        set_skill, named_by: "skill", of_name: Some((MEMBER, |id, who| with_member(&[id], who)));
+        set_skill, is_recorded: false, named_by: "skill", of_name: Some((MEMBER, |id, who| with_member(&[id], who)));
     "spell" [0..=95, MEMBER; 1] in BIT, knows_spell, set_spell,
-        named_by: "spell", of_name: Some((MEMBER, |id, who| with_member(&[id], who)));
+        is_recorded: false, named_by: "spell", of_name: Some((MEMBER, |id, who| with_member(&[id], who)));
     "loot" [1..=255; 1] in BIT,
         |v, i| v.state.loot.items.iter().filter(|loot| loot.item == Item(i[0] as u8)).count() as i64,
         |_, _, _| Err("only scripts leave loot; set `item` instead"), named_by: "item";

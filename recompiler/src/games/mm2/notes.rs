@@ -2,9 +2,10 @@
 
 use evrecomp_runtime::explain::Tested;
 use evrecomp_runtime::mm2::explain::*;
-use evrecomp_runtime::mm2::{Field, Member, Variable};
+use evrecomp_runtime::mm2::{Field, Member, Named, Variable, Who};
 
 use super::decode::{Given, Operand, Part, Sum, Use};
+use super::names::BYTE;
 use super::{Action, END_MARK, decode};
 use crate::game::{GameData, Note, Notes};
 use crate::symbols::{Kind, Symbols};
@@ -33,10 +34,15 @@ fn add_reads(note: &mut Note, action: &Action, symbols: &Symbols) {
     use Action::*;
     note.is_test = matches!(action, SkipIf { .. } | SkipUnless { .. } | SkipIfWon { .. });
     let named = |kind, id: u8, plain| symbols.name(kind, id.into()).map_or(plain, String::from);
+    let or_own = |own: Option<&str>, plain| own.map_or(plain, str::to_lowercase);
     let number =
         |kind, field: Field| Tested(kind, u32::from(field.width) << 8 | u32::from(field.base));
-    let byte =
-        |at: u8| (named(Kind("byte"), at, format!("byte {at}")), number(EACH, Field::at(at, 1)));
+    let byte = |at: u8| {
+        (
+            named(BYTE, at, or_own(Field::at(at, 1).name(), format!("byte {at}"))),
+            number(EACH, Field::at(at, 1)),
+        )
+    };
     let plain = |name: &str, kind| (name.to_owned(), Tested(kind, 0));
     let parts = action.spec().effects.iter().filter(|it| matches!(it.0, Use::Reads | Use::Takes));
     let of_parts = parts.filter_map(|&(_, part)| match (part, *action) {
@@ -46,7 +52,7 @@ fn add_reads(note: &mut Note, action: &Action, symbols: &Symbols) {
         (Part::Typed, _) => Some(plain("typed", TYPED)),
         (Part::Era, _) => Some(("era".into(), Tested(VARIABLE, Variable::ERA.0.into()))),
         (_, ReadVariable { variable: variable @ Variable(id) }) if variable.exists() => Some((
-            named(Kind::Variable, id, format!("var[{id:#04x}]")),
+            named(Kind::Variable, id, or_own(variable.name(), format!("var[{id:#04x}]"))),
             Tested(VARIABLE, id.into()),
         )),
         (_, CountItem { item } | TakeItem { item }) => {
@@ -66,9 +72,7 @@ fn add_reads(note: &mut Note, action: &Action, symbols: &Symbols) {
         | Operand::ItemOrCond(Given::Cond)
         | Operand::Damage(Given::Cond)
         | Operand::Sum(Sum { or_cond: true, .. }) => Some(plain("cond", COND)),
-        Operand::Who(evrecomp_runtime::mm2::compiled::Who::Selected) => {
-            Some(plain("selected", SELECTED))
-        }
+        Operand::Who(Who::Selected) => Some(plain("selected", SELECTED)),
         _ => None,
     });
     of_parts.chain(of_operands).for_each(|(name, tested)| note.add(name, tested));
