@@ -8,6 +8,7 @@ mod inspect {
     mod check;
     #[cfg(unix)]
     mod chromium;
+    mod dead_ends;
     mod diff;
     mod layout;
     mod names;

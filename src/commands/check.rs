@@ -1,3 +1,5 @@
+mod dead_ends;
+
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
@@ -17,20 +19,29 @@ const FAILED: u8 = 2;
 
 /// Find what is wrong with a game: unused scripts, unset flags, faults and dead ends
 ///
-/// Exits with 0 if nothing sure is found, with 1 if something is, and with 2 after an error.
+/// Exits with 0 if nothing sure is found, with 1 if something is, and with 2 after an error. With
+/// --goal it looks only for dead ends, and exits with 3 if it could not tell.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  evrecomp check event.dat")]
+#[command(after_help = "Examples:\n  evrecomp check event.dat\n  \
+                        evrecomp check event.dat --goal 'byte[1,123] & 0x10' -o lost")]
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    dead_ends: dead_ends::Args,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let answer = self.game.open().and_then(|game| list(&game, self.json));
+        let Args { game, json, mut dead_ends } = self;
+        let answer = match dead_ends.goal.take() {
+            Some(goal) => game.open().and_then(|game| dead_ends.run(&game, &goal, json)),
+            None if dead_ends.has_start() => Err(anyhow::anyhow!("a start state needs --goal")),
+            None => game.open().and_then(|game| list(&game, json)),
+        };
         Ok(answer.inspect_err(|error| _ = terminal::fail(error)).unwrap_or(FAILED).into())
     }
 }

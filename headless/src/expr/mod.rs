@@ -88,7 +88,7 @@ impl Expr {
         }
     }
 
-    fn parts(&self) -> &[Expr] {
+    pub fn parts(&self) -> &[Expr] {
         match self {
             Expr::Number(_) | Expr::Place(_) | Expr::Happened(_) => &[],
             Expr::Sum(parts, _) | Expr::Bits(parts) | Expr::All(parts) | Expr::Any(parts) => parts,

@@ -7,6 +7,7 @@ mod replay;
 mod search;
 mod start;
 mod test;
+mod trial;
 
 use std::io;
 use std::path::Path;
@@ -19,9 +20,11 @@ pub use search::SearchJob;
 use serde::{Deserialize, Serialize};
 pub use start::Start;
 pub use test::{Movie, TestJob};
+pub use trial::Trial;
 
 use crate::explain::Listing;
 pub use crate::expr::{Symbol, Target};
+pub use crate::movie::Statement;
 use crate::replay::Breach;
 use crate::{AnyGame, Error};
 

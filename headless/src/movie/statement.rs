@@ -16,6 +16,7 @@ use crate::{AnyGame, Input, Run};
 
 /// One line. It prints without the user's names, so that a movie needs no symbol file.
 #[derive(Clone)]
+#[doc(hidden)]
 pub enum Statement {
     Input(Input),
     Set(Place, i64),

@@ -3,6 +3,8 @@
 pub mod asm;
 pub mod check;
 #[cfg(feature = "tools")]
+pub mod dead_ends;
+#[cfg(feature = "tools")]
 pub mod driver;
 #[cfg(feature = "tools")]
 pub mod eject;

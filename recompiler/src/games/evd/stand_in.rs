@@ -19,7 +19,7 @@ pub static STAND_IN: StandIn = StandIn {
 const ACTIONS: [(u16, u16); 5] =
     [(0x0009, 0x4000), (0x0006, 0x2000), (0x0010, 0x0001), (0x0100, 0x0003), (0xC0C0, 0xFFFF)];
 
-fn survey(data: &GameData) -> Survey {
+pub(super) fn survey(data: &GameData) -> Survey {
     let (mut tests, mut effects) = (Vec::new(), std::collections::BTreeMap::new());
     for source in &data.sources {
         let own: &mut BTreeSet<_> = effects.entry(source.name.clone()).or_default();

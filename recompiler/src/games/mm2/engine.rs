@@ -18,6 +18,7 @@ pub const QUEST_BYTES: RangeInclusive<u8> = 118..=129;
 
 const INN: u8 = 0x01;
 const TAVERN: u8 = 0x03;
+pub const SMITH: u8 = 0x06;
 const ARENA: u8 = 0x08;
 const CIRCUS: u8 = 0x64;
 const AMBUSH: u8 = 0x7F;

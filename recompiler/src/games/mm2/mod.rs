@@ -2,6 +2,8 @@
 
 pub mod asm;
 pub mod check;
+#[cfg(feature = "tools")]
+mod dead_ends;
 pub mod decode;
 pub mod emit;
 #[cfg(feature = "tools")]
@@ -30,6 +32,8 @@ pub fn tools(tools: &mut crate::Tools<'_>) {
     tools.offer::<dyn crate::input::Loader>(&input::Files);
     #[cfg(feature = "tools")]
     tools.offer(&stand_in::STAND_IN);
+    #[cfg(feature = "tools")]
+    tools.offer(&dead_ends::DEAD_ENDS);
 
     tools.offer::<dyn crate::asm::Assembly>(&asm::Text);
     tools.offer(&crate::game::Annotate(notes::notes));
