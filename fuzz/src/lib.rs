@@ -1,16 +1,13 @@
 //! What the fuzz targets share.
 
-pub mod stages;
-
 use std::path::Path;
 use std::sync::LazyLock;
 
-use evrecomp::config::Symbols;
-use evrecomp::input::{LoadOptions, load};
+use evrecomp::config::{Config, Symbols};
+use evrecomp::input::{GameData, LoadOptions, Source, load};
+use evrecomp::pipeline::{Options, compile_sources};
 use evrecomp::{Game, asm};
 use evrecomp_headless::{AnyGame, Input, Run, Word};
-use evrecomp_runtime::mm2::RecordId;
-use evrecomp_runtime::{evd, mm2};
 
 /// The games of the samples and of the frozen movies and saves, on the interpreter.
 pub static GAMES: LazyLock<[AnyGame; 4]> = LazyLock::new(|| {
@@ -20,19 +17,15 @@ pub static GAMES: LazyLock<[AnyGame; 4]> = LazyLock::new(|| {
 
 fn interpret(folder: &str) -> AnyGame {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder);
-    let data = load(&[path], &LoadOptions::default(), &|_, _| {}).unwrap().data;
-    if data.game == Game::Evd {
-        let mut game = evd::Game::default();
-        for source in &data.sources {
-            game.load(&source.name, &source.bytes).unwrap();
-        }
-        return game.into();
-    }
-    let mut game = mm2::Game::default();
-    for (id, source) in RecordId::all().zip(&data.sources) {
-        game.load(id, &source.bytes).unwrap();
-    }
-    game.into()
+    load(&[path], &LoadOptions::default(), &|_, _| {}).unwrap().data.interpret().unwrap()
+}
+
+/// Takes the last of these sources through the pipeline, which may refuse it but never panics.
+pub fn compile(game: Game, sources: Vec<(String, &[u8])>, tracing: bool) {
+    let source = |(name, bytes): (String, &[u8])| Source { origin: name.clone(), name, bytes: bytes.into() };
+    let data = GameData::new(game, sources.into_iter().map(source).collect());
+    let options = Options { tracing, ..Options::default() };
+    _ = compile_sources(&data, &Config::default(), &options, [data.sources.len() - 1], &|| {});
 }
 
 /// Any bytes have a text that assembles to exactly them.

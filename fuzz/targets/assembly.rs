@@ -2,7 +2,8 @@
 #![no_main]
 
 use evrecomp::config::Config;
-use evrecomp::emit::Names;
+use evrecomp::input::GameData;
+use evrecomp::pipeline::compile;
 use evrecomp::{Game, asm};
 use evrecomp_fuzz::assert_round_trip;
 
@@ -13,8 +14,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Err(errors) => assert!(!errors.is_empty()),
     }
     if let Ok(config) = Config::parse(&text) {
-        for game in [Game::Evd, Game::Mm2] {
-            Names::new(game, &config.symbols).definitions();
+        for &game in Game::ALL {
+            _ = compile(&GameData::new(game, Vec::new()), &config, &Default::default(), &|| {});
         }
     }
 });

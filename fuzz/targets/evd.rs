@@ -3,7 +3,7 @@
 
 use evrecomp::Game;
 use evrecomp::games::evd::File;
-use evrecomp_fuzz::{assert_restorable, assert_round_trip, play, stages};
+use evrecomp_fuzz::{assert_restorable, assert_round_trip, compile, play};
 use evrecomp_headless::Run;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -12,7 +12,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (file, loaded) = (File::parse(bytes), game.load("1_01", bytes));
     assert_eq!(file.is_ok(), loaded.is_ok(), "the compiler and the interpreter disagree");
     let Ok(file) = file else { return };
-    stages::compile_evd(&file, file.words.len() % 4 == 0);
+    compile(Game::Evd, vec![("1_01".into(), bytes)], file.words.len() % 4 == 0);
 
     let mut run = Run::new(game, 1);
     _ = run.execute("start 1_01");

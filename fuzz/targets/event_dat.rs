@@ -7,7 +7,7 @@
 use evrecomp::Game;
 use evrecomp::games::mm2::Record;
 use evrecomp::games::mm2::input::{amiga, dos};
-use evrecomp_fuzz::{assert_restorable, assert_round_trip, play, stages};
+use evrecomp_fuzz::{assert_restorable, assert_round_trip, compile, play};
 use evrecomp_headless::{Input, Run};
 use evrecomp_runtime::mm2::{self, Facing, RecordId};
 
@@ -29,7 +29,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     };
     let Some(Ok(record)) = record else { return };
     assert_round_trip(Game::Mm2, &file_of(id, &record));
-    stages::compile_record(id, &record, form >= 0xC0);
+    let source = |other: RecordId| (other.to_string(), if other == id { &record[..] } else { &[] });
+    compile(Game::Mm2, RecordId::all().take(usize::from(id.0) + 1).map(source).collect(), form >= 0xC0);
     interpret(id, &record);
 });
 
