@@ -1,5 +1,7 @@
 //! `evrecomp build` and `evrecomp demo`, as a user runs them.
 
+#[path = "build/c_header.rs"]
+mod c_header;
 mod support;
 
 use std::collections::BTreeSet;

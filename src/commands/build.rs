@@ -9,6 +9,7 @@ use evrecomp::output::{
     Package, Runtime, check_crate_name, default_shards, workspace_around, write_folder,
 };
 use evrecomp::pipeline::{Options, compile};
+use evrecomp::tools::c_api;
 use evrecomp_headless::jobs::Stdout;
 
 use crate::engine::StyleChoice;
@@ -37,6 +38,9 @@ pub struct Args {
     /// How the scripts are written
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     style: StyleChoice,
+    /// Also write a header for C and C++, and a crate that builds the library
+    #[arg(long)]
+    c_api: bool,
     /// Make the scripts report each command to the host
     #[arg(long)]
     trace: bool,
@@ -89,11 +93,14 @@ impl Args {
             runtime: self.runtime.clone().map_or(Runtime::Copied, Runtime::At),
             patches,
         };
-        let files = if self.standalone {
+        let mut files = if self.standalone {
             package.standalone_files(compilation)
         } else {
             package.files(compilation)
         };
+        if self.c_api {
+            files.extend(c_api::files(&package.name, &loaded.data, &config.symbols)?);
+        }
         write_folder(&self.output, &files, "Cargo.toml")?;
         drop(bar);
 
@@ -117,19 +124,28 @@ impl Args {
             count(lines, "line"),
             count(package.shards.get(), "shard"),
             package.name,
-            self.next_step(),
+            self.next_step(&package.name),
         )?;
         Ok(ExitCode::SUCCESS)
     }
 
     /// What it takes to compile the crate where it now lies.
-    fn next_step(&self) -> String {
+    fn next_step(&self, name: &str) -> String {
         if let Some(runtime) = self.runtime.as_ref().map(|path| self.output.join(path))
             && !runtime.join("Cargo.toml").is_file()
         {
             return format!(
                 "put the runtime at {}, or correct --runtime, which counts from the crate's folder.",
                 quoted(&runtime)
+            );
+        }
+        if self.c_api {
+            return format!(
+                "cargo build --release --manifest-path {}\n\
+                 Then include {} and link the library {}, or let `evrecomp cmake` do all of this.",
+                quoted(&self.output.join(c_api::MANIFEST)),
+                quoted(&self.output.join(c_api::header_path(name))),
+                c_api::library_name(name),
             );
         }
         match workspace_around(&self.output).filter(|_| !self.standalone) {

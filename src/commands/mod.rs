@@ -3,6 +3,7 @@
 mod asm;
 mod build;
 mod check;
+mod cmake;
 mod completions;
 mod demo;
 mod diff;
@@ -40,6 +41,7 @@ pub enum Command {
     Test(test::Args),
     Play(play::Args),
     Search(search::Args),
+    Cmake(cmake::Args),
     Completions(completions::Args),
 }
 
@@ -63,6 +65,7 @@ impl Command {
             Command::Test(args) => args.run(),
             Command::Play(args) => args.run(),
             Command::Search(args) => args.run(),
+            Command::Cmake(args) => args.run(),
             Command::Completions(args) => args.run(),
         }
     }

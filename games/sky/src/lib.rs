@@ -35,6 +35,7 @@ impl Language for SteelSky {
     };
     const LOADER: &'static dyn Loader = &loader::Files;
     const STACK: usize = 19;
+    const NEW_GAME: &'static str = "new_game";
     const RESUMES_IN_DEAD_CODE: bool = true;
 
     fn lift(lifter: &mut Lifter<'_>) -> Result<(), Cause> {

@@ -8,7 +8,7 @@ mod print;
 
 pub use expr::{Expr, Item, Layout};
 pub use function::{EJECTED_NAME, Replacement, Script, Syntax};
-pub use names::{Constant, Names, Scope, absolute, module_name};
+pub use names::{Constant, Meaning, Names, Scope, absolute, module_name};
 pub use print::{Excerpt, Printer};
 
 use crate::ir::Dialect;

@@ -81,6 +81,13 @@ impl Constant {
     }
 }
 
+/// What a symbol stands for in the game.
+pub enum Meaning {
+    Number(Kind, u32),
+    /// The script that the game calls so.
+    Script(String),
+}
+
 struct Named {
     name: String,
     /// As the user wrote it.
@@ -88,6 +95,7 @@ struct Named {
     place: Option<Place>,
     doc: String,
     constant: Constant,
+    meaning: Meaning,
 }
 
 /// The constants that symbols become, by module.
@@ -120,18 +128,25 @@ impl Names {
             let (name, doc) = (constant_name(symbol), format!("The {what}."));
             let constants = names.modules.entry(constant.module).or_default();
             names.shown.entry((kind, id)).or_insert((constant.module, constants.len()));
-            constants.push(Named { name, symbol: symbol.clone(), place, doc, constant });
+            let (symbol, meaning) = (symbol.clone(), Meaning::Number(kind, id));
+            constants.push(Named { name, symbol, place, doc, constant, meaning });
         }
         for ScriptName { symbol, script, place } in symbols.scripts().iter().cloned() {
             let (name, doc) = (constant_name(&symbol), "A script, as the game knows it.".into());
-            let named =
-                Named { name, symbol, place: Some(place), doc, constant: script_constant(&script) };
+            let (constant, meaning) = (script_constant(&script), Meaning::Script(script));
+            let named = Named { name, symbol, place: Some(place), doc, constant, meaning };
             names.modules.entry(named.constant.module).or_default().push(named);
         }
         for (module, constants) in &mut names.modules {
             names.warnings.extend(number_collisions(module, constants));
         }
         names
+    }
+
+    /// Each module, with the names and meanings of its constants.
+    pub fn meanings(&self) -> impl Iterator<Item = (&str, impl Iterator<Item = (&str, &Meaning)>)> {
+        let modules = self.modules.iter();
+        modules.map(|(&module, all)| (module, all.iter().map(|it| (&*it.name, &it.meaning))))
     }
 
     /// The public modules of constants, for a module that has imported `evrecomp_runtime`.

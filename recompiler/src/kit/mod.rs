@@ -4,6 +4,8 @@
 //! interprets it. A [`Language`] adds how its files are read and what each instruction does, and
 //! [`game`] makes of that a [`Game`] for [`Build`](crate::Build) and for every command.
 
+#[cfg(feature = "tools")]
+mod c_api;
 pub mod code;
 mod emit;
 #[cfg(feature = "tools")]
@@ -58,6 +60,8 @@ pub trait Language: 'static {
     const LOADER: &'static dyn Loader;
     /// How many values the stack holds: at most [`MOST_VALUES`](evrecomp_runtime::kit::MOST_VALUES).
     const STACK: usize;
+    /// The function of the runtime crate that gives the `State` in which C's machines begin.
+    const NEW_GAME: &'static str = "State::default";
     /// Whether a thread can be put after a wait that nothing leads to. Each script must then be
     /// nothing but instructions up to the start of the next.
     const RESUMES_IN_DEAD_CODE: bool = false;
@@ -216,6 +220,7 @@ impl<L: Language> Frontend for Kit<L> {
             use crate::tools::inspect::{Viewer, xref::References};
             use crate::tools::{driver::Linkage, verify::Verification};
 
+            tools.offer::<dyn crate::tools::c_api::CApi>(this);
             tools.offer::<dyn Viewer>(this);
             tools.offer::<dyn References>(this);
             tools.offer(&const { Verification::of::<Self>() });

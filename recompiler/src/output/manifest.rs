@@ -61,7 +61,7 @@ pub fn check_crate_name(name: &str) -> Result<(), UnusableName> {
 }
 
 /// The manifest of a library, up to and with its dependencies. A port's tools find nothing to test.
-pub(super) fn library(name: &str, dependencies: &str) -> String {
+pub(crate) fn library(name: &str, dependencies: &str) -> String {
     format!(
         "# {GENERATED}\n[package]\nname = \"{name}\"\nversion = \"{VERSION}\"\nedition = \"2024\"\n\
          publish = false\n\n[lib]\ntest = false\ndoctest = false\n\n[dependencies]\n{dependencies}"
@@ -69,7 +69,7 @@ pub(super) fn library(name: &str, dependencies: &str) -> String {
 }
 
 /// The line that makes the package at `path` a dependency, called `alias`.
-pub(super) fn dependency(alias: &str, package: &str, path: &str) -> String {
+pub(crate) fn dependency(alias: &str, package: &str, path: &str) -> String {
     let renamed =
         if alias == package { String::new() } else { format!("package = \"{package}\", ") };
     let path = toml::Value::from(path);

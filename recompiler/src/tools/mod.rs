@@ -1,6 +1,8 @@
 //! What can be done with a game besides compiling it. Each tool has a trait for the games that support it.
 
 pub mod asm;
+#[cfg(feature = "tools")]
+pub mod c_api;
 pub mod check;
 #[cfg(feature = "tools")]
 pub mod dead_ends;

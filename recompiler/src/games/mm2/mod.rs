@@ -1,6 +1,8 @@
 //! Might and Magic II: a record of the event file, its instructions, and their meaning in the IR.
 
 pub mod asm;
+#[cfg(feature = "tools")]
+mod c_api;
 pub mod check;
 #[cfg(feature = "tools")]
 mod dead_ends;
@@ -34,6 +36,9 @@ pub fn tools(tools: &mut crate::Tools<'_>) {
     tools.offer(&stand_in::STAND_IN);
     #[cfg(feature = "tools")]
     tools.offer(&dead_ends::DEAD_ENDS);
+
+    #[cfg(feature = "tools")]
+    tools.offer::<dyn crate::tools::c_api::CApi>(&c_api::Interface);
 
     tools.offer::<dyn crate::asm::Assembly>(&asm::Text);
     tools.offer(&crate::game::Annotate(notes::notes));

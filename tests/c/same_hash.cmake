@@ -1,0 +1,12 @@
+# Runs the commands FOUND and EXPECTED, which must succeed and print the same state hash.
+foreach(side IN ITEMS FOUND EXPECTED)
+    execute_process(COMMAND ${${side}} OUTPUT_VARIABLE output TIMEOUT 60 COMMAND_ERROR_IS_FATAL ANY)
+    if(NOT output MATCHES "State hash: ([^\n]+)")
+        message(FATAL_ERROR "${${side}} printed no state hash:\n${output}")
+    endif()
+    set(${side}_HASH "${CMAKE_MATCH_1}")
+endforeach()
+if(NOT FOUND_HASH STREQUAL EXPECTED_HASH)
+    message(FATAL_ERROR "C reached ${FOUND_HASH}, but ${EXPECTED} reached ${EXPECTED_HASH}")
+endif()
+message("Both reached ${FOUND_HASH}")
