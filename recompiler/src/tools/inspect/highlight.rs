@@ -37,12 +37,12 @@ pub fn coloured(text: &str, comment: &str) -> String {
     out
 }
 
-/// Up to the closing quote, or the end of the line.
+/// Up to the closing quote, or the end of a line that has no backslash there.
 fn string_length(text: &str) -> usize {
     let mut escaped = true;
     for (at, c) in text.char_indices() {
         match c {
-            '\n' => return at,
+            '\n' if !escaped => return at,
             '"' if !escaped => return at + 1,
             _ => escaped = c == '\\' && !escaped,
         }

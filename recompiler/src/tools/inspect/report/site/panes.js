@@ -1,7 +1,7 @@
 // The three views of a script. Each has an `element`, and `mark(block, offset, scroll)`.
 "use strict";
 
-const STRING = String.raw`b?"(?:[^"\\]|\\.)*"`;
+const STRING = String.raw`b?"(?:[^"\\]|\\.)*(?:"|\\$)`;
 const NUMBER = String.raw`\b\d[\w.]*`;
 const grammar = (comment, keywords, name) => new RegExp(
   `(?<comment>${comment}.*)|(?<string>${STRING})|(?<number>${NUMBER})|` +
@@ -13,8 +13,9 @@ const RUST = grammar("//", "async await fn let mut pub const static if else matc
 const LABEL = /^(?:at|'to|'loop)_([0-9a-f]+)/;
 
 /** `addressOf` gives the address that a label leads to. */
-function highlighted(text, syntax, addressOf) {
-  const parts = [];
+function highlighted({ text: whole, isInString }, syntax, addressOf) {
+  const head = isInString ? whole.match(/^(?:[^"\\]|\\.?)*"?/)[0] : "";
+  const [parts, text] = [head ? [element("span.string", {}, head)] : [], whole.slice(head.length)];
   let done = 0;
   for (const match of text.matchAll(syntax)) {
     const kind = Object.keys(match.groups).find((group) => match.groups[group]);
@@ -30,10 +31,10 @@ function highlighted(text, syntax, addressOf) {
 /** Each line of Rust with the first command `at` that it comes from, and any that it `also` does. */
 function rustLines(source, origins) {
   const byLine = Map.groupBy(origins, ([line]) => line);
-  return source.trimEnd().split("\n").map((text, line) => {
+  return source.trimEnd().split("\n").map((text, line, all) => {
     const [at = null, ...also] = byLine.get(line)?.map(([, offset]) => offset) ?? [];
     // Half the indentation leaves more of a narrow pane for the code.
-    return { at, also, text: text.replace(/^( +)\1/, "$1") };
+    return { at, also, isInString: all[line - 1]?.endsWith("\\"), text: text.replace(/^( +)\1/, "$1") };
   });
 }
 
@@ -64,7 +65,7 @@ function codePane(name, lines, syntax, { blockOf, status, pick, addressOf, gutte
     lines.slice(chunk.first, chunk.first + LINES_A_CHUNK).forEach((line, within) => {
       const index = chunk.first + within;
       const offset = gutter && element("span.offset", {}, line.at !== null && hex(line.at).replace("0x", ""));
-      const row = element("div.line", { id: `${name}-${index}`, role: "option" }, offset, highlighted(line.text, syntax, addressOf));
+      const row = element("div.line", { id: `${name}-${index}`, role: "option" }, offset, highlighted(line, syntax, addressOf));
       if (line.at !== null) {
         row.dataset.at = line.at;
         row.classList.add(status(line.at));
