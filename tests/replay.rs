@@ -4,10 +4,14 @@
 mod games;
 mod support;
 
+#[path = "replay/mods.rs"]
+mod mods;
 #[path = "replay/names.rs"]
 mod names;
 #[path = "replay/verdicts.rs"]
 mod verdicts;
+#[path = "replay/why.rs"]
+mod why;
 
 use std::fs;
 use std::io::Write;

@@ -29,6 +29,11 @@ struct RunV1 {
     machine: Vec<u8>,
 }
 
+/// Whether these bytes are no state of a whole run, but perhaps of a port's machine.
+pub fn is_from_a_port(bytes: &[u8]) -> bool {
+    unwrap(KIND, VERSION, bytes) == Err(SaveError::OtherKind)
+}
+
 impl Run {
     /// The whole run as bytes, which either engine and any build of the same scripts can restore.
     pub fn save(&self) -> Vec<u8> {

@@ -15,7 +15,7 @@ use crate::config::Config;
 pub use crate::emit::EJECTED_NAME;
 use crate::emit::{Module, Names, Printer, Scope, Script};
 pub use crate::game::Instrumentation;
-use crate::game::{Facts, Frontend, GameData, Ready, ScriptRef};
+use crate::game::{Annotate, Facts, Frontend, GameData, Ready, ScriptRef};
 use crate::ir::Function;
 use crate::structure::{Shape, Style};
 use crate::workers::on_workers;
@@ -26,6 +26,8 @@ use crate::{Diagnostic, Error, Game, Tool};
 pub struct Options {
     /// Make scripts report each command to the host.
     pub tracing: bool,
+    /// With `tracing`: make them explain each command too.
+    pub explaining: bool,
     /// How the scripts are written.
     pub style: Style,
     /// Compile only the scripts of this shard, of so many.
@@ -67,12 +69,19 @@ fn translate<G: Frontend>(job: &Job<'_>, unit: &mut Unit) -> Result<(), Vec<Diag
     let located = |error: Diagnostic| vec![error.in_file(&data.sources[source].origin)];
     let parsed = G::parse(data, source).map_err(located)?;
     let (mut scripts, mut errors) = (Vec::new(), Vec::new());
+    let annotate = data.game.tool().ok().filter(|_| tracing && job.options.explaining);
+    let notes = annotate.map(|Annotate(notes)| notes(data, source, &job.config.symbols));
     let is_wanted = |it: &ScriptRef| job.options.ejected.is_none_or(|number| number == it.number());
     for script in G::scripts(data, source, tracing).into_iter().filter(is_wanted) {
         let instrumentation = Instrumentation { tracing, hooks: job.patches.hooks(&script) };
         let mut function = G::lift(&parsed, &script, &instrumentation).map_err(located)?;
         unit.commands += G::commands(&parsed, &function);
         errors.extend(job.patches.stray_hooks(&script, &function));
+        if let Some(notes) = &notes {
+            let symbol = job.config.symbols.script_symbol(&script.name).unwrap_or_default();
+            let is_hooked = |offset| instrumentation.hooks.contains_key(&offset);
+            crate::passes::explain(&mut function, notes, symbol, is_hooked);
+        }
         G::optimise(&mut function);
         scripts.push(Script {
             number: script.number(),

@@ -75,8 +75,12 @@ impl Args {
         terminal::report(&evrecomp::tools::check::warnings(&loaded, &config));
 
         let bar = terminal::progress("Translating", loaded.data.sources.len());
-        let options =
-            Options { tracing: self.trace, style: self.style.into(), ..Options::default() };
+        let options = Options {
+            tracing: self.trace,
+            explaining: true,
+            style: self.style.into(),
+            ..Options::default()
+        };
         let compilation = compile(&loaded.data, &config, &options, &|| bar.inc(1))?;
         bar.set_message("Writing");
         let total = |of: fn(&evrecomp::pipeline::Unit) -> usize| {

@@ -157,6 +157,7 @@ impl Args {
             &config,
             &evrecomp::pipeline::Options {
                 tracing: self.trace,
+                explaining: true,
                 style: self.style.into(),
                 ..Default::default()
             },

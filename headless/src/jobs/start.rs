@@ -105,7 +105,10 @@ impl Start {
     ) -> Result<(Origin, Names, bool), Error> {
         let bytes = read::bytes(path, MAX_BYTES)?;
         if bytes.starts_with(MAGIC) {
-            return Ok((Origin::snapshot(Run::restore(game, &bytes)?), names, false));
+            let mut run = Run::restore(game, &bytes)?;
+            let is_wanted = crate::save::is_from_a_port(&bytes) && !self.opens_world;
+            knowledge.world.iter().filter(|_| is_wanted).for_each(|it| run.session.set_world(it));
+            return Ok((Origin::snapshot(run), names, false));
         }
         let mut reader = Reader::open(&bytes[..], game, names)?;
         while reader.next_statement()?.is_some() {}

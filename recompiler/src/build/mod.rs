@@ -203,6 +203,7 @@ impl Build {
         };
         let options = Options {
             tracing: self.tracing,
+            explaining: true,
             style: self.style,
             ejected: None,
             shard: self.shard.map(checked).transpose()?,

@@ -1,11 +1,13 @@
 //! From structured IR to Rust text: code as a value, its one printer, and the control flow and
 //! names that all games share.
 
+mod explanation;
 mod expr;
 mod function;
 mod names;
 mod print;
 
+pub use explanation::explanation;
 pub use expr::{Expr, Item, Layout};
 pub use function::{EJECTED_NAME, Replacement, Script, Syntax};
 pub use names::{Constant, Meaning, Names, Scope, absolute, module_name};

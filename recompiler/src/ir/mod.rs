@@ -6,6 +6,7 @@
 mod builder;
 pub mod cfg;
 mod condition;
+mod explanation;
 mod print;
 mod validate;
 
@@ -15,6 +16,7 @@ use std::ops::{Index, IndexMut, RangeInclusive};
 pub use builder::Builder;
 pub use condition::Condition;
 use evrecomp_runtime::Offset;
+pub use explanation::{Explanation, Notes};
 
 /// A game's operations.
 pub trait Dialect: Clone + Debug + Sized {
@@ -36,6 +38,11 @@ pub trait Dialect: Clone + Debug + Sized {
     /// is. Source style then writes both as one expression.
     fn is_answer(_pause: &Self::Pause, _test: &Self::Test) -> bool {
         false
+    }
+
+    /// The statement by which a tracing build explains a command, if the game has one.
+    fn explain(_: Explanation) -> Option<Self::Op> {
+        None
     }
 }
 

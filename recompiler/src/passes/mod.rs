@@ -1,10 +1,13 @@
 //! Rewrites of the IR that hold for every game. Each takes linear time and keeps no stack.
 
 mod exits;
+mod explain;
 mod merge;
 mod prune;
 mod short_circuit;
 mod thread;
+
+pub use explain::explain;
 
 use crate::ir::{Dialect, Function};
 

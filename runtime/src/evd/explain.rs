@@ -2,8 +2,9 @@
 
 use core::fmt;
 
-use super::{Context, Flag, Value};
-use crate::explain::{Tested, Testing};
+use super::{Context, Flag, Script, Value};
+use crate::Offset;
+use crate::explain::{Line, Tested, Testing};
 
 /// The number is the first flag, plus the count times 65,536.
 pub const FLAGS: u8 = 0;
@@ -32,5 +33,20 @@ impl Testing for Context<'_> {
             _ => 0,
         };
         write!(f, "{number}")
+    }
+}
+
+impl Script<'_> {
+    #[doc(hidden)]
+    pub fn explain(
+        &mut self,
+        at: i32,
+        holds: Option<bool>,
+        symbol: &str,
+        text: &str,
+        reads: &[(&str, Tested)],
+    ) {
+        let (script, state) = (&self.cx.script_name(), &self.cx);
+        self.host.explain(&Line { script, symbol, offset: Offset(at), text, reads, state, holds });
     }
 }

@@ -72,6 +72,9 @@ pub trait Host {
     /// tracing, and by the interpreter after [`Machine::set_tracing`](super::Machine::set_tracing).
     fn trace(&mut self, cx: &Context<'_>) {}
 
+    /// A script that was built with tracing says what it does: the line of `replay --explain`.
+    fn explain(&mut self, line: &dyn core::fmt::Display) {}
+
     /// A tracing interpreter has evaluated the current command's condition.
     #[doc(hidden)]
     fn decided(&mut self, cx: &Context<'_>, holds: bool) {}

@@ -7,6 +7,7 @@ pub use super::{
     Bits, Class, Exit, FaultKind, Field, Item, Monster, Original, Outcome, Race, Release, Script,
     Service, Sex, Skill, Spell, Status, Variable, Who,
 };
+pub use crate::explain::Tested;
 pub use crate::{ContentHash, Resume};
 
 /// The resume point at which a script begins.

@@ -4,8 +4,9 @@ use alloc::format;
 use alloc::string::String;
 use core::fmt;
 
-use super::{Facing, Field, Item, Machine, Member, RecordId, State, Variable};
-use crate::explain::{Tested, Testing};
+use super::{Facing, Field, Item, Machine, Member, RecordId, Script, State, Variable};
+use crate::Offset;
+use crate::explain::{Line, Tested, Testing};
 
 pub const COND: u8 = 0;
 pub const WON: u8 = 1;
@@ -35,6 +36,22 @@ impl Testing for State {
             _ => return f.debug_list().entries(members.map(field)).finish(),
         };
         write!(f, "{number}")
+    }
+}
+
+impl Script<'_> {
+    #[doc(hidden)]
+    pub fn explain(
+        &mut self,
+        at: i32,
+        holds: Option<bool>,
+        symbol: &str,
+        text: &str,
+        reads: &[(&str, Tested)],
+    ) {
+        let (record, number, state) = (self.record, self.number, &*self.state);
+        let script = &format!("{record}_{number:02}");
+        self.host.explain(&Line { script, symbol, offset: Offset(at), text, reads, state, holds });
     }
 }
 

@@ -69,6 +69,9 @@ pub trait Host {
     /// with tracing, and by the interpreter after [`Machine::set_tracing`](super::Machine::set_tracing).
     fn trace(&mut self, state: &State, origin: Origin) {}
 
+    /// A script that was built with tracing says what it does: the line of `replay --explain`.
+    fn explain(&mut self, line: &dyn core::fmt::Display) {}
+
     /// A tracing interpreter has tested the era gate, a skip's condition, or who is left standing.
     #[doc(hidden)]
     fn decided(&mut self, record: RecordId, script: u8, holds: bool) {}

@@ -33,6 +33,7 @@ const MOD: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/mods-evd"));
 struct Recorder {
     messages: Vec<u16>,
     offsets: Vec<i32>,
+    lines: Vec<String>,
 }
 
 impl Host for Recorder {
@@ -40,6 +41,10 @@ impl Host for Recorder {
         if let CommandView::Dialogue { message, .. } = command.view() {
             self.messages.push(message);
         }
+    }
+
+    fn explain(&mut self, line: &dyn std::fmt::Display) {
+        self.lines.push(line.to_string());
     }
 
     fn trace(&mut self, cx: &Context<'_>) {
@@ -209,4 +214,10 @@ fn awkward_symbols_become_typed_constants() {
     assert_eq!([named::scripts::CRATE, named::scripts::UNNAMED], ["1_01", "1_02"]);
     assert_eq!((named::values::FN, named::locals::COUNTER), (Value(1), 0));
     assert_eq!((named::characters::MOD.id, named::items::UNNAMED), (1, 9));
+}
+
+#[test]
+fn a_tracing_build_explains_each_statement() {
+    let lines = run(&mut started(&traced::game(), "1_01").0, 5).lines;
+    assert_eq!([&lines[1], &lines[3]], ["1_01 0x0018  yield", "1_01 0x0028  end"]);
 }

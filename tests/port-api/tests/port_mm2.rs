@@ -32,11 +32,16 @@ const UNPATCHED: (RecordId, u8) = (RecordId(1), 1);
 struct Recorder {
     texts: Vec<String>,
     offsets: Vec<i32>,
+    lines: Vec<String>,
 }
 
 impl Host for Recorder {
     fn text(&mut self, _: TextStyle, text: &str) {
         self.texts.push(text.into());
+    }
+
+    fn explain(&mut self, line: &dyn std::fmt::Display) {
+        self.lines.push(line.to_string());
     }
 
     fn trace(&mut self, _: &State, origin: Origin) {
@@ -166,4 +171,14 @@ fn only_a_tracing_build_reports_offsets_and_the_interpreter_agrees() {
     let mut bytecode = Game::default();
     bytecode.load_file(EVENT_DAT).unwrap();
     assert_eq!(offsets(&bytecode, true), [0x06, 0x08, 0x09, 0x0b]);
+}
+
+#[test]
+fn a_tracing_build_explains_each_statement() {
+    let lines = |game: &Game| enter(&mut Machine::new(game), (RecordId(0), 3)).lines;
+    let explained = lines(&traced::game());
+    assert_eq!(explained.len(), 5, "{explained:#?}");
+    assert!(explained[0].starts_with("map_00_03 0x") && explained[0].ends_with("\"seen\""));
+    assert!(explained[3].ends_with("# cond is 0 -> taken"), "{explained:#?}");
+    assert!(lines(&plain::game()).is_empty());
 }

@@ -10,7 +10,7 @@ use evrecomp_runtime::evd::{
 };
 
 use super::{Comparison, Operator, SeekTable};
-use crate::ir::Dialect;
+use crate::ir::{Dialect, Explanation};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Evd;
@@ -21,6 +21,10 @@ impl Dialect for Evd {
     type Key = Source;
     type Pause = Pause;
     type Exit = Exit;
+
+    fn explain(explanation: Explanation) -> Option<Op> {
+        Some(Op::Explain(explanation.into()))
+    }
 
     fn is_pure(test: &Test) -> bool {
         match test.question {
@@ -107,6 +111,7 @@ impl EngineCommand {
 #[derive(Clone, Debug)]
 pub enum Op {
     Trace,
+    Explain(Box<Explanation>),
     /// Commands with nothing between them.
     Engine(Vec<EngineCommand>),
     Assign(Destination, Expression),

@@ -54,7 +54,7 @@ fn operation(out: &mut Collector<'_>, op: &Op) {
             instruction(out, action);
             members(out, *action);
         }
-        Op::Trace => {}
+        Op::Trace | Op::Explain(_) => {}
     }
 }
 

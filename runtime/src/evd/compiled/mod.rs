@@ -7,6 +7,7 @@ mod operands;
 // A port may have turned the prelude off.
 pub use core::prelude::v1::{None, Ok, Some};
 
+pub use crate::explain::Tested;
 pub use flow::*;
 pub use operands::*;
 

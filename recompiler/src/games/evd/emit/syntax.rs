@@ -131,6 +131,7 @@ impl Syntax<Evd> for EvdSyntax<'_, '_> {
         let code = match *op {
             Op::Engine(ref run) => return vec![self.run(run).statement().mapped(at)],
             Op::Trace => s!("trace", at),
+            Op::Explain(ref it) => crate::emit::explanation(it, at),
             Op::Spend => code![s!("loop_back", at), "?"],
             Op::Assign(to, expression) => return self.assignment(to, expression, at),
             Op::Discard(source) => code!["_ = ", self.source(source, at)],

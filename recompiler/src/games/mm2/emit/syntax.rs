@@ -46,6 +46,7 @@ impl Syntax<Mm2> for Mm2Syntax<'_, '_> {
     fn statement(&mut self, &Statement { offset: at, ref op }: &Statement<Mm2>) -> Vec<Expr> {
         let calls = match *op {
             Op::Trace => vec![s!("trace", at)],
+            Op::Explain(ref it) => vec![crate::emit::explanation(it, at)],
             Op::Text(style, ref text) => {
                 let methods = ["line", "panel", "tall_panel", "door", "view", "sign"];
                 vec![s!(methods[style as usize - TextStyle::Line as usize], Expr::string(text))]

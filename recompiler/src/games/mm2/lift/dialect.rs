@@ -6,7 +6,7 @@ use evrecomp_runtime::mm2::{
 };
 
 use crate::games::mm2::decode::{Action, Destination};
-use crate::ir::Dialect;
+use crate::ir::{Dialect, Explanation};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Mm2;
@@ -22,6 +22,10 @@ impl Dialect for Mm2 {
         matches!((pause, test), (Request::YesNo { .. }, Test::Yes { .. }))
     }
 
+    fn explain(explanation: Explanation) -> Option<Op> {
+        Some(Op::Explain(explanation.into()))
+    }
+
     fn is_pure(test: &Test) -> bool {
         !matches!(test, Test::Hook(_) | Test::Ask(..))
     }
@@ -30,6 +34,7 @@ impl Dialect for Mm2 {
 #[derive(Clone, Debug)]
 pub enum Op {
     Trace,
+    Explain(Box<Explanation>),
     Text(TextStyle, String),
     /// An instruction after which the next one runs.
     Do(Action),
