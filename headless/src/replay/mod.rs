@@ -256,10 +256,13 @@ impl Replay<'_> {
         match again {
             // Frame by frame, it has stopped at the very frame, and knows the commands that wait.
             Err(Error::Failed(exact))
-                if (exact.line, &exact.summary) == (failure.line, &failure.summary) =>
+                if (exact.line, &exact.summary) == (failure.line, &failure.summary)
+                    && (exact.state_hash == failure.state_hash || exact.frame < failure.frame) =>
             {
                 *failure = *exact
             }
+            // The interpreter lacks the game's patches, and its story is another one.
+            _ if self.reference.is_none() => return,
             _ => {}
         }
         if !failure.is_located {
