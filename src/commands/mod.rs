@@ -10,6 +10,7 @@ mod diff;
 mod disasm;
 mod eject;
 mod extract;
+mod host;
 mod list;
 mod play;
 mod replay;
@@ -26,6 +27,7 @@ use std::process::ExitCode;
 pub enum Command {
     Demo(demo::Args),
     Build(build::Args),
+    Host(host::Args),
     Verify(verify::Args),
     Eject(eject::Args),
     List(list::Args),
@@ -50,6 +52,7 @@ impl Command {
         match self {
             Command::Demo(args) => args.run(),
             Command::Build(args) => args.run(),
+            Command::Host(args) => args.run(),
             Command::Verify(args) => args.run(),
             Command::Eject(args) => args.run(),
             Command::List(args) => args.run(),

@@ -9,6 +9,8 @@ pub mod dead_ends;
 #[cfg(feature = "tools")]
 pub mod driver;
 #[cfg(feature = "tools")]
+pub mod duties;
+#[cfg(feature = "tools")]
 pub mod eject;
 #[cfg(feature = "tools")]
 pub mod inspect;

@@ -38,6 +38,11 @@ impl CharacterWord {
         self.0 as u16
     }
 
+    /// Whether it is a code such as the current speaker, which [`Host::character`](super::Host::character) resolves.
+    pub const fn needs_engine(self) -> bool {
+        matches!(self.code(), 0x26B2..=0x26B7 | 0x26DE..=0x26E0)
+    }
+
     /// The variant.
     pub const fn variant(self) -> u8 {
         (self.0 >> 16) as u8

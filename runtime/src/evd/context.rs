@@ -112,7 +112,7 @@ impl<'a> Context<'a> {
             0 | 0x26F2 | 0x26F3 => return Some(self.default_character()),
             0x26AC => self.state.hero,
             code @ 0x26AD..=0x26B1 => self.state.party[usize::from(code - 0x26AD)],
-            0x26B2..=0x26B7 | 0x26DE..=0x26E0 => return None,
+            _ if word.needs_engine() => return None,
             code @ 0x26E1..=0x26EA => self.locals[usize::from(code - 0x26E1)] as u16,
             0x26EB..=0x26F1 => 0,
             id => id,

@@ -8,6 +8,8 @@ pub mod check;
 mod dead_ends;
 mod decode;
 pub mod dialect;
+#[cfg(feature = "tools")]
+mod duties;
 pub mod emit;
 pub mod frontend;
 pub mod input;
@@ -48,6 +50,8 @@ pub fn tools(tools: &mut crate::Tools<'_>) {
     tools.offer::<dyn crate::tools::inspect::Viewer>(&Evd);
     #[cfg(feature = "tools")]
     tools.offer::<dyn crate::tools::inspect::xref::References>(&Evd);
+    #[cfg(feature = "tools")]
+    tools.offer::<dyn crate::tools::duties::Duties>(&Evd);
 
     // verify
 }

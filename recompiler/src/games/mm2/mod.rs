@@ -7,6 +7,8 @@ pub mod check;
 #[cfg(feature = "tools")]
 mod dead_ends;
 pub mod decode;
+#[cfg(feature = "tools")]
+mod duties;
 pub mod emit;
 #[cfg(feature = "tools")]
 mod engine;
@@ -49,6 +51,8 @@ pub fn tools(tools: &mut crate::Tools<'_>) {
     tools.offer::<dyn crate::tools::inspect::Viewer>(&Mm2);
     #[cfg(feature = "tools")]
     tools.offer::<dyn crate::tools::inspect::xref::References>(&Mm2);
+    #[cfg(feature = "tools")]
+    tools.offer::<dyn crate::tools::duties::Duties>(&Mm2);
 
     // verify
 }
