@@ -1,6 +1,6 @@
 //! The options that `replay`, `play` and `search` share.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -59,7 +59,6 @@ impl Opened {
         let declared = symbols.declared().iter();
         let places: HashMap<_, _> =
             declared.map(|name| ((name.kind, name.symbol.as_str(), name.id), name.place)).collect();
-        let found = HashSet::<_>::from_iter(symbols.found().iter().map(|it| (it.0, &it.2[..])));
         let numbers = symbols.entries().filter_map(|entry @ (kind, name, id)| {
             let target = match kind {
                 Kind::Flag => Target::Place("flag".into(), id),
@@ -67,21 +66,22 @@ impl Opened {
                 Kind::Variable => Target::Place("var".into(), id),
                 Kind::Item => Target::Place("item".into(), id),
                 Kind("bit" | "byte" | "skill" | "spell") => Target::Place(kind.word().into(), id),
-                Kind("map") => Target::Number(id),
+                Kind("map" | "event" | "music") => Target::Number(id),
                 Kind::Character => Target::Character(id),
                 _ => return None,
             };
-            let source = match places.get(&entry) {
+            let place = places.get(&entry);
+            let source = match place {
                 Some(place) => format!("{file}, {place}"),
-                None if found.contains(&(kind, name)) => "the game's files".into(),
-                None => format!("a name list of {file}"),
+                None => "a name list or the game's files".into(),
             };
-            Some(Symbol { name: name.into(), target, source })
+            Some(Symbol { name: name.into(), target, source, gives_way: place.is_none() })
         });
         let scripts = symbols.scripts().iter().map(|name| Symbol {
             name: name.symbol.clone(),
             target: Target::Script(name.script.clone()),
             source: format!("{file}, {}", name.place),
+            gives_way: false,
         });
         let data = &self.loaded.data;
         Knowledge {

@@ -22,7 +22,7 @@ impl Force {
 
 /// The files that a game was read from.
 pub fn game_files<'a>(loaded: &'a Loaded, config: &'a Config) -> Vec<&'a Path> {
-    loaded.read.iter().chain(&config.path).chain(&config.patch_file).map(AsRef::as_ref).collect()
+    loaded.read.iter().chain(config.files()).chain(&config.patch_file).map(AsRef::as_ref).collect()
 }
 
 /// Refuses outputs that cannot be written, that are among the files `read`, or that are one file.

@@ -2,13 +2,8 @@
 
 use std::fmt;
 
+pub(crate) use evrecomp_runtime::evd::buttons::NAMES as BUTTONS;
 use evrecomp_runtime::mm2::Facing;
-
-/// The pad's buttons, from bit 0 up.
-pub(crate) const BUTTONS: [&str; 16] = [
-    "select", "l3", "r3", "start", "up", "right", "down", "left", "l2", "r2", "l1", "r1",
-    "triangle", "circle", "cross", "square",
-];
 
 pub(crate) const FACINGS: [&str; 4] = ["north", "east", "south", "west"];
 

@@ -29,7 +29,7 @@ impl Kind {
 
     /// Its table in the configuration.
     pub fn plural(self) -> String {
-        format!("{}s", self.0)
+        format!("{}{}", self.0, if self.0 == "music" { "" } else { "s" })
     }
 
     /// A number of this kind, as users write it.
@@ -102,10 +102,10 @@ impl Numbering {
 #[derive(Clone, Debug, Default)]
 pub struct GameNames(pub Vec<(Kind, u32, String)>);
 
-/// The ASCII letters and digits of a name in lower case, with `_` between its words.
+/// The letters and digits of a name in lower case, with `_` between its words.
 pub fn identifier(name: &str) -> String {
-    let name = name.to_ascii_lowercase().replace('\'', "");
-    let words = name.split(|c: char| !c.is_ascii_alphanumeric());
+    let name = name.to_lowercase().replace(['\'', '’'], "");
+    let words = name.split(|c: char| !c.is_alphanumeric());
     Vec::from_iter(words.filter(|word| !word.is_empty())).join("_")
 }
 
@@ -153,7 +153,7 @@ impl Symbols {
         &self.declared
     }
 
-    /// Adds the game's own names, as [`identifier`]s that become constants. Call it last: a name
+    /// Adds the names of a list or of the game, as [`identifier`]s that become constants. Call it last: a name
     /// that means something else already gets its number, so `torch` may become `torch_161`.
     pub fn adopt(&mut self, names: &GameNames) {
         let numbers = self.entries().map(|(kind, name, id)| (identifier(name), Some((kind, id))));

@@ -36,7 +36,7 @@ impl Args {
         crate::terminal::report(&warnings);
         config.symbols.adopt(&names);
         let text = disassemble_release(game, release, &bytes, &config.symbols);
-        let read = read.iter().chain(&tables).chain(&config.path).chain(&config.patch_file);
+        let read = read.iter().chain(&tables).chain(config.files()).chain(&config.patch_file);
         let output = self.force.output(self.output.unwrap_or("-".into()));
         output::write(output, text.as_bytes(), read.map(AsRef::as_ref).collect())?;
         Ok(ExitCode::SUCCESS)

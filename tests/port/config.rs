@@ -252,3 +252,74 @@ fn a_name_means_the_same_as_in_assembly() {
         }
     }
 }
+
+/// A game that uses one number of each kind, with a list for each.
+fn game_with_lists(flags: &str) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let script = "evasm 2 evd\nuse event file 500\nmap_load 171\nbattle_prepare 171:28, 0, 0\n\
+                  dialogue(1) 265/1, 1\ndialogue 2\ninventory 41:1\nset flag(100)\nset flag(101)\nend";
+    write(&folder.path().join("1_01.evasm"), script);
+    let lists = [
+        ("characters", r#"{"0x0000": "None", "0x0109": "Jack"}"#),
+        ("items", r#"{"0x0029": "Jack's Oil", "0x002A": "Map", "0x002B": "???"}"#),
+        ("locations", r#"{"0x00AB": "Theater Vancoor"}"#),
+        ("events", r#"{"0x01F4": "Prologue"}"#),
+        ("music", r#"{"0x001C": "Theater Vancoor"}"#),
+        ("skills", r#"{"0x0001": "火"}"#),
+        ("flags", flags),
+    ];
+    lists.iter().for_each(|(key, json)| write(&folder.path().join(format!("names/{key}.json")), json));
+    let table = lists.map(|(key, _)| format!("{key} = 'names/{key}.json'\n")).concat();
+    write(&folder.path().join("evrecomp.toml"), format!("[lists]\n{table}"));
+    folder
+}
+
+#[test]
+fn a_name_from_a_list_works_everywhere() {
+    let flags = "\u{feff}{\r\n\"0x0065\": \"Door Open\", \"0x0064\": \"Door Open\", \"0xFFFF\": \"Far\"}";
+    let folder = game_with_lists(flags);
+    let ask = |arguments: &[&str]| succeed(evrecomp().current_dir(folder.path()).args(arguments));
+    let has = |text: &str, parts: &[&str]| {
+        parts.iter().for_each(|part| assert!(text.contains(part), "no {part:?} in: {text}"));
+    };
+
+    let (code, warnings) = Build::new(Game::Evd).input(folder.path()).generate().unwrap();
+    assert!(warnings.is_empty() && !code.contains("FAR"), "{warnings:?}");
+    has(&code, &[
+        "s.event_file = events::PROLOGUE", "map: maps::THEATER_VANCOOR", "music: music::THEATER_VANCOOR_28",
+        "character: JACK__1", "character: SELF", "(items::JACKS_OIL, 1)", "(flags::DOOR_OPEN, true)",
+        "(flags::DOOR_OPEN_101, true)", "const U706B: u16 = 1",
+    ]);
+
+    ask(&["asm", "1_01.evasm", "-o", "first.bin"]);
+    let listing = ask(&["disasm", "first.bin"]);
+    has(&listing, &[
+        "use event file prologue", "map_load theater_vancoor", "theater_vancoor:theater_vancoor_28",
+        "jack/1", "jacks_oil:1", "set door_open_101",
+    ]);
+    let bytes = std::fs::read(folder.path().join("first.bin")).unwrap();
+    assert_eq!(evrecomp::asm::assemble(&listing).unwrap().bytes, bytes);
+
+    for name in ["door_open", "Door Open", "theater_vancoor", "map:171", "prologue", "music:28"] {
+        has(&ask(&["xref", "1_01.evasm", name]), &["1_01"]);
+    }
+    let movie = "evrecomp movie 2\ngame evd any\nstart 1_01\nwait 1\nassert door_open and map == theater_vancoor\n";
+    write(&folder.path().join("a.movie"), movie);
+    let goal = "map == theater_vancoor and event_file == prologue";
+    ask(&["replay", "1_01.evasm", "a.movie", "--engine", "interpreter", "--until", goal]);
+}
+
+#[test]
+fn a_bad_list_is_refused_with_its_place() {
+    for (json, parts) in [
+        ("{\n\"door\": \"Door\"}", ["flags.json", "line 2", "\"door\" is no number"]),
+        ("{\"1\": \"Door\",\n}", ["flags.json", "line 2", "trailing comma"]),
+        ("[\"Door\"]", ["flags.json", "line 1", "one JSON object"]),
+    ] {
+        let folder = game_with_lists(json);
+        let error = Build::new(Game::Evd).input(folder.path()).generate().unwrap_err().to_string();
+        assert!(parts.iter().all(|part| error.contains(part)), "{error}");
+    }
+    refused(Game::Evd, "[lists]\nflags = 'none.json'", &["line 2", "none.json"]);
+    refused(Game::Evd, "[lists]\nflag = 'a.json'", &["line 2", "`flags`"]);
+}

@@ -4,6 +4,8 @@ mod guest;
 
 use std::path::{Path, PathBuf};
 
+use evrecomp_runtime::evd::Opcode;
+
 use crate::support::{cargo, checkout, evrecomp, run, succeed};
 use crate::{games, read, write};
 
@@ -100,6 +102,53 @@ fn patches_run_in_written_crates_with_and_without_shards() {
         "before one two after seen lucky NotCompiled\n",
     );
     assert_eq!(output(&port, "patched"), [evd, evd, mm2, mm2].concat());
+
+    // The same port builds the skeletons: for EVD that of every command, condition and trigger.
+    let every = scratch("every");
+    let commands = (0x0A..0xF0).filter(|&number| Opcode(number).is_engine()).flat_map(|number| {
+        [(0, 0), (1, 12), (0x20, 12), (0x40, 12), (0xE0, 12)].map(|(arg, words)| {
+            format!("word {:#x}{}\n", u32::from_le_bytes([number, words, arg, 0x80]), ", 1".repeat(words.into()))
+        })
+    });
+    let conditions = (4..0x14).map(|base| format!("if condition({base}, 0x70000c1, 0x10000000) end\n"));
+    let triggers = (2..14).map(|kind| format!("wait trigger {kind} with 1\n"));
+    let rest = "system(1) += property(hero, 1)\nlocal0 = position(1, 1)\ndefault character speaker\n\
+                marker progress 1\nend";
+    let text: String = commands.chain(conditions).chain(triggers).collect();
+    write(&every.join("1_01.evasm"), format!("evasm 2 evd\n{text}{rest}"));
+    for (game, input) in [("evd", every), ("mm2", checkout("samples/mm2"))] {
+        let file = port.join(format!("src/bin/hosts/{game}.rs"));
+        write(&file, "");
+        succeed(evrecomp().arg("host").arg(input).args(["--crate", "evd_3", "--force", "-o"]).arg(&file));
+        assert!(read(&file).lines().all(|line| line.len() <= 120));
+    }
+    write(&port.join("src/bin/hosts/main.rs"), include_str!("../fixtures/port/hosts.rs"));
+    let finished = run(cargo(&port).args(["run", "--offline", "--quiet", "--bin", "hosts"]));
+    assert_eq!(finished.stderr, "not written yet: dialogue\nnot written yet: inn\n");
+}
+
+#[test]
+fn host_lists_what_a_game_uses_most_used_first() {
+    let game = scratch("duties");
+    write(&game.join("1_01.evasm"), "evasm 2 evd\nfade 1\ndialogue 1\ndialogue 2\nwait dialogue\nend\nrumble 1");
+    write(&game.join("1_02.evasm"), "evasm 2 evd\nif visible(hero) end\nif visible(3) end\ndialogue 1\nend");
+    let listed = succeed(evrecomp().arg("host").arg(&game));
+    let rows = Vec::from_iter(listed.lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" ")));
+    let expected = [
+        "3 2 command dialogue 1_01 at 0x0014",
+        "2 1 condition visible 1_02 at 0x000c",
+        "1 1 command fade 1_01 at 0x000c",
+        "1 1 trigger dialogue 1_01 at 0x0024",
+        "",
+    ];
+    assert_eq!(rows[1..6], expected);
+    let json = succeed(evrecomp().arg("host").arg(&game).arg("--json"));
+    assert_eq!(serde_json::from_str::<serde_json::Value>(&json).unwrap()["used"][1]["uses"], 2);
+
+    let file = game.join("host.rs");
+    write(&file, "// mine");
+    let refused = run(evrecomp().arg("host").arg(&game).arg("-o").arg(&file));
+    assert!(refused.stderr.contains("--force") && read(&file) == "// mine", "{refused:?}");
 }
 
 #[test]

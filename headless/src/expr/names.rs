@@ -10,7 +10,7 @@ use super::{
 const TRUTHS: &[(&str, i64)] = &[("true", 1), ("false", 0)];
 
 /// One game's places, and the user's names.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Names {
     pub families: &'static [Family],
     pub symbols: Symbols,
@@ -19,13 +19,17 @@ pub struct Names {
     /// Whether a word such as `map` is the place even if a symbol has that name. It is in movies,
     /// since a symbol file must not change what a recorded line means.
     pub places_win: bool,
+    /// The symbols over which a place always wins.
+    pub giving_way: Vec<String>,
 }
 
 impl Names {
     pub fn new(families: &'static [Family], symbols: &[Symbol]) -> Names {
-        let mut names =
-            Names { families, symbols: Symbols::default(), words: &[], places_win: false };
-        for Symbol { name, target, source } in symbols {
+        let mut names = Names { families, ..Names::default() };
+        for Symbol { name, target, source, gives_way } in symbols {
+            names
+                .giving_way
+                .extend((*gives_way && names.family(name).is_some()).then(|| name.clone()));
             let meaning = target.meaning(families);
             names.symbols.define(name, Definition { meaning, source: source.clone() });
         }
@@ -119,6 +123,9 @@ impl Names {
     /// Refuses a lone word that is both a place and a symbol for something else.
     pub fn check_is_unshadowed(&self, word: &str) -> Result<(), String> {
         let Some(family) = self.family(word).filter(|it| it.required == 0) else { return Ok(()) };
+        if self.giving_way.iter().any(|name| name == word) {
+            return Ok(());
+        }
         let is_other = |known: &&Definition| match &known.meaning {
             Meaning::Script(_) => false,
             Meaning::Place(place) => family.alias != Some((place.family.name, place.indexes[0])),

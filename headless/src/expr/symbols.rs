@@ -15,6 +15,8 @@ pub struct Symbol {
     pub target: Target,
     /// Where it is defined, for messages.
     pub source: String,
+    /// The user did not choose it, so a place with the same word wins.
+    pub gives_way: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

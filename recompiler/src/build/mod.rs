@@ -178,7 +178,7 @@ impl Build {
 
     fn watch(&self, loaded: &Loaded, config: &Config, out_dir: &Path) -> Result<Watch, Error> {
         let [named, read] = [&self.inputs, &loaded.read]
-            .map(|paths| paths.iter().chain(&config.path).cloned().collect::<Vec<_>>());
+            .map(|paths| paths.iter().chain(config.files()).cloned().collect::<Vec<_>>());
         let mut watch = Watch::new(&named, &read, out_dir)?;
         // The links go in Cargo's folder, never in one of the user's.
         if let (None, Some(scratch)) = (&self.config, std::env::var_os("OUT_DIR")) {

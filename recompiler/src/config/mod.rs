@@ -2,6 +2,7 @@
 
 mod advice;
 mod agree;
+mod lists;
 mod locate;
 mod parse;
 
@@ -10,6 +11,8 @@ use std::path::{Path, PathBuf};
 
 pub use crate::symbols::{Kind, NumberName, ScriptName, Symbols};
 use evrecomp_runtime::{ContentHash, Offset};
+
+pub use lists::List;
 
 use crate::input::{Loaded, Loader};
 use crate::{Diagnostic, Error, Game, Place, Style};
@@ -25,6 +28,8 @@ pub struct Config {
     /// `None` if there is no configuration.
     pub path: Option<PathBuf>,
     pub symbols: Symbols,
+    /// The files whose names [`read`](Self::read) has added to `symbols`.
+    pub lists: Vec<List>,
     pub patches: Vec<Patch>,
     /// Those for scripts whose files are there, but were not given or could not be read.
     pub idle_patches: Vec<Patch>,
@@ -109,8 +114,18 @@ impl Config {
         let text = evrecomp_common::read::text(path, MAX_BYTES).map_err(Error::io(path))?;
         let mut config =
             Config::parse(&text, game).map_err(|error| error.in_file(path.display()))?;
-        config.patch_file = config.patch_file.map(|file| path.with_file_name("").join(file));
-        Ok(Config { path: Some(path.to_owned()), ..config })
+        let named = config.lists.iter_mut().map(|list| &mut list.path).chain(&mut config.patch_file);
+        named.for_each(|file| *file = path.with_file_name("").join(&file));
+        config.path = Some(path.to_owned());
+        for list in &config.lists {
+            config.symbols.adopt(&list.read(&config)?);
+        }
+        Ok(config)
+    }
+
+    /// The configuration and its lists.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.path.iter().chain(self.lists.iter().map(|list| &list.path))
     }
 
     /// The text of the patch file, for a crate that has to hold all its patches.

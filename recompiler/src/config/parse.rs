@@ -1,6 +1,6 @@
 //! The text of a configuration, format version 1.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use evrecomp_runtime::Offset;
@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue, ValueDeserializer};
 use toml::{Spanned, Value};
 
 use super::advice::advice;
-use super::{Config, Kind, NumberName, Patch, ScriptName};
+use super::{Config, Kind, List, NumberName, Patch, ScriptName};
 use crate::symbols::{Numbering, identifier};
 use crate::text::did_you_mean;
 use crate::{Diagnostic, Game, Place, Style};
@@ -29,6 +29,7 @@ struct Versioned {
 struct Version1 {
     version: u32,
     patch_file: Option<String>,
+    lists: Table<String>,
     scripts: Table<String>,
     patch: Vec<PatchEntry>,
     hook: Vec<PatchEntry>,
@@ -81,6 +82,9 @@ impl Config {
                 let (place, id) = (text.place(value.span().start), text.id(kind, value)?);
                 config.symbols.declare(NumberName { symbol, kind, id, place });
             }
+        }
+        for (key, path) in in_file_order(file.lists) {
+            config.lists.push(text.list(&key, path)?);
         }
         for (symbol, script) in in_file_order(file.scripts) {
             let place = text.place(script.span().start);
@@ -164,6 +168,18 @@ impl Text<'_> {
                 &format!("use {}", own.ranges()),
             )),
         }
+    }
+
+    fn list(&self, key: &str, path: Spanned<String>) -> Result<List, Diagnostic> {
+        // What modding tools call the list of maps.
+        let table = if key == "locations" { "maps" } else { key };
+        let Some(numbering) = self.kinds.iter().find(|it| it.kind.plural() == table).cloned() else {
+            let tables = BTreeSet::from_iter(self.kinds.iter().map(|it| it.kind.plural()));
+            let known = Vec::from_iter(tables.iter().map(String::as_str).chain(["locations"]));
+            let help = did_you_mean(key, known.clone()).unwrap_or(format!("use {}", known.join(", ")));
+            return Err(self.error(path.span(), format!("there is no list of {key:?}")).help(help));
+        };
+        Ok(List { numbering, place: self.place(path.span().start), path: path.into_inner().into() })
     }
 
     fn patch(&self, entry: PatchEntry, is_hook: bool) -> Result<Patch, Diagnostic> {

@@ -43,6 +43,11 @@ impl CharacterWord {
         matches!(self.code(), 0x26B2..=0x26B7 | 0x26DE..=0x26E0)
     }
 
+    /// The same id or code with this variant.
+    pub const fn in_variant(self, variant: u8) -> Self {
+        Self(self.code() as u32 | (variant as u32) << 16)
+    }
+
     /// The variant.
     pub const fn variant(self) -> u8 {
         (self.0 >> 16) as u8

@@ -4,7 +4,7 @@ use evrecomp_runtime::ContentHash;
 use evrecomp_runtime::evd::Game;
 
 use super::dialect::{Question, Test};
-use super::{Evd, File, INLINE_SEEK_ROWS};
+use super::{Evd, File, INLINE_SEEK_ROWS, kinds};
 use crate::emit::{Constant, Printer, Scope};
 use crate::game::{Frontend, GameData, Instrumentation, Ready, ScriptRef};
 use crate::ir::Function;
@@ -57,6 +57,10 @@ impl Frontend for Evd {
             Numbering::new(Kind::Value, [1..=255, 1000..=1009]),
             Numbering::new(Kind::Character, [0..=0xFFFF]),
             Numbering::new(Kind::Item, [0..=0xFFFF]),
+            Numbering::new(kinds::MAP, [0..=0xFFFF]),
+            Numbering::new(kinds::EVENT, [0..=0xFFFF]),
+            Numbering::new(kinds::MUSIC, [0..=0xFFFF]),
+            Numbering::new(kinds::SKILL, [0..=0xFFFF]),
         ]
     }
 
@@ -71,6 +75,10 @@ impl Frontend for Evd {
                 plain("characters", &path("Character"), format!("{}({id})", path("Character::new")))
             }
             Kind::Item => plain("items", "u16", id.to_string()),
+            kinds::MAP => plain("maps", "u16", id.to_string()),
+            kinds::EVENT => plain("events", "u16", id.to_string()),
+            kinds::MUSIC => plain("music", "u16", id.to_string()),
+            kinds::SKILL => plain("skills", "u16", id.to_string()),
             _ => return None,
         })
     }

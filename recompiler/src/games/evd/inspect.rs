@@ -6,7 +6,7 @@ use evrecomp_runtime::Offset;
 use evrecomp_runtime::evd::{Address, Flag, StartMode};
 
 use super::dialect::Exit;
-use super::{Evd, FIRST_COMMAND, MarkerEntry, decode, xref};
+use super::{Evd, FIRST_COMMAND, MarkerEntry, decode, kinds, xref};
 use crate::game::GameData;
 use crate::symbols::Kind;
 use crate::tools::inspect::xref::{Collector, Engine, Numbers, References, Role, Subject};
@@ -47,6 +47,7 @@ impl References for Evd {
             words: locals.chain(fixed.map(|(word, id)| (word.into(), id))).collect(),
             ..Numbers::new(Kind::Value, [0..=255, 1000..=1009, 1100..=1102])
         };
+        let named = |kind| Numbers { stored: false, ..Numbers::new(kind, [0..=0xFFFF]) };
         vec![
             Numbers::new(Kind::Flag, [0..=u32::from(Flag::COUNT) - 1]),
             values,
@@ -55,6 +56,9 @@ impl References for Evd {
                 ..Numbers::new(Kind::Character, [0..=0xFFFF])
             },
             Numbers::new(Kind::Item, [0..=0xFFFF]),
+            Numbers { abbreviations: &["location"], ..named(kinds::MAP) },
+            named(kinds::EVENT),
+            named(kinds::MUSIC),
         ]
     }
 

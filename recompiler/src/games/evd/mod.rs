@@ -15,6 +15,7 @@ pub mod frontend;
 pub mod input;
 #[cfg(feature = "tools")]
 mod inspect;
+mod kinds;
 mod lift;
 mod notes;
 mod passes;

@@ -7,6 +7,7 @@ use evrecomp_runtime::evd::table::{Datum, Effect, Field, Use, active};
 use evrecomp_runtime::evd::{Address, CharacterWord, Command, Domain, Launch, Query, StartMode};
 
 use super::dialect::*;
+use super::kinds;
 use crate::config::Kind;
 use crate::ir::{Function, Terminator};
 use crate::tools::inspect::xref::{Certainty, Collector, Role, Subject};
@@ -70,6 +71,7 @@ impl Walker<'_, '_> {
             | Op::SetCharacterFrom(source, _)
             | Op::TableSeek { key: source, .. } => self.read(source),
             Op::TestTrigger(_) | Op::SetLastTest(_) => self.value(Role::Writes, LAST_TEST),
+            Op::UseEventFile(file) => self.out.number(Role::Uses, kinds::EVENT, file),
             Op::SetCharacter(character) => self.character(character),
             Op::Start(launch, _) => self.launch(Role::Starts, launch),
             Op::Stop(launch) => self.launch(Role::Stops, launch),
@@ -183,7 +185,10 @@ impl Walker<'_, '_> {
                         self.out.any(Role::Reads, Kind::Item, "it counts any item")
                     }
                     Use::CountsItem => self.out.number(Role::Reads, Kind::Item, id),
-                    Use::MaybeValue | Use::Map | Use::Action(_) => {}
+                    Use::Map => self.out.number(Role::Uses, kinds::MAP, id),
+                    Use::AsksMap => self.out.number(Role::Tests, kinds::MAP, id),
+                    Use::Music => self.out.number(Role::Uses, kinds::MUSIC, id),
+                    Use::MaybeValue | Use::Action(_) => {}
                 }
             }
         }

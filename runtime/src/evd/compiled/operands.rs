@@ -23,6 +23,8 @@ pub const IN_LOCAL7: CharacterWord = CharacterWord(0x26E8);
 pub const IN_LOCAL8: CharacterWord = CharacterWord(0x26E9);
 pub const IN_LOCAL9: CharacterWord = CharacterWord(0x26EA);
 
+pub const ANY_ITEM: u16 = 0;
+
 /// The parts of the clock.
 pub const SECONDS: u8 = 1;
 pub const MINUTES: u8 = 2;

@@ -71,8 +71,8 @@ table! {
     0x16 BATTLE_PREPARE "battle_prepare"
         /// Sets up the next battle. `rest` begins with a word for each finish check in use.
         BattlePrepare {
-            map: u16 = Next(0, 15), music: u16 = Bits(16, 31), options: u32 = Words,
-            finish_checks: u32 = Words, rest: &'a [u32] = Rest(Open),
+            map: u16 = Next(0, 15) => [Map], music: u16 = Bits(16, 31) => [Music],
+            options: u32 = Words, finish_checks: u32 = Words, rest: &'a [u32] = Rest(Open),
         } open(Always);
     0x17 BATTLE_ROSTER_ADD "battle_roster_add" /// Adds a character to the next battle.
         BattleRosterAdd { character: CharacterWord = Leading, parameters: [u32; 3] = Words };

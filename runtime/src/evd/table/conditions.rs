@@ -57,7 +57,7 @@ table! {
     0x0C ON_MAP "on_map"
         /// Whether a map is the character's (`place` 0), or is in background slot `place - 1`.
         OnMap {
-            character: CharacterWord = Bits(0, 23), map: u16 = Bits(32, 47) => [Map],
+            character: CharacterWord = Bits(0, 23), map: u16 = Bits(32, 47) => [AsksMap],
             place: u8 = Bits(61, 63),
         };
     0x0D ON_LIST "on_list" /// Whether this is the character's current or previous schedule list.

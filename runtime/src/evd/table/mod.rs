@@ -141,6 +141,8 @@ pub enum Use {
     Flag,
     Character,
     Map,
+    AsksMap,
+    Music,
     GivesItem,
     TakesItem,
     /// Item 0 is any.

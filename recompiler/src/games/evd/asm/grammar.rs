@@ -2,11 +2,13 @@
 
 use std::sync::LazyLock;
 
-use crate::tools::asm::syntax::{Grammar, Rule};
+use crate::games::evd::kinds;
+use crate::tools::asm::syntax::{Grammar, Rule, Vocabulary};
 
 pub static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
     let keywords = ["if", "goto", "table", "word", "byte", "continue", "over", "bits", "unlisted"];
-    Grammar::new(RULES, &keywords)
+    let kinds = vec![kinds::MAP, kinds::EVENT, kinds::MUSIC];
+    Grammar::with(RULES, &keywords, Vocabulary { kinds, ..Vocabulary::default() })
 });
 
 /// A header with this opcode and count of operands.
@@ -39,7 +41,7 @@ const COMMAND: &[(u128, &str)] = &[
     (op(0x03, 1) | 1 << 32 | 3 << 22, "cancel timer{trigger_bits 16..21 48..63}"),
     (op(0x03, 1), "{verb 22..23} {trigger 32..39}{trigger_bits 16..21 48..63}"),
     (op(0x03, 2), "{verb 22..23} {trigger 32..39}{trigger_bits 16..21 48..63} with {word 64..95}"),
-    (op(0x06, 1), "use event file {u 32..46 16}"),
+    (op(0x06, 1), "use event file {event 32..46 16}"),
     (0x0D, "seek {seek 19} {key 8..18 32..63}[ mode {u 21..23}]"),
     (op(0x10, 1) | 1 << 48, "set {flag 32..47}"),
     (op(0x10, 1), "clear {flag 32..47}"),
@@ -97,7 +99,7 @@ const TEST: &[(u128, &str)] = &[
         "faces({character 0..23}, {u 48..52}, {u 53..59}[, target {u 60..62}][, heading{1 63}])",
     ),
     (base(0x0A), "running([{mode 24..31}{1 63} ]{number 32..47 61}[ for {character 0..23}{1 62}])"),
-    (base(0x0C), "on_map({character 0..23}, {u 32..47}[, background {u 61..63}])"),
+    (base(0x0C), "on_map({character 0..23}, {map 32..47}[, background {u 61..63}])"),
     (base(0x0D), "on_list({character 0..23}, {u 32..62}[, previous{1 63}])"),
     (base(0x0E), "visible({character 0..23})"),
     (base(0x0F), "battle_result({u 0..15})"),
@@ -158,6 +160,10 @@ const RULES: &[Rule] = &[
     ("flag_id", &[(0, "{@flag 0..15}"), (0, "{u 0..15}")]),
     ("flags", &[(0, "{flag 0..15}"), (0, "flags({flag_id 0..15}, {n 16..31})")]),
     ("item", &[(0, "{@item 0..15}"), (0, "{u 0..15}")]),
+    ("map", &[(0, "{@map 0..15}"), (0, "{u 0..15}")]),
+    ("event", &[(0, "{@event 0..15}"), (0, "{u 0..15}")]),
+    ("music", &[(0, "{@music 0..15}"), (0, "{u 0..15}")]),
+    ("arena", &[(0, "{map 0..15}:{music 16..31}")]),
     ("value", &[
         (0, "{@value 0..31}"), (0, "random"),
         (1000, "local0"), (1001, "local1"), (1002, "local2"), (1003, "local3"), (1004, "local4"),
@@ -175,6 +181,7 @@ const RULES: &[Rule] = &[
     ("word", &[
         (0, "{u 0..15}"), (0, "{point 0..31}"), (0, "{x 0..31}"), (0, "{s 0..31}"),
         (0, "{halves 0..31}"), (0, "{character 0..23}"), (0, "{@item 0..31}"),
-        (0, "{@flag 0..31}"), (0, "{value 0..31}"),
+        (0, "{@flag 0..31}"), (0, "{value 0..31}"), (0, "{arena 0..31}"), (0, "{@map 0..31}"),
+        (0, "{@event 0..31}"), (0, "{@music 0..31}"),
     ]),
 ];

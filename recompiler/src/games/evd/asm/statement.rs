@@ -165,6 +165,7 @@ fn rule(field: Option<&Field>, arg: u8, word: u32) -> Option<&'static str> {
     field?.uses(arg).find_map(|purpose| match purpose {
         Use::Character => Some("character"),
         Use::GivesItem | Use::TakesItem => Some("halves"),
+        Use::Map => Some(if word > 0xFFFF { "arena" } else { "map" }),
         Use::Flag => Some("flag_id"),
         Use::ReadsValue | Use::WritesValue if (1..=0xFFFF).contains(&word) => Some("value"),
         _ => None,

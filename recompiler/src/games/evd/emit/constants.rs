@@ -23,7 +23,7 @@ const OUR_PREFIXES: [&str; 10] = [
     "BAND_MODE_",
 ];
 const OUR_NAMES: &str = "START ON_STOP SCRIPT PATCH END SELF HERO PARTY1 PARTY2 PARTY3 PARTY4 \
-    PARTY5 SPEAKER CHOICE SECONDS MINUTES HOURS DAYS HOUR GIVE TAKE RELEASE JOIN LEAD";
+    PARTY5 SPEAKER CHOICE ANY_ITEM SECONDS MINUTES HOURS DAYS HOUR GIVE TAKE RELEASE JOIN LEAD";
 
 pub struct Constants {
     /// The resume points that are named after their marker, and the start.
@@ -83,9 +83,13 @@ impl Constants {
         name
     }
 
-    /// The word of the character at this path. No name of a user's ends in `_`.
-    pub fn character(&mut self, path: &str) -> String {
+    /// The word of the character at this path. No name of a user's ends in `_` or has two in a row.
+    pub fn character(&mut self, path: &str, variant: u8) -> String {
         let name = path.trim_start_matches("characters::");
+        if variant != 0 {
+            let word = || code![path, ".word().in_variant(", variant, ")"];
+            return self.define(format!("{name}__{variant}"), "CharacterWord", word);
+        }
         let is_ours = OUR_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
             || OUR_NAMES.split(' ').any(|ours| ours == name);
         let name = format!("{name}{}", if is_ours { "_" } else { "" });

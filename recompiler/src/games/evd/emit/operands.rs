@@ -28,8 +28,12 @@ impl EvdSyntax<'_, '_> {
     }
 
     pub fn character(&mut self, word: CharacterWord) -> String {
-        if let Some(path) = self.scope.constant(Kind::Character, word.0) {
-            return self.constants.character(&path);
+        // A list may call character 0 nobody, but the word 0 is the script's own character.
+        if word.code() != 0
+            && word.0 >> 24 == 0
+            && let Some(path) = self.scope.constant(Kind::Character, word.code())
+        {
+            return self.constants.character(&path, word.variant());
         }
         match word.0 {
             0 => "SELF".into(),

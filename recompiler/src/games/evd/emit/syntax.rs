@@ -11,7 +11,7 @@ use super::operands::{clock_parts, inheritance, number, pad, start_mode, status,
 use super::views::with_spare;
 use crate::emit::{Expr, Layout, Scope, Syntax, absolute};
 use crate::games::evd::dialect::*;
-use crate::games::evd::{Comparison, SeekTable};
+use crate::games::evd::{Comparison, SeekTable, kinds};
 use crate::ir::{Arm, Function, Statement};
 use crate::{call, code, s};
 
@@ -144,7 +144,10 @@ impl Syntax<Evd> for EvdSyntax<'_, '_> {
             }
             Op::SetLastTest(fired) => s!("set_triggered", fired),
             Op::CancelWaits(kind) => s!("cancel_waits", trigger_kind(kind)),
-            Op::UseEventFile(file) => code![Expr::member("event_file"), " = ", file],
+            Op::UseEventFile(file) => {
+                let name = self.scope.constant(kinds::EVENT, file);
+                code![Expr::member("event_file"), " = ", name.unwrap_or_else(|| file.to_string())]
+            }
             Op::SetCharacter(word) => s!("set_character", at, self.character(word)),
             Op::SetCharacterFrom(source, variant) => {
                 let word = call!("character_word", self.source(source, at), variant);

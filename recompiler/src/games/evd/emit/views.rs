@@ -7,6 +7,7 @@ use super::operands::{number, trigger_kind};
 use super::syntax::EvdSyntax;
 use crate::emit::{Expr, Layout};
 use crate::games::evd::dialect::EngineCommand;
+use crate::games::evd::kinds;
 use crate::{call, code, s, symbols};
 
 /// Spells the fields of the views in one statement.
@@ -135,15 +136,13 @@ impl Speller<'_, '_, '_> {
         let scope = &mut *self.syntax.scope;
         let named = field.uses(arg).find_map(|purpose| match purpose {
             Use::Action(names) => names.get(id as usize).map(|&name| name.to_owned()),
-            Use::GivesItem | Use::TakesItem | Use::CountsItem => {
-                scope.constant(symbols::Kind::Item, id)
-            }
+            Use::CountsItem if id == 0 => Some("ANY_ITEM".into()),
             Use::Flag => Some(scope.constant(symbols::Kind::Flag, id)? + ".0"),
             Use::ReadsValue | Use::WritesValue if id <= u8::MAX.into() => {
                 let width = if field.kind == Kind::U32 { "u32" } else { "u16" };
                 Some(format!("{}.0 as {width}", scope.constant(symbols::Kind::Value, id)?))
             }
-            _ => None,
+            _ => scope.constant(kinds::of(purpose)?, id),
         });
         match named {
             Some(name) => name.into(),
