@@ -41,6 +41,8 @@ pub fn encode(letter: char) -> Option<impl Iterator<Item = u8>> {
     let (lead, last) = match u32::from(letter) {
         code @ ..=0x7F => (None, code as u8),
         code @ HALF_WIDTH..=0xFF9F => (None, (code - HALF_WIDTH) as u8 + 0xA1),
+        // Stray bytes read as this, and a search for it would go through the whole table.
+        0xFFFD => return None,
         _ => letters::ROWS.iter().find_map(|&(row, cells)| {
             let (pair, second) = ((row - 1) / 2, (row - 1) % 2);
             let cell = 94 * second + cells[..cells.find(letter)?].chars().count() as u8;
