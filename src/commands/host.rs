@@ -15,7 +15,9 @@ use crate::terminal::{self, count};
 
 /// List the commands, conditions and services that a port must implement, and write a Host skeleton
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  evrecomp host radiata.iso\n  evrecomp host games/mm2 -o src/host.rs")]
+#[command(
+    after_help = "Examples:\n  evrecomp host radiata.iso\n  evrecomp host games/mm2 -o src/host.rs"
+)]
 pub struct Args {
     /// A disc image, a game's folder, or single files
     #[arg(required = true, value_name = "INPUT")]
@@ -52,9 +54,14 @@ impl Args {
         let code = ExitCode::from(u8::from(loaded.has_errors()));
 
         if let Some(path) = &self.output {
-            let runtime = self.scripts_crate.map_or("evrecomp_runtime".into(), |name| name + "::runtime");
+            let runtime =
+                self.scripts_crate.map_or("evrecomp_runtime".into(), |name| name + "::runtime");
             let read = loaded.read.iter().map(AsRef::as_ref).collect();
-            output::write(self.force.output(path), skeleton(data, &used, &runtime)?.as_bytes(), read)?;
+            output::write(
+                self.force.output(path),
+                skeleton(data, &used, &runtime)?.as_bytes(),
+                read,
+            )?;
             if path.as_os_str() == "-" {
                 return Ok(code);
             }
@@ -65,7 +72,11 @@ impl Args {
                 let first = json!({ "script": first.0, "offset": first.1.0 });
                 json!({ "kind": what.kind, "name": what.name, "uses": uses, "scripts": scripts, "first": first })
             }));
-            writeln!(out, "{}", ascii(&format!("{:#}", json!({ "game": data.game.id(), "used": duties }))))?;
+            writeln!(
+                out,
+                "{}",
+                ascii(&format!("{:#}", json!({ "game": data.game.id(), "used": duties })))
+            )?;
         } else {
             write_table(&mut out, &used)?;
             writeln!(out, "\n{}: {} to implement.", data.game, count(used.len(), "thing"))?;
@@ -73,7 +84,9 @@ impl Args {
         out.flush()?;
         match self.output {
             Some(path) => notify!("Wrote a host to {}.", printable(&path.to_string_lossy())),
-            None if !self.json => notify!("Pass `-o src/host.rs` to write a host with an arm for each."),
+            None if !self.json => {
+                notify!("Pass `-o src/host.rs` to write a host with an arm for each.")
+            }
             None => {}
         }
         Ok(code)

@@ -268,7 +268,9 @@ fn game_with_lists(flags: &str) -> tempfile::TempDir {
         ("skills", r#"{"0x0001": "火"}"#),
         ("flags", flags),
     ];
-    lists.iter().for_each(|(key, json)| write(&folder.path().join(format!("names/{key}.json")), json));
+    lists
+        .iter()
+        .for_each(|(key, json)| write(&folder.path().join(format!("names/{key}.json")), json));
     let table = lists.map(|(key, _)| format!("{key} = 'names/{key}.json'\n")).concat();
     write(&folder.path().join("evrecomp.toml"), format!("[lists]\n{table}"));
     folder
@@ -276,7 +278,8 @@ fn game_with_lists(flags: &str) -> tempfile::TempDir {
 
 #[test]
 fn a_name_from_a_list_works_everywhere() {
-    let flags = "\u{feff}{\r\n\"0x0065\": \"Door Open\", \"0x0064\": \"Door Open\", \"0xFFFF\": \"Far\"}";
+    let flags =
+        "\u{feff}{\r\n\"0x0065\": \"Door Open\", \"0x0064\": \"Door Open\", \"0xFFFF\": \"Far\"}";
     let folder = game_with_lists(flags);
     let ask = |arguments: &[&str]| succeed(evrecomp().current_dir(folder.path()).args(arguments));
     let has = |text: &str, parts: &[&str]| {
@@ -285,18 +288,34 @@ fn a_name_from_a_list_works_everywhere() {
 
     let (code, warnings) = Build::new(Game::Evd).input(folder.path()).generate().unwrap();
     assert!(warnings.is_empty() && !code.contains("FAR"), "{warnings:?}");
-    has(&code, &[
-        "s.event_file = events::PROLOGUE", "map: maps::THEATER_VANCOOR", "music: music::THEATER_VANCOOR_28",
-        "character: JACK__1", "character: SELF", "(items::JACKS_OIL, 1)", "(flags::DOOR_OPEN, true)",
-        "(flags::DOOR_OPEN_101, true)", "const U706B: u16 = 1",
-    ]);
+    has(
+        &code,
+        &[
+            "s.event_file = events::PROLOGUE",
+            "map: maps::THEATER_VANCOOR",
+            "music: music::THEATER_VANCOOR_28",
+            "character: JACK__1",
+            "character: SELF",
+            "(items::JACKS_OIL, 1)",
+            "(flags::DOOR_OPEN, true)",
+            "(flags::DOOR_OPEN_101, true)",
+            "const U706B: u16 = 1",
+        ],
+    );
 
     ask(&["asm", "1_01.evasm", "-o", "first.bin"]);
     let listing = ask(&["disasm", "first.bin"]);
-    has(&listing, &[
-        "use event file prologue", "map_load theater_vancoor", "theater_vancoor:theater_vancoor_28",
-        "jack/1", "jacks_oil:1", "set door_open_101",
-    ]);
+    has(
+        &listing,
+        &[
+            "use event file prologue",
+            "map_load theater_vancoor",
+            "theater_vancoor:theater_vancoor_28",
+            "jack/1",
+            "jacks_oil:1",
+            "set door_open_101",
+        ],
+    );
     let bytes = std::fs::read(folder.path().join("first.bin")).unwrap();
     assert_eq!(evrecomp::asm::assemble(&listing).unwrap().bytes, bytes);
 

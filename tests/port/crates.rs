@@ -107,10 +107,15 @@ fn patches_run_in_written_crates_with_and_without_shards() {
     let every = scratch("every");
     let commands = (0x0A..0xF0).filter(|&number| Opcode(number).is_engine()).flat_map(|number| {
         [(0, 0), (1, 12), (0x20, 12), (0x40, 12), (0xE0, 12)].map(|(arg, words)| {
-            format!("word {:#x}{}\n", u32::from_le_bytes([number, words, arg, 0x80]), ", 1".repeat(words.into()))
+            format!(
+                "word {:#x}{}\n",
+                u32::from_le_bytes([number, words, arg, 0x80]),
+                ", 1".repeat(words.into())
+            )
         })
     });
-    let conditions = (4..0x14).map(|base| format!("if condition({base}, 0x70000c1, 0x10000000) end\n"));
+    let conditions =
+        (4..0x14).map(|base| format!("if condition({base}, 0x70000c1, 0x10000000) end\n"));
     let triggers = (2..14).map(|kind| format!("wait trigger {kind} with 1\n"));
     let rest = "system(1) += property(hero, 1)\nlocal0 = position(1, 1)\ndefault character speaker\n\
                 marker progress 1\nend";
@@ -119,7 +124,13 @@ fn patches_run_in_written_crates_with_and_without_shards() {
     for (game, input) in [("evd", every), ("mm2", checkout("samples/mm2"))] {
         let file = port.join(format!("src/bin/hosts/{game}.rs"));
         write(&file, "");
-        succeed(evrecomp().arg("host").arg(input).args(["--crate", "evd_3", "--force", "-o"]).arg(&file));
+        succeed(
+            evrecomp()
+                .arg("host")
+                .arg(input)
+                .args(["--crate", "evd_3", "--force", "-o"])
+                .arg(&file),
+        );
         assert!(read(&file).lines().all(|line| line.len() <= 120));
     }
     write(&port.join("src/bin/hosts/main.rs"), include_str!("../fixtures/port/hosts.rs"));
@@ -130,10 +141,18 @@ fn patches_run_in_written_crates_with_and_without_shards() {
 #[test]
 fn host_lists_what_a_game_uses_most_used_first() {
     let game = scratch("duties");
-    write(&game.join("1_01.evasm"), "evasm 2 evd\nfade 1\ndialogue 1\ndialogue 2\nwait dialogue\nend\nrumble 1");
-    write(&game.join("1_02.evasm"), "evasm 2 evd\nif visible(hero) end\nif visible(3) end\ndialogue 1\nend");
+    write(
+        &game.join("1_01.evasm"),
+        "evasm 2 evd\nfade 1\ndialogue 1\ndialogue 2\nwait dialogue\nend\nrumble 1",
+    );
+    write(
+        &game.join("1_02.evasm"),
+        "evasm 2 evd\nif visible(hero) end\nif visible(3) end\ndialogue 1\nend",
+    );
     let listed = succeed(evrecomp().arg("host").arg(&game));
-    let rows = Vec::from_iter(listed.lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" ")));
+    let rows = Vec::from_iter(
+        listed.lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" ")),
+    );
     let expected = [
         "3 2 command dialogue 1_01 at 0x0014",
         "2 1 condition visible 1_02 at 0x000c",

@@ -56,7 +56,7 @@ impl<const STYLE: Style> Engine<STYLE> {
 
 impl<const STYLE: Style> Host for Engine<STYLE> {
     /// `walk` compiles to what a port writes: a `match` with an arm for each variant.
-    #[inline]
+    #[inline(always)]
     fn command(&mut self, _: &mut Context<'_>, command: Command<'_>) {
         match STYLE {
             WANTS_WORDS => command.encode(&mut self.queue),

@@ -5,8 +5,18 @@ use std::ops::Range;
 
 use crate::text::did_you_mean;
 
-const KEYS: [&str; 10] =
-    ["version", "patch_file", "lists", "scripts", "patch", "hook", "script", "hash", "function", "offset"];
+const KEYS: [&str; 10] = [
+    "version",
+    "patch_file",
+    "lists",
+    "scripts",
+    "patch",
+    "hook",
+    "script",
+    "hash",
+    "function",
+    "offset",
+];
 
 /// What to do about the TOML reader's `message`, which points at `span` of `text`. `tables`
 /// are the keys that name numbers.

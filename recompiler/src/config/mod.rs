@@ -114,7 +114,8 @@ impl Config {
         let text = evrecomp_common::read::text(path, MAX_BYTES).map_err(Error::io(path))?;
         let mut config =
             Config::parse(&text, game).map_err(|error| error.in_file(path.display()))?;
-        let named = config.lists.iter_mut().map(|list| &mut list.path).chain(&mut config.patch_file);
+        let named =
+            config.lists.iter_mut().map(|list| &mut list.path).chain(&mut config.patch_file);
         named.for_each(|file| *file = path.with_file_name("").join(&file));
         config.path = Some(path.to_owned());
         for list in &config.lists {

@@ -173,10 +173,12 @@ impl Text<'_> {
     fn list(&self, key: &str, path: Spanned<String>) -> Result<List, Diagnostic> {
         // What modding tools call the list of maps.
         let table = if key == "locations" { "maps" } else { key };
-        let Some(numbering) = self.kinds.iter().find(|it| it.kind.plural() == table).cloned() else {
+        let Some(numbering) = self.kinds.iter().find(|it| it.kind.plural() == table).cloned()
+        else {
             let tables = BTreeSet::from_iter(self.kinds.iter().map(|it| it.kind.plural()));
             let known = Vec::from_iter(tables.iter().map(String::as_str).chain(["locations"]));
-            let help = did_you_mean(key, known.clone()).unwrap_or(format!("use {}", known.join(", ")));
+            let help =
+                did_you_mean(key, known.clone()).unwrap_or(format!("use {}", known.join(", ")));
             return Err(self.error(path.span(), format!("there is no list of {key:?}")).help(help));
         };
         Ok(List { numbering, place: self.place(path.span().start), path: path.into_inner().into() })

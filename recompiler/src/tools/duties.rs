@@ -79,7 +79,8 @@ pub fn survey(data: &GameData, progress: &(dyn Fn() + Sync)) -> Result<Vec<Used>
         for script in data.scripts_of(source) {
             let mut own = BTreeSet::new();
             for (offset, duty) in BTreeSet::from_iter(game.of_script(data, &script)?) {
-                let count = counts.entry(duty).or_insert_with(|| (0, 0, (script.name.clone(), offset)));
+                let count =
+                    counts.entry(duty).or_insert_with(|| (0, 0, (script.name.clone(), offset)));
                 count.0 += usize::from(seen.insert((offset, duty)));
                 count.1 += usize::from(own.insert(duty));
             }
@@ -117,7 +118,9 @@ pub fn skeleton(data: &GameData, used: &[Used], runtime: &str) -> Result<String,
         };
         let (group, result) = slot.split_once(' ').unwrap_or((slot, ""));
         for duty in used.iter().filter(|it| it.group == group) {
-            arm(duty, result, indent.len()).lines().for_each(|line| _ = writeln!(out, "{indent}{line}"));
+            arm(duty, result, indent.len())
+                .lines()
+                .for_each(|line| _ = writeln!(out, "{indent}{line}"));
         }
     }
     Ok(out)

@@ -230,7 +230,10 @@ impl CommandView<'_> {
             words.extend_from_slice(operands);
         }
         let mut writer = Writer::new(arg, |word| words.push(word));
-        self.bare().walk(|place, datum| writer.field(place, datum));
+        self.bare().walk(
+            #[inline(always)]
+            |place, datum| writer.field(place, datum),
+        );
         writer.finish();
         if let CommandView::Spare(_, _, spare @ [_, ..]) = *self {
             words.resize(start + spare.len(), 0);

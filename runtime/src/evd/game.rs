@@ -109,6 +109,8 @@ impl Code {
 #[derive(Clone)]
 struct Label {
     name: Cow<'static, str>,
+    /// Where starts find it, if its name is a start name.
+    address: Option<Address>,
     hash: ContentHash,
     /// A hash of name and content together.
     identity: u64,
@@ -231,6 +233,10 @@ impl Game {
         Game(Shared::new(Library { by_address: BTreeMap::new(), ..Library::clone(&self.0) }))
     }
 
+    pub(super) fn address(&self, script: ScriptId) -> Option<Address> {
+        self.0.labels[script.index()].address
+    }
+
     pub(super) fn identity(&self, script: ScriptId) -> u64 {
         self.0.labels[script.index()].identity
     }
@@ -281,7 +287,8 @@ fn identity(name: &str, content: ContentHash) -> u64 {
 
 impl Library {
     fn insert(&mut self, name: Cow<'static, str>, hash: ContentHash, code: Code) -> ScriptId {
-        let label = Label { name: name.clone(), hash, identity: identity(&name, hash) };
+        let address = name.parse().ok();
+        let label = Label { name: name.clone(), address, hash, identity: identity(&name, hash) };
         if let Some(&script) = self.by_name.get(&name) {
             (self.code[script.index()], self.labels[script.index()]) = (code, label);
             return script;
@@ -289,7 +296,7 @@ impl Library {
         let script = ScriptId(self.code.len() as u32);
         self.code.push(code);
         self.labels.push(label);
-        self.by_address.extend(name.parse().map(|address| (address, script)));
+        self.by_address.extend(address.map(|address| (address, script)));
         self.by_name.insert(name, script);
         script
     }

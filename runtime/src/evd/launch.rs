@@ -2,7 +2,9 @@
 //! this can be linked at build time.
 
 use super::compiled::{Entry, Faulted, Flow};
-use super::slot::Slot;
+use super::game::Code;
+use super::sleep::Sleepers;
+use super::slot::{Slot, Slots};
 use super::*;
 use crate::Offset;
 
@@ -172,19 +174,8 @@ impl Script<'_> {
     }
 
     /// Starts the script that `request` names in the free `slot`, and says whether that worked.
-    pub(super) fn launch(&mut self, slot: SlotId, request: Request) -> bool {
-        self.cx
-            .game
-            .find(request, &self.cx.state)
-            .is_some_and(|script| self.launch_script(slot, script, request))
-    }
-
-    pub(super) fn launch_script(
-        &mut self,
-        slot: SlotId,
-        script: ScriptId,
-        request: Request,
-    ) -> bool {
+    fn launch(&mut self, slot: SlotId, request: Request) -> bool {
+        let Some(script) = self.cx.game.find(request, &self.cx.state) else { return false };
         let started = self.fill(slot, script, request);
         if started && self.cx.game.code(script).at_once() {
             self.nested_slice(slot);
@@ -192,28 +183,8 @@ impl Script<'_> {
         started
     }
 
-    /// Puts a script in a free slot, unless its header refuses a duplicate that is live.
-    fn fill(
-        &mut self,
-        slot: SlotId,
-        script: ScriptId,
-        Request { mode, number, character }: Request,
-    ) -> bool {
-        let (by_number, by_character) = self.cx.game.code(script).duplicate_scope();
-        let is_duplicate = |other: &Slot| {
-            (!by_number || other.mode == mode && other.number == number)
-                && (!by_character || other.character == character)
-        };
-        if (by_number || by_character)
-            && let Some(duplicate) = self.cx.slots.find(0, is_duplicate)
-        {
-            self.cx.slots.refused |= duplicate.bit();
-            return false;
-        }
-        self.cx.slots[slot].reset(script, mode, number, character);
-        self.cx.slots.live |= slot.bit();
-        self.sleepers.wake(slot);
-        true
+    fn fill(&mut self, slot: SlotId, script: ScriptId, request: Request) -> bool {
+        self.cx.slots.fill(slot, script, self.cx.game.code(script), request, self.sleepers)
     }
 
     /// Carries out [`Exit::Chain`], and says whether the slice goes on in the new script.
@@ -251,5 +222,33 @@ impl Script<'_> {
             }
         }
         self.cx.slots.free(slot);
+    }
+}
+
+impl Slots {
+    /// Puts a script in a free slot, unless its header refuses a duplicate that is live.
+    pub fn fill(
+        &mut self,
+        slot: SlotId,
+        script: ScriptId,
+        code: &Code,
+        Request { mode, number, character }: Request,
+        sleepers: &mut Sleepers,
+    ) -> bool {
+        let (by_number, by_character) = code.duplicate_scope();
+        let is_duplicate = |other: &Slot| {
+            (!by_number || other.mode == mode && other.number == number)
+                && (!by_character || other.character == character)
+        };
+        if (by_number || by_character)
+            && let Some(duplicate) = self.find(0, is_duplicate)
+        {
+            self.refused |= duplicate.bit();
+            return false;
+        }
+        self[slot].reset(script, mode, number, character);
+        self.live |= slot.bit();
+        sleepers.wake(slot);
+        true
     }
 }

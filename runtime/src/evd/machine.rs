@@ -151,13 +151,17 @@ impl Machine {
             .filter(|&slot| !self.slots.is_live(slot))?;
         let mut request = start.request;
         let script = start.script.or_else(|| self.game.find(request, &self.state))?;
-        if let Some(Ok(Address { mode, number, .. })) =
-            start.script.map(|script| self.game.name(script).parse())
-        {
-            (request.mode, request.number) = (mode, number);
+        if let Some(address) = start.script.and_then(|script| self.game.address(script)) {
+            (request.mode, request.number) = (address.mode, address.number);
         }
-        if !self.turn_between_frames(host).launch_script(slot, script, request) {
+        self.wake();
+        let code = self.game.code(script);
+        if !self.slots.fill(slot, script, code, request, &mut self.sleepers) {
             return None;
+        }
+        // A turn copies the state, so there is none unless a script runs.
+        if code.at_once() {
+            self.turn(host).nested_slice(slot);
         }
         if start.hundredths != 0 && self.slots.is_live(slot) {
             let record = &mut self.slots[slot];

@@ -42,7 +42,7 @@ impl Machine {
     pub fn force_slice(&mut self, host: &mut dyn Host, slot: SlotId, budget: u32) {
         let mut script = self.turn(host);
         (script.cx.slot, script.budget) = (slot, budget);
-        script.slice();
+        script.slice(script.cx.slot);
     }
 
     /// What the host can learn of a script without running it.

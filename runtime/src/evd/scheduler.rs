@@ -92,7 +92,7 @@ impl Script<'_> {
         }
         activity.slices += 1;
         self.budget = BUDGET;
-        if self.slice() {
+        if self.slice(slot) {
             self.doze();
         }
         if self.cx.interrupted {
@@ -149,16 +149,16 @@ impl Script<'_> {
         activity.asleep += u64::from(frames) * u64::from((active & !waiting).count_ones());
     }
 
-    /// Runs the current slot until it yields or ends. True if it only went round a waiting loop.
+    /// Runs `slot`, the current one, until it yields or ends. True if it only went round a waiting loop.
     #[inline(always)]
-    pub(super) fn slice(&mut self) -> bool {
-        let record = &self.cx.slots[self.cx.slot];
+    pub(super) fn slice(&mut self, slot: SlotId) -> bool {
+        let record = &self.cx.slots[slot];
         self.cx.locals = record.locals;
         let (script, began) = (record.script, record.cursor);
         // The usual exits are tested one by one: a jump table would often be mispredicted.
         match self.enter(script, began) {
             exit @ (Exit::Yield(resume) | Exit::Idle(resume)) => {
-                self.park(resume);
+                self.park(slot, resume);
                 exit == Exit::Idle(began)
             }
             exit => self.go_on(exit, began),
@@ -180,15 +180,9 @@ impl Script<'_> {
 
     /// Keeps in the slot what its next slice needs.
     #[inline(always)]
-    fn park(&mut self, resume: u32) {
-        let record = &mut self.cx.slots[self.cx.slot];
-        record.cursor = resume;
-        // One by one: a wide load would wait for the script's narrow stores to finish.
-        for (kept, &local) in record.locals.iter_mut().zip(&self.cx.locals) {
-            if *kept != local {
-                *kept = local;
-            }
-        }
+    fn park(&mut self, slot: SlotId, resume: u32) {
+        let record = &mut self.cx.slots[slot];
+        (record.cursor, record.locals) = (resume, self.cx.locals);
     }
 
     /// The rest of a slice that began at `began` and has come to `exit`.
@@ -198,7 +192,7 @@ impl Script<'_> {
         loop {
             let cursor = match exit {
                 Exit::Yield(resume) | Exit::Idle(resume) => {
-                    self.park(resume);
+                    self.park(self.cx.slot, resume);
                     return exit == Exit::Idle(began) && !chained;
                 }
                 Exit::Jump(target) => target,
@@ -220,7 +214,7 @@ impl Script<'_> {
         let caller = (self.cx.slot, self.cx.locals, self.callers);
         self.callers |= self.cx.slot.bit();
         self.cx.slot = slot;
-        self.slice();
+        self.slice(slot);
         (self.cx.slot, self.cx.locals, self.callers) = caller;
     }
 }

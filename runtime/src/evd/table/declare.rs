@@ -95,7 +95,7 @@ macro_rules! table {
             }
 
             /// The same without looking the form up, so that it compiles to the work alone.
-            #[inline]
+            #[inline(always)]
             pub fn walk<'v>(&'v self, mut visit: impl FnMut(Place, Datum<'v>)) {
                 match self {
                     $($(Self::$variant { $($($field),*)? } => {

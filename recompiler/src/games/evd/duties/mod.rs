@@ -21,7 +21,8 @@ impl Duties for Evd {
         script: &ScriptRef,
     ) -> Result<Vec<(Offset, Duty)>, Diagnostic> {
         let source = &data.sources[script.source];
-        let file = File::parse_for_lifting(&source.bytes).map_err(|it| it.in_file(&source.origin))?;
+        let file =
+            File::parse_for_lifting(&source.bytes).map_err(|it| it.in_file(&source.origin))?;
         let is_schedule =
             file.marker_entries().any(|entry| matches!(entry.1, MarkerEntry::ScheduleStep { .. }));
         let mut walk = Walk { found: Vec::new(), at: Offset(0), is_schedule };
@@ -43,21 +44,39 @@ impl Duties for Evd {
         };
         let plain = |kind, name, pattern, about| Description { kind, name, pattern, about };
         match group {
-            "command" => view("command", Opcode(number).row(), "CommandView").unwrap_or_else(|| {
-                let name = Opcode(number).to_string();
-                let pattern = format!("CommandView::Other {{ opcode: Opcode::{}, arg, operands }}", name.to_uppercase());
-                plain("command", format!("{name}, cut short"), pattern, "Operands are missing.")
-            }),
-            "trigger" => view("trigger", TriggerView::row(number), "TriggerView").unwrap_or_else(|| {
-                let pattern = format!("_ if trigger.kind == {number}");
-                plain("trigger", format!("trigger {number}"), pattern, "Its layout is not known.")
-            }),
+            "command" => {
+                view("command", Opcode(number).row(), "CommandView").unwrap_or_else(|| {
+                    let name = Opcode(number).to_string();
+                    let pattern = format!(
+                        "CommandView::Other {{ opcode: Opcode::{}, arg, operands }}",
+                        name.to_uppercase()
+                    );
+                    plain("command", format!("{name}, cut short"), pattern, "Operands are missing.")
+                })
+            }
+            "trigger" => {
+                view("trigger", TriggerView::row(number), "TriggerView").unwrap_or_else(|| {
+                    let pattern = format!("_ if trigger.kind == {number}");
+                    plain(
+                        "trigger",
+                        format!("trigger {number}"),
+                        pattern,
+                        "Its layout is not known.",
+                    )
+                })
+            }
             "test" | "number" => view("condition", QueryView::row(number), "QueryView")
                 .expect("the table has every base that the engine is asked about"),
             "character" => plain("character", format!("code {id:#x}"), format!("{id:#x}"), ""),
             _ => {
-                let domain = ["Character", "System", "Item", "Position"][id as usize - Domain::Character as usize];
-                plain("property", format!("{group} {}", domain.to_lowercase()), format!("Domain::{domain}"), "")
+                let domain = ["Character", "System", "Item", "Position"]
+                    [id as usize - Domain::Character as usize];
+                plain(
+                    "property",
+                    format!("{group} {}", domain.to_lowercase()),
+                    format!("Domain::{domain}"),
+                    "",
+                )
             }
         }
     }
@@ -69,9 +88,17 @@ impl Duties for Evd {
 
 fn by_form(kind: &'static str, form: &'static Form, owner: &str) -> Description {
     let fields = String::from_iter(form.fields.iter().flat_map(|field| [field.name, ", "]));
-    let words = form.variant.chars().flat_map(|c| [c.is_uppercase().then_some('_'), Some(c.to_ascii_lowercase())]);
+    let words = form
+        .variant
+        .chars()
+        .flat_map(|c| [c.is_uppercase().then_some('_'), Some(c.to_ascii_lowercase())]);
     let name = words.flatten().skip(1).collect();
-    Description { kind, name, pattern: format!("{owner}::{} {{ {fields}.. }}", form.variant), about: form.doc }
+    Description {
+        kind,
+        name,
+        pattern: format!("{owner}::{} {{ {fields}.. }}", form.variant),
+        about: form.doc,
+    }
 }
 
 struct Walk {
@@ -87,7 +114,9 @@ impl Walk {
     }
 
     fn form(&mut self, group: &'static str, number: u8, row: Option<&Row>, form: Option<&Form>) {
-        let index = row.zip(form).and_then(|(row, form)| row.forms.iter().position(|it| it.variant == form.variant));
+        let index = row
+            .zip(form)
+            .and_then(|(row, form)| row.forms.iter().position(|it| it.variant == form.variant));
         self.add(group, u32::from(number) << 8 | index.map_or(NO_FORM, |index| index as u32));
     }
 
@@ -110,9 +139,16 @@ impl Walk {
             }
             Op::Discard(source) => self.read(source),
             Op::Wait(trigger) | Op::TestTrigger(trigger) => {
-                self.form("trigger", trigger.kind, TriggerView::row(trigger.kind), trigger.view().form());
+                self.form(
+                    "trigger",
+                    trigger.kind,
+                    TriggerView::row(trigger.kind),
+                    trigger.view().form(),
+                );
             }
-            Op::Start(..) if self.is_schedule => self.add("command", u32::from(Opcode::START.0) << 8),
+            Op::Start(..) if self.is_schedule => {
+                self.add("command", u32::from(Opcode::START.0) << 8)
+            }
             Op::Start(launch, _) | Op::Stop(launch) => self.character(launch.2),
             Op::SetCharacter(word) => self.character(Some(word)),
             _ => {}

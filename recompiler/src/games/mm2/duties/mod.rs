@@ -37,14 +37,23 @@ impl Duties for Mm2 {
     }
 
     fn describe(&self, Duty { group, id }: Duty) -> Description {
-        let plain = |kind, name: &str, pattern: &str| Description { kind, name: name.into(), pattern: pattern.into(), about: "" };
+        let plain = |kind, name: &str, pattern: &str| Description {
+            kind,
+            name: name.into(),
+            pattern: pattern.into(),
+            about: "",
+        };
         match (group, Service(id as u8).name()) {
             ("text", _) => {
                 let (name, variant) = STYLES[id as usize - 1];
                 plain("command", &format!("text {name}"), &format!("TextStyle::{variant}"))
             }
-            ("service", Some(name)) => plain("service", &name.to_lowercase(), &format!("Service::{name}")),
-            ("service", None) => plain("service", &format!("{id:#04x}"), &format!("Service({id:#04x})")),
+            ("service", Some(name)) => {
+                plain("service", &name.to_lowercase(), &format!("Service::{name}"))
+            }
+            ("service", None) => {
+                plain("service", &format!("{id:#04x}"), &format!("Service({id:#04x})"))
+            }
             ("picture" | "sound" | "travel" | "finish", _) => plain("command", group, ""),
             _ => plain("request", group, ""),
         }
