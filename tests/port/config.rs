@@ -319,6 +319,14 @@ fn a_name_from_a_list_works_everywhere() {
     let bytes = std::fs::read(folder.path().join("first.bin")).unwrap();
     assert_eq!(evrecomp::asm::assemble(&listing).unwrap().bytes, bytes);
 
+    write(
+        &folder.path().join("mod.txt"),
+        "evasm 2 evd\njack: set door_open\nmap_load theater_vancoor\ngoto jack",
+    );
+    ask(&["asm", "mod.txt", "-o", "mod.bin"]);
+    let plain = evrecomp::asm::assemble("evasm 2 evd\ntop: set flag(100)\nmap_load 171\ngoto top");
+    assert_eq!(std::fs::read(folder.path().join("mod.bin")).unwrap(), plain.unwrap().bytes);
+
     for name in ["door_open", "Door Open", "theater_vancoor", "map:171", "prologue", "music:28"] {
         has(&ask(&["xref", "1_01.evasm", name]), &["1_01"]);
     }

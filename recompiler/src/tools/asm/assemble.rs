@@ -3,6 +3,7 @@
 use super::assembly::NO_GRAMMAR;
 use super::syntax::{Kind, Names, Parser, Result, Token, Trust, defined_kind, tokenize};
 use super::{Assembler, Assembly, LaidOut, VERSION};
+use crate::symbols::Symbols;
 use crate::{Diagnostic, Game, Place, Severity};
 
 /// The longest text accepted: room for the listing of the largest file.
@@ -79,6 +80,15 @@ pub fn assemble_among(
     games: &[Game],
     text: &str,
 ) -> std::result::Result<Assembled, Vec<Diagnostic>> {
+    assemble_with_names(games, text, &mut |_| Symbols::default())
+}
+
+/// Like [`assemble_among`], for a text that may use its game's `symbols` without defining them.
+pub fn assemble_with_names(
+    games: &[Game],
+    text: &str,
+    symbols: &mut dyn FnMut(Game) -> Symbols,
+) -> std::result::Result<Assembled, Vec<Diagnostic>> {
     if text.len() > MAX_SOURCE_BYTES {
         let cause = format!("a text may have {MAX_SOURCE_BYTES} bytes, not {}", text.len());
         return Err(vec![Diagnostic::error("too-large", cause)]);
@@ -102,6 +112,7 @@ pub fn assemble_among(
     let define =
         |(_, line): (_, Vec<_>)| names.define(defined_kind(&line, grammar)?, &line, grammar).err();
     let mut errors: Vec<_> = lines.clone().flatten().filter_map(define).take(MAX_ERRORS).collect();
+    names.borrow(&symbols(game), lines.clone().flatten().map(|line| line.1), grammar);
     let (mut warnings, most_errors) = (Vec::new(), errors.len() + MAX_ERRORS);
     for line in lines {
         let read = line.and_then(|(text, mut tokens)| {

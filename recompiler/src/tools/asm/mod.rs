@@ -13,7 +13,10 @@ pub mod labels;
 #[doc(hidden)]
 pub mod syntax;
 
-pub use assemble::{Assembled, Declared, MAX_SOURCE_BYTES, NamedScript, assemble, assemble_among};
+pub use assemble::{
+    Assembled, Declared, MAX_SOURCE_BYTES, NamedScript, assemble, assemble_among,
+    assemble_with_names,
+};
 pub use assembly::{Assembler, Assembly, Binary, LaidOut, Line, LineKind};
 pub use disassemble::{byte_lines, label};
 // These take the command line's own types.

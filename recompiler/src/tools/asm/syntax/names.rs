@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Grammar, Kind, Parser, Result, Token, TokenKind};
+use crate::symbols::Symbols;
 
 /// The kind that this line defines a name for, if it is a definition.
 pub fn defined_kind(line: &[Token<'_>], grammar: &Grammar) -> Option<Kind> {
@@ -44,6 +45,35 @@ impl<'a> Names<'a> {
         match self.0.insert(name.key(), Definition { name, kind, id }) {
             Some(first) => Err(name.defined_twice(first.name)),
             None => Ok(()),
+        }
+    }
+
+    /// Defines the `symbols` that these lines use, and give no meaning of their own.
+    pub fn borrow(
+        &mut self,
+        symbols: &Symbols,
+        lines: impl Iterator<Item = Vec<Token<'a>>> + Clone,
+        grammar: &Grammar,
+    ) {
+        let mut offered = HashMap::<_, Vec<_>>::new();
+        for (kind, name, id) in
+            symbols.entries().filter(|it| grammar.kinds().any(|kind| kind == it.0))
+        {
+            offered.entry(name.to_lowercase()).or_default().push((kind, id));
+        }
+        if offered.is_empty() {
+            return;
+        }
+        for label in lines.clone().filter(|line| line[1].is(":")) {
+            offered.remove(&label[0].key());
+        }
+        let words =
+            lines.flatten().filter(|it| it.kind == TokenKind::Word && !grammar.is_keyword(it.text));
+        for name in words {
+            // A name with two meanings stays undefined, so the text must say which is meant.
+            if let Some(&[(kind, id)]) = offered.remove(&name.key()).as_deref() {
+                self.0.entry(name.key()).or_insert(Definition { name, kind, id });
+            }
         }
     }
 
