@@ -7,6 +7,7 @@
 mod mixed;
 #[allow(dead_code, reason = "it runs in the driver, and is here to be checked and formatted")]
 mod program;
+mod sky;
 #[path = "../../tests/support/mod.rs"]
 mod support;
 mod town;
@@ -74,6 +75,13 @@ fn main() -> ExitCode {
     let folder = tempfile::tempdir().unwrap();
     let synthetic = folder.path().join("synthetic");
     let seed = std::env::var("EVRECOMP_SEED").map_or(1, |seed| seed.parse().unwrap());
+    let names = Vec::from_iter(std::env::args().skip(1).filter(|it| !it.starts_with('-')));
+    if (names.is_empty() || names.iter().any(|name| "sky-play".contains(name))) && !sky::run(seed) {
+        return ExitCode::FAILURE;
+    }
+    if !names.is_empty() && names.iter().all(|name| name.starts_with("sky")) {
+        return ExitCode::SUCCESS;
+    }
     let has_synthetic = synthetic_game(&synthetic, 300, seed);
     let real = Some(checkout("../shared/corpus/mm2/event.dat")).filter(|path| path.exists());
     println!(
@@ -121,7 +129,6 @@ fn main() -> ExitCode {
                 eprintln!("LuaJIT is left out, because the build with it failed: {error}");
                 build("None", "")
             });
-    let names = std::env::args().skip(1).filter(|argument| !argument.starts_with('-'));
     let status = Command::new(driver.unwrap()).arg(bytecode).args(names).status().unwrap();
     ExitCode::from(u8::from(!status.success()))
 }

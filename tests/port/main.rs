@@ -3,6 +3,7 @@
 mod builder;
 mod config;
 mod crates;
+mod kit;
 mod rebuilds;
 #[path = "../support/mod.rs"]
 mod support;

@@ -2,7 +2,7 @@
 
 mod cutscenes;
 mod logic;
-mod measure;
+pub mod measure;
 mod replay;
 mod scan;
 

@@ -137,6 +137,13 @@ impl Names {
             let named = Named { name, symbol, place: Some(place), doc, constant, meaning };
             names.modules.entry(named.constant.module).or_default().push(named);
         }
+        // Where a game starts scripts by number, their constants stand for those numbers in its code.
+        for (index, ScriptName { script, .. }) in symbols.scripts().iter().enumerate() {
+            let Constant { module, kind, .. } = script_constant(script);
+            if let Some(id) = script.parse().ok().filter(|_| kind != "&str") {
+                names.shown.entry((Kind("script"), id)).or_insert((module, index));
+            }
+        }
         for (module, constants) in &mut names.modules {
             names.warnings.extend(number_collisions(module, constants));
         }

@@ -5,7 +5,6 @@ use super::lift::{Parsed, offset};
 use super::syntax::{KitSyntax, constant_name};
 use crate::emit::{Expr, Layout, Printer, Scope};
 use crate::game::Ready;
-use crate::ir::Terminator;
 use crate::{call, code};
 
 /// `first` is the game's number for the source's script 0.
@@ -17,16 +16,10 @@ pub(super) fn module<D: Alike>(
     out: &mut Printer,
 ) {
     let table = parsed.rules.table;
-    let mut syntax =
-        KitSyntax { table, scope, led_to: Default::default(), constants: Default::default() };
+    let mut syntax = KitSyntax { table, scope, constants: Default::default() };
     let mut rows = Vec::new();
     for script in &unit.scripts {
         let function = &script.function;
-        let resumed = function.blocks.iter().filter_map(|block| match block.terminator {
-            Terminator::Yield { resume, .. } => Some(function.resume_point(resume)),
-            _ => None,
-        });
-        syntax.led_to = resumed.chain(script.shape.further_arms()).collect();
         out.gap();
         let name = out.excerpt(script.number, |out| {
             script.symbol.iter().for_each(|symbol| out.comment(symbol));

@@ -184,8 +184,8 @@ impl<L: Language> Frontend for Kit<L> {
         emit::module(parsed, unit, unit.source as u32 * Self::PER_SOURCE, scope, out);
     }
 
-    fn table_row(source: usize, _: &str, module: &str) -> String {
-        format!("({source}, &{module}::SOURCE)")
+    fn table_row(source: usize, name: &str, module: &str) -> String {
+        format!("({source}, {name:?}, &{module}::SOURCE)")
     }
 
     fn hash(data: &GameData) -> ContentHash {

@@ -1,6 +1,6 @@
 //! How the kit's statements and expressions are spelled in Rust.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use evrecomp_runtime::Offset;
 use evrecomp_runtime::kit::table::{Kind, Table};
@@ -15,8 +15,6 @@ use crate::{call, code, s};
 pub(super) struct KitSyntax<'a, 'b> {
     pub table: &'static Table,
     pub scope: &'a mut Scope<'b>,
-    /// The arms of the current script that some code leads to, and so can have a constant.
-    pub led_to: BTreeSet<Arm>,
     /// For each offset, the numbers that it has in the scripts that share it.
     pub constants: BTreeMap<Offset, Vec<Arm>>,
 }
@@ -232,17 +230,17 @@ impl<D: Alike> Syntax<D> for KitSyntax<'_, '_> {
     }
 
     fn arm(&mut self, arm: Arm, offset: Offset) -> String {
-        if arm == Arm(0) {
-            return "START".into();
+        if arm != Arm(0) && self.constants.get(&offset).is_none_or(|arms| !arms.contains(&arm)) {
+            self.constants.entry(offset).or_default().push(arm);
         }
-        if !self.led_to.contains(&arm) {
-            return arm.0.to_string();
+        Syntax::<D>::mention(self, arm, offset)
+    }
+
+    fn mention(&mut self, arm: Arm, offset: Offset) -> String {
+        let mut known = self.constants.get(&offset).into_iter().flatten();
+        match arm {
+            Arm(0) => "START".into(),
+            _ => constant_name(offset, known.position(|&known| known == arm).unwrap_or(0)),
         }
-        let arms = self.constants.entry(offset).or_default();
-        let index = arms.iter().position(|&known| known == arm).unwrap_or_else(|| {
-            arms.push(arm);
-            arms.len() - 1
-        });
-        constant_name(offset, index)
     }
 }

@@ -54,14 +54,6 @@ impl<D: Dialect> Shape<D> {
         }
     }
 
-    /// The arms that jumps go through, for want of a loop or a block that would do.
-    pub fn further_arms(&self) -> Vec<Arm> {
-        match self {
-            Shape::Machine(structured) => structured.arms.values().copied().collect(),
-            Shape::Source(_) => Vec::new(),
-        }
-    }
-
     /// Whether loops and branches are enough, with no further dispatch or `goto!`.
     pub fn is_direct(&self) -> bool {
         match self {

@@ -27,8 +27,8 @@ pub type Patch<M> = fn(&mut Script<'_, M>, Resume, super::Original<M>) -> Exit;
 /// resume points, which rise.
 pub type Row<M> = (u16, Function<M>, &'static [i32]);
 
-/// The sources of a recompiled game, or of one shard of it, by number.
-pub struct Scripts<M: Machine>(pub &'static [(usize, &'static Source<M>)]);
+/// The sources of a recompiled game, or of one shard of it, each with its number and name.
+pub struct Scripts<M: Machine>(pub &'static [(usize, &'static str, &'static Source<M>)]);
 
 pub struct Source<M: Machine> {
     pub hash: ContentHash,

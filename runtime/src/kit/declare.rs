@@ -74,7 +74,7 @@ macro_rules! machine {
         /// Generated code builds them as a tuple struct, which an alias does not allow.
         #[doc(hidden)]
         #[allow(non_snake_case)]
-        pub const fn Scripts(sources: &'static [(usize, &'static compiled::Source)]) -> Scripts {
+        pub const fn Scripts(sources: &'static [(usize, &'static str, &'static compiled::Source)]) -> Scripts {
             $crate::kit::compiled::Scripts(sources)
         }
         /// Every cell.
@@ -159,6 +159,7 @@ macro_rules! machine {
             }
 
             fn trace(&mut self, cx: &mut Context<'_>, at: $crate::Offset) {
+                cx.stop_after(100_000);
                 (self.trace)(cx, at)
             }
         }

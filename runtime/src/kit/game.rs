@@ -64,7 +64,7 @@ pub struct Game<M: Machine> {
     entries: Shared<[Entry<M>]>,
     sources: Vec<Code<M>>,
     /// Every compiled source, in use or not.
-    compiled: Shared<[&'static Source<M>]>,
+    compiled: Shared<[(usize, &'static str, &'static Source<M>)]>,
     tracing: bool,
 }
 
@@ -72,10 +72,10 @@ impl<M: Machine> Game<M> {
     /// The game with the scripts of these shards. With none, it is empty until sources are loaded.
     pub fn new(shards: &[&Scripts<M>]) -> Self {
         let rows = || shards.iter().flat_map(|shard| shard.0);
-        let compiled = rows().map(|row| row.1).collect();
+        let compiled = rows().copied().collect();
         let mut game =
             Game { entries: Shared::new([]), sources: Vec::new(), compiled, tracing: false };
-        rows().for_each(|&(index, source)| game.place(index, Code::Compiled(source)));
+        rows().for_each(|&(index, _, source)| game.place(index, Code::Compiled(source)));
         game.index();
         game
     }
@@ -99,7 +99,7 @@ impl<M: Machine> Game<M> {
         if tag != entry.tag && tag != 0 {
             return fault(Cause::OtherCode, 0);
         }
-        let cx = Context { state, game: self, script, irregular: None, stopped: false };
+        let cx = Context { state, game: self, script, irregular: None, allowed: u64::MAX };
         let mut running =
             Script { cx, host, locals: Default::default(), stack: Default::default(), within };
         loop {
@@ -133,6 +133,14 @@ impl<M: Machine> Game<M> {
     /// Every script, by rising number.
     pub fn scripts(&self) -> impl Iterator<Item = ScriptId> + '_ {
         (0..).zip(self.entries.iter()).filter(|row| row.1.tag != 0).map(|row| ScriptId(row.0))
+    }
+
+    /// The first script of the source that was compiled under this name, as `evrecomp list` has it.
+    pub fn script(&self, name: &str) -> Option<ScriptId> {
+        let first = self.compiled.iter().find(|row| row.1 == name)?.0 as u32
+            * u32::from(M::SCRIPTS_PER_SOURCE);
+        let mut scripts = (first..).take(M::SCRIPTS_PER_SOURCE.into()).map(ScriptId);
+        scripts.find(|&script| self.entry(script).is_some())
     }
 
     /// Whether the script runs as compiled code.
@@ -237,7 +245,8 @@ impl<M: Machine> Game<M> {
                 }
                 _ => {}
             }
-            let code = match self.compiled.iter().find(|code| code.hash == hash && !code.patched) {
+            let mut compiled = self.compiled.iter().map(|row| row.2);
+            let code = match compiled.find(|code| code.hash == hash && !code.patched) {
                 Some(compiled) => Code::Compiled(compiled),
                 #[cfg(feature = "interpreter")]
                 None => Code::Interpreted(hash, bytes.into()),

@@ -18,7 +18,8 @@ pub struct Context<'a, M: Machine> {
     pub(super) script: ScriptId,
     /// What the script passed, while that is more or less than the command takes.
     pub(super) irregular: Option<Arguments>,
-    pub(super) stopped: bool,
+    /// How many more instructions a tracing interpreter may begin.
+    pub(super) allowed: u64,
 }
 
 impl<'a, M: Machine> Context<'a, M> {
@@ -41,9 +42,14 @@ impl<'a, M: Machine> Context<'a, M> {
         self.game.run(thread, self.state, host)
     }
 
-    /// Makes a [tracing](Game::set_tracing) interpreter end this slice before its next statement.
+    /// Makes a [tracing](Game::set_tracing) interpreter end this slice before its next instruction.
     pub fn stop(&mut self) {
-        self.stopped = true;
+        self.stop_after(0);
+    }
+
+    /// The same after so many instructions, in place of any earlier limit.
+    pub fn stop_after(&mut self, instructions: u64) {
+        self.allowed = instructions;
     }
 
     /// The call as the script made it, given the arguments of its method.
@@ -99,6 +105,7 @@ impl Answer {
 pub struct AnyHost<'a, M: Machine> {
     /// Is given every call, and answers as `Host::call` does.
     pub call: &'a mut dyn FnMut(&mut Context<'_, M>, Call<'_>) -> u32,
-    /// Is told of each statement of traced code.
+    /// Is told of each statement of traced code. The interpreter stops at one that runs for
+    /// 100,000 instructions, since a loop that never empties the stack would go unseen.
     pub trace: &'a mut dyn FnMut(&mut Context<'_, M>, Offset),
 }

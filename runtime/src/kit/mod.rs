@@ -70,8 +70,7 @@ pub trait Bytecode: Sized {
 
     /// Runs one slice from where `code` stands. A suspended script goes on where `code` is left.
     ///
-    /// Call [`Script::step`] before each instruction that finds the stack empty, and
-    /// [`Reader::begin`] before every instruction.
+    /// Call [`Script::step`] before each instruction.
     fn interpret<const TRACE: bool>(
         script: &mut Script<'_, Self>,
         code: &mut Reader<'_>,

@@ -104,14 +104,20 @@ impl<M: Machine> Script<'_, M> {
         M::dispatch(self, number, arguments).ok_or(Cause::Operand)
     }
 
-    /// Tells a tracing host that a statement begins where `code` stands, for an interpreter.
+    /// Begins an instruction where `code` stands, for an interpreter. One that finds the stack
+    /// empty is a statement, of which a tracing host is told.
     #[inline]
-    pub fn step<const TRACE: bool>(&mut self, code: &Reader<'_>) -> Result<(), Cause> {
+    pub fn step<const TRACE: bool>(
+        &mut self,
+        code: &mut Reader<'_>,
+        is_statement: bool,
+    ) -> Result<(), Cause> {
+        code.begin();
         if TRACE {
-            M::trace(self, Offset(code.position as i32));
-            if self.cx.stopped {
-                return Err(Cause::Stopped);
+            if is_statement {
+                M::trace(self, Offset(code.position as i32));
             }
+            self.cx.allowed = self.cx.allowed.checked_sub(1).ok_or(Cause::Stopped)?;
         }
         Ok(())
     }

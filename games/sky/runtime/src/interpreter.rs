@@ -45,10 +45,7 @@ impl Bytecode for Sky {
     ) -> Result<Status, Cause> {
         let (mut stack, mut spare) = (Stack::<19>::default(), 0);
         loop {
-            code.begin();
-            if stack.is_empty() {
-                s.step::<TRACE>(code)?;
-            }
+            s.step::<TRACE>(code, stack.is_empty())?;
             match code.u16()? {
                 0 => stack.push(s[variable(code)?])?,
                 1 => spare = stack.combine(|l, r| l < r)?,
