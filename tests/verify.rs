@@ -2,6 +2,10 @@
 
 #[path = "verify/cost.rs"]
 mod cost;
+#[path = "verify/eject.rs"]
+mod eject;
+#[path = "verify/patches.rs"]
+mod patches;
 mod support;
 
 use std::path::Path;

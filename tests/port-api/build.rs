@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use evrecomp::{Build, Error, Game};
+use evrecomp::{Build, Error, Game, Style};
 
 fn main() -> Result<(), Error> {
     for game in [Game::Evd, Game::Mm2] {
         let id = game.id();
         let build = Build::new(game).input(format!("games/{id}"));
         build.compile()?;
+        build.clone().name(format!("{id}_source")).style(Style::Source).compile()?;
         build.clone().name(format!("{id}_traced")).tracing(true).compile()?;
         build
             .clone()
@@ -20,6 +21,12 @@ fn main() -> Result<(), Error> {
         for index in 0..2 {
             patched.clone().name(format!("{id}_shard_{index}")).shard(index, 2).compile()?;
         }
+    }
+    for (game, name) in
+        [(Game::Evd, "evd_edit"), (Game::Mm2, "mm2_edit_1"), (Game::Mm2, "mm2_edit_2")]
+    {
+        let build = Build::new(game).input(format!("games/{}", game.id()));
+        build.config(format!("games/{name}.toml")).name(name).compile()?;
     }
     Build::new(Game::Evd).input("games/evd").config("games/names.toml").name("named").compile()?;
     Build::new(Game::Evd)

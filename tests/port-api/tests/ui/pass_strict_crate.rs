@@ -13,6 +13,10 @@ mod mm2 {
     evrecomp_runtime::include_game!("mm2_traced");
 }
 
+mod evd_source {
+    evrecomp_runtime::include_game!("evd_source");
+}
+
 mod patches {
     use evrecomp_runtime::Resume;
     use evrecomp_runtime::evd::{Exit, Original, Script};
@@ -24,5 +28,6 @@ mod patches {
 
 fn main() {
     assert_eq!(evd::game().scripts().len(), 7);
+    assert_eq!(evd_source::game().hash(), evd::game().hash());
     assert_eq!(mm2::game().interpreted().count(), 0);
 }
