@@ -98,7 +98,7 @@ pub struct Deviation {
     /// What only the original did.
     pub original: Vec<String>,
     pub patch: Vec<String>,
-    /// The first is the one described. In the others the patch leaves out further things.
+    /// The first is the one described. The others begin elsewhere, or the patch leaves out more.
     pub cases: Vec<Witness>,
 }
 

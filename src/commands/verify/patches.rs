@@ -123,7 +123,7 @@ impl Verdict<'_> {
             part(out, "patch:", patch, "nothing of the kind")?;
             if cases.len() > 1 {
                 let others = count(cases.len() - 1, "other case");
-                writeln!(out, "  In {others} like this, the patch leaves out further things.")?;
+                writeln!(out, "  Likewise in {others}: from elsewhere, or with more left out.")?;
             }
             writeln!(out)?;
         }

@@ -142,15 +142,17 @@ impl<L: Lockstep> Judge<'_, L> {
                 continue;
             }
             let case = self.clearest(group, &shape);
-            // A case in which the patch only leaves out more goes with the one that shows why.
+            // A case goes with an earlier one if it meets the same edit by another way in, or if
+            // the patch only leaves out more in it.
+            let only_omits = !respects.iter().any(|respect| active.contains(respect));
             let contrast = self.contrast(&case).unwrap_or_default();
             let is_like = |(other, deviation): &&mut (Contrast, Deviation)| {
                 let adds_the_same = !shape.added.is_empty() && other.shape.added == shape.added;
                 let runs_the_same = other.course.is_some() && other.course == contrast.course;
-                deviation.from == from && (adds_the_same || runs_the_same)
+                other.shape == shape
+                    || only_omits && deviation.from == from && (adds_the_same || runs_the_same)
             };
-            let only_omits = !respects.iter().any(|respect| active.contains(respect));
-            match found.iter_mut().rfind(is_like).filter(|_| only_omits) {
+            match found.iter_mut().rfind(is_like) {
                 Some((_, deviation)) => deviation.cases.push(self.witness(&case)),
                 None => found.push((contrast, self.describe(&case))),
             }
