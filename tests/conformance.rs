@@ -21,6 +21,7 @@ use evrecomp::input::GameData;
 use evrecomp::pipeline::{Compilation, Options, compile};
 use evrecomp::tools::driver::Program;
 use evrecomp::{Game, Style};
+use evrecomp_runtime::mm2::world::Atlas;
 use evrecomp_runtime::mm2::{Random, RecordId};
 use runner::Tally;
 use support::*;
@@ -30,7 +31,7 @@ fn folder(game: &str) -> Option<PathBuf> {
     match std::env::var_os("EVRECOMP_CASES") {
         Some(root) => {
             let of = |game| Some(Path::new(&root).join(game)).filter(|folder| folder.is_dir());
-            let known = ["evd", "mm2", "sky"];
+            let known = ["evd", "mm2", "mm2-world", "sky"];
             assert!(
                 known.into_iter().any(|it| of(it).is_some()),
                 "EVRECOMP_CASES has none of {known:?}"
@@ -81,6 +82,7 @@ fn run_compiled(mut program: Program, call: &str, paths: &[PathBuf]) -> Tally {
         ("src/evd.rs", include_str!("conformance/evd.rs")),
         ("src/mm2.rs", include_str!("conformance/mm2.rs")),
         ("src/sky.rs", include_str!("conformance/sky.rs")),
+        ("src/walk.rs", include_str!("conformance/walk.rs")),
     ];
     program.sources = sources.map(|(path, text)| (path.into(), text.into())).into();
     program.dependencies = "serde_json = \"1\"\n".into();
@@ -130,14 +132,47 @@ fn mm2() {
     else {
         return;
     };
-    let files = case_files(&folder);
+    let paths = [&[real.clone(), states][..], &case_files(&folder)].concat();
+    report("mm2", [runner::mm2::run(None, &paths), run_compiled_mm2(&real, &paths)]);
+}
 
+#[test]
+fn mm2_world() {
+    let Some(folder) = folder("mm2-world") else { return };
+    let Some(corpus) = shared("corpus/mm2") else { return };
+    let own_states = Some(folder.join("states.json")).filter(|path| path.exists());
+    let Some(states) = own_states.or_else(|| shared("cases/mm2-world/states.json")) else { return };
+    let [real, maps, attributes] =
+        ["event.dat", "map.dat", "attrib.dat"].map(|name| corpus.join(name));
+    let has_verdicts = |file: &PathBuf| {
+        runner::cases(std::slice::from_ref(file)).any(|case| case["verdicts"].is_string())
+    };
+    let (rows, walks): (Vec<_>, Vec<_>) = case_files(&folder).into_iter().partition(has_verdicts);
+
+    let read = |files: [PathBuf; 2]| files.map(|file| std::fs::read(file).unwrap());
+    let [amiga, dos] = [
+        [maps.clone(), attributes.clone()],
+        ["dos/MAP.DAT", "dos/ATTRIB.DAT"].map(|name| corpus.join(name)),
+    ]
+    .map(read)
+    .map(|[maps, attributes]| Atlas::parse(&maps, &attributes).unwrap());
+    assert_eq!(amiga, dos);
+    let (passed, failures) = runner::walk::passability(&amiga, &rows);
+    announce(&format!("\nconformance passability: {passed} passed, {} failed", failures.len()));
+    if !walks.is_empty() {
+        let paths = [vec![real.clone(), maps, attributes, states], walks].concat();
+        report("walk", [runner::walk::run(None, &paths), run_compiled_mm2(&real, &paths)]);
+    }
+    assert_eq!(failures.first(), None);
+}
+
+/// One program runs the scans and the walks, so the real game is compiled once.
+fn run_compiled_mm2(real: &Path, paths: &[PathBuf]) -> Tally {
+    let files = folder("mm2").map_or(Vec::new(), |folder| case_files(&folder));
     let mut distinct: BTreeMap<bool, BTreeSet<Vec<u8>>> = BTreeMap::new();
     let own = runner::cases(&files).filter_map(|case| runner::mm2::own_records(&case));
     let original =
-        evrecomp::input::load(std::slice::from_ref(&real), &Default::default(), &|_, _| {})
-            .unwrap()
-            .data;
+        evrecomp::input::load(&[real.into()], &Default::default(), &|_, _| {}).unwrap().data;
     for records in
         own.chain([original.sources.iter().map(|source| source.bytes.to_vec()).collect()])
     {
@@ -148,13 +183,11 @@ fn mm2() {
     let mut program = Program::default();
     program.add_game("mm2_cases", every_record(distinct.clone(), false));
     program.add_game("mm2_traced", every_record(distinct, true));
-    let paths = [&[real, states][..], &files].concat();
-    let compiled = run_compiled(
-        program,
-        "runner::mm2::run(Some([mm2_cases::game(), mm2_traced::game()]), &paths)",
-        &paths,
-    );
-    report("mm2", [runner::mm2::run(None, &paths), compiled]);
+    let call = "match paths[1].ends_with(\"map.dat\") {
+        true => runner::walk::run(Some(mm2_cases::game()), &paths),
+        false => runner::mm2::run(Some([mm2_cases::game(), mm2_traced::game()]), &paths),
+    }";
+    run_compiled(program, call, paths)
 }
 
 /// One crate with all these maps and overlays. A file holds 71, so they are compiled in batches.

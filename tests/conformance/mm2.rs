@@ -116,7 +116,7 @@ fn play(game: &Game, records: &[Vec<u8>], base: &Value, case: &Value) -> Result<
     )
 }
 
-fn keys() -> impl Iterator<Item = String> {
+pub fn keys() -> impl Iterator<Item = String> {
     let single = "screen x y era gate year cond selected won moved rescan redraw here ward size loot.gold loot.gems loot.ready";
     let rows = [
         ("day", 10),
@@ -138,7 +138,7 @@ fn keys() -> impl Iterator<Item = String> {
 }
 
 /// Reads the number that a key names, after setting it to `new`.
-fn access(state: &mut State, key: &str, new: Option<u32>) -> u32 {
+pub fn access(state: &mut State, key: &str, new: Option<u32>) -> u32 {
     fn at<T: Copy + Into<u32> + TryFrom<u32, Error: std::fmt::Debug>>(
         place: &mut T,
         new: Option<u32>,
@@ -186,7 +186,7 @@ fn access(state: &mut State, key: &str, new: Option<u32>) -> u32 {
     at(byte, new)
 }
 
-fn digest(bytes: &[u8]) -> u32 {
+pub fn digest(bytes: &[u8]) -> u32 {
     bytes.iter().fold(0x811C_9DC5, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 

@@ -4,6 +4,8 @@
 pub mod evd;
 #[path = "mm2.rs"]
 pub mod mm2;
+#[path = "walk.rs"]
+pub mod walk;
 
 use std::path::PathBuf;
 

@@ -30,9 +30,12 @@ impl Random {
         if high <= low {
             return low.into();
         }
+        u16::from(low) + self.draw() / (0x8000 / (u16::from(high - low) + 1))
+    }
+
+    pub(super) fn draw(&mut self) -> u16 {
         self.0 = self.0.wrapping_mul(0x41C6_4E6D).wrapping_add(0x3039);
-        let draw = (self.0 >> 16 & 0x7FFF) as u16;
-        u16::from(low) + draw / (0x8000 / (u16::from(high - low) + 1))
+        (self.0 >> 16 & 0x7FFF) as u16
     }
 }
 

@@ -56,6 +56,11 @@ impl Facing {
         0x80 >> self as u8
     }
 
+    /// The facing after this many quarter turns clockwise.
+    pub const fn turned(self, quarters: usize) -> Facing {
+        Facing::ALL[(self as usize + quarters % 4) % 4]
+    }
+
     /// `N`, `E`, `S` or `W`.
     pub const fn letter(self) -> char {
         ['N', 'E', 'S', 'W'][self as usize]

@@ -278,7 +278,7 @@ impl State {
     /// left behind. Walls are not tested.
     pub fn step_to(&mut self, x: u8, y: u8) {
         (self.x, self.y, self.moved, self.won) = (x & 15, y & 15, 1, 0);
-        self.loot = Loot { ready: self.loot.ready, ..Loot::default() };
+        self.drop_loot();
         self.refresh();
     }
 

@@ -2,7 +2,8 @@
 //!
 //! A port makes a [`Machine`] from its [`Game`] and calls [`Machine::scan`] when the party comes
 //! to a cell with an event. A script that needs the player returns a [`Request`], and the port
-//! goes on with [`Machine::resume`] when it has the [`Answer`].
+//! goes on with [`Machine::resume`] when it has the [`Answer`]. With the game's maps, [`world`]
+//! does that and the rest of the main loop.
 
 #[doc(hidden)]
 pub mod compiled;
@@ -26,6 +27,7 @@ mod request;
 mod save;
 mod script;
 mod state;
+pub mod world;
 
 pub use compiled::Scripts;
 pub use fault::{Error, Failed, Fault, FaultKind, Origin};

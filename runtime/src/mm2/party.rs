@@ -6,12 +6,8 @@ use super::*;
 impl Script<'_> {
     /// Gives an item to the first member with room, or leaves it as loot and is false.
     pub fn give_item(&mut self, item: Item, charge: u8, flag: u8) -> bool {
-        for member in self.state.party_mut() {
-            if let Some(i) = (Member::PACK..Member::PACK + 6).find(|&i| member.record[i] == 0) {
-                (member.record[i], member.record[i + 6], member.record[i + 12]) =
-                    (item.0, charge, flag);
-                return self.note(1);
-            }
+        if self.state.pack(LootItem { item, charge, flag }) {
+            return self.note(1);
         }
         let loot = &mut self.state.loot;
         let place = loot.items[..2].iter().position(|kept| kept.item.0 == 0).unwrap_or(2);
@@ -45,8 +41,13 @@ impl Script<'_> {
 
     /// Takes gold from the player characters, if they have enough, and shares out the rest.
     pub fn pay_gold(&mut self, amount: u16) -> bool {
+        self.pay(amount.into())
+    }
+
+    #[inline]
+    pub(super) fn pay(&mut self, amount: u32) -> bool {
         let (payers, total) = self.purse(Field::GOLD);
-        let Some(left) = total.checked_sub(amount.into()) else { return self.note(0) };
+        let Some(left) = total.checked_sub(amount) else { return self.note(0) };
         let (share, mut extra) = (left / payers.max(1), left % payers.max(1));
         for member in self.state.party_mut().iter_mut().filter(|member| !member.is_hireling()) {
             member.set(Field::GOLD, share + core::mem::take(&mut extra));
@@ -111,13 +112,6 @@ impl Script<'_> {
         Ok(())
     }
 
-    /// How often the living members have a skill.
-    pub fn count_skill(&self, Skill(skill): Skill) -> u8 {
-        let living = self.state.party().iter().filter(|member| member.status() < 0x81);
-        let skills = living.map(|member| member.record[Member::SKILLS]);
-        skills.map(|both| u8::from(both & 15 == skill) + u8::from(both >> 4 == skill)).sum()
-    }
-
     /// [`hurt`](Self::hurt)s the selected member. One above 8 is a fault at offset `at`.
     pub fn hurt_selected(&mut self, at: i32, damage: u16) -> Result<(), Failed> {
         self.hurt(Who::Selected, damage);
@@ -149,7 +143,63 @@ impl Script<'_> {
     }
 }
 
-fn wound(member: &mut Member, damage: u32) {
+impl State {
+    /// How often the living members have a skill.
+    pub fn count_skill(&self, Skill(skill): Skill) -> u8 {
+        let living = self.party().iter().filter(|member| member.status() < 0x81);
+        let skills = living.map(|member| member.record[Member::SKILLS]);
+        skills.map(|both| u8::from(both & 15 == skill) + u8::from(both >> 4 == skill)).sum()
+    }
+
+    /// Leaves the loot behind, as a step or a fight does. The game forgets to clear `ready`.
+    #[inline]
+    pub fn drop_loot(&mut self) {
+        self.loot = Loot { ready: self.loot.ready, ..Loot::default() };
+    }
+
+    /// Picks up the loot: shares out the money, of which remainders are lost, and packs what fits.
+    pub fn take_loot(&mut self) {
+        let (gold, gems) =
+            (core::mem::take(&mut self.loot.gold), core::mem::take(&mut self.loot.gems));
+        let party = self.party_mut();
+        let payers = party.iter().filter(|member| !member.is_hireling()).count().max(1);
+        let (gold, gems) = (gold / payers as u32, u32::from(gems) / party.len() as u32);
+        for member in party {
+            let gold = if member.is_hireling() { 0 } else { gold };
+            member.set(Field::GOLD, member.get(Field::GOLD).wrapping_add(gold));
+            member.set(Field::GEMS, member.get(Field::GEMS) + gems);
+        }
+        self.loot.ready = 0;
+        for (slot, found) in
+            self.loot.items.into_iter().enumerate().filter(|slot| slot.1.item.0 != 0)
+        {
+            if !self.pack(found) {
+                self.loot.ready = 0xFF;
+                break;
+            }
+            self.loot.items[slot] = LootItem::default();
+        }
+    }
+
+    /// Says whether a member had room.
+    fn pack(&mut self, LootItem { item, charge, flag }: LootItem) -> bool {
+        self.party_mut().iter_mut().any(|Member { record, .. }| {
+            let free = (Member::PACK..Member::PACK + 6).find(|&at| record[at] == 0);
+            free.map(|at| (record[at], record[at + 6], record[at + 12]) = (item.0, charge, flag))
+                .is_some()
+        })
+    }
+}
+
+impl Loot {
+    /// Whether a search would find nothing.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.gold == 0 && self.gems == 0 && self.items.iter().all(|slot| slot.item.0 == 0)
+    }
+}
+
+pub(super) fn wound(member: &mut Member, damage: u32) {
     let (awake, points) = (member.status() & !0x10, member.get(Field::HIT_POINTS));
     let (status, points) = match points.saturating_sub(damage) {
         _ if awake & 0x40 != 0 => (0x81, 0),

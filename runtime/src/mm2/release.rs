@@ -87,7 +87,7 @@ impl<'a> EventFile<'a> {
 }
 
 /// A length and an LZW stream. It is written out because ports get this crate without dependencies.
-fn unpack(block: &[u8]) -> Option<Vec<u8>> {
+pub(super) fn unpack(block: &[u8]) -> Option<Vec<u8>> {
     const RESET: usize = 0x100;
     const FIRST_ENTRY: usize = 0x102;
 

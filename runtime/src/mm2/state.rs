@@ -4,7 +4,7 @@ use super::{Field, Item, Random, Variable};
 use crate::hash::StateHasher;
 
 /// A party member.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Member {
     /// 0-23 for a player character, 24-47 for a hireling.
@@ -107,7 +107,7 @@ pub struct Loot {
 }
 
 /// The party and its world. The default has one member, and everything else 0.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct State {
     /// The result register: a number, and true unless 0. It carries over between scans.
@@ -155,6 +155,14 @@ pub struct State {
     pub cells: [u8; 256],
     /// The first `size` of these are the party.
     pub members: [Member; 8],
+}
+
+/// As one block, which the derived one is not. A search spends much of its time here.
+impl Clone for State {
+    #[inline]
+    fn clone(&self) -> State {
+        State { ..*self }
+    }
 }
 
 impl Default for State {
