@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use evrecomp::Error;
 use evrecomp::config::{Config, Kind};
 use evrecomp::input::Loaded;
-use evrecomp::tools::stand_in::StandIn;
+use evrecomp::tools::stand_in::{OwnMaps, StandIn};
 use evrecomp_headless::jobs::{Engine, Job, Knowledge, Start, Symbol, Target};
 
 use crate::engine::PatchArgs;
@@ -87,12 +87,18 @@ impl Opened {
         Knowledge {
             symbols: scripts.chain(numbers).collect(),
             world: data.game.tool().ok().and_then(|tool: &StandIn| (tool.world)(data)),
+            maps: data.game.tool().ok().and_then(|OwnMaps(maps)| maps(data)),
         }
     }
 
-    pub fn run(&self, mut job: Job, engine: Engine) -> anyhow::Result<ExitCode> {
+    /// Refuses outputs that would replace an input.
+    pub fn check_outputs(&self, job: &Job) -> anyhow::Result<()> {
         let read = [output::game_files(&self.loaded, &self.config), job.inputs()].concat();
-        output::check(job.outputs(), read)?;
+        Ok(output::check(job.outputs(), read)?)
+    }
+
+    pub fn run(&self, mut job: Job, engine: Engine) -> anyhow::Result<ExitCode> {
+        self.check_outputs(&job)?;
         if let Some(patch) = self.config.patches.first().filter(|_| engine != Engine::Compiled) {
             let cause = "the interpreter cannot run the configuration's patches and hooks".into();
             let help =
@@ -158,10 +164,20 @@ pub struct StartArgs {
     /// MM2: let every script run in every era [default: as attrib.dat says; without it, era 9 only]
     #[arg(long, value_parser = ["open"])]
     gates: Option<String>,
+    /// MM2: run only the scripts, with every cell one move away [default: walk, if map.dat and attrib.dat are there]
+    #[arg(long, conflicts_with = "from")]
+    no_walls: bool,
 }
 
 impl From<StartArgs> for Start {
-    fn from(StartArgs { from, seed, set, start, gates }: StartArgs) -> Start {
-        Start { from, seed, sets: set, scripts: start, opens_world: gates.is_some() }
+    fn from(StartArgs { from, seed, set, start, gates, no_walls }: StartArgs) -> Start {
+        Start {
+            from,
+            seed,
+            sets: set,
+            scripts: start,
+            opens_world: gates.is_some(),
+            without_maps: no_walls,
+        }
     }
 }

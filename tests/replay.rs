@@ -319,7 +319,7 @@ fn play(sample: &str, arguments: &[&str], typed: &str) -> (String, String) {
 fn play_records_what_was_not_undone() {
     let (screen, movie) = play(
         "mm2",
-        &[],
+        &["--no-walls"],
         "n\r\nno\nundo\nY\n1\nlook\nn\nlose\nundo\nwin\nsay ember\nn\nshow gold\n",
     );
     for part in ["Then we shall freeze.", "yes or no > ", "8,10 NESW barrow", "650"] {

@@ -2,9 +2,13 @@
 
 #[path = "support/games.rs"]
 mod games;
+#[path = "search/maps.rs"]
+mod maps;
 mod support;
 #[path = "search/verdicts.rs"]
 mod verdicts;
+#[path = "search/walks.rs"]
+mod walks;
 
 use std::time::Duration;
 
@@ -195,8 +199,8 @@ fn the_command_needs_only_a_goal_and_its_movie_checks_itself() {
     let folder = tempfile::tempdir().unwrap();
     for sample in SAMPLES {
         let (input, movie) = (format!("samples/{sample}"), folder.path().join(sample));
-        let summary =
-            succeed(evrecomp().args(["search", &input, "--goal", "quest_done", "-o"]).arg(&movie));
+        let arguments = ["search", &input, "--goal", "quest_done", "--no-walls", "-o"];
+        let summary = succeed(evrecomp().args(arguments).arg(&movie));
         assert!(
             summary.contains("route of 7") && summary.contains(", proven shortest"),
             "{summary}"
@@ -222,7 +226,7 @@ fn the_command_restricts_moves_and_starts_elsewhere() {
     assert_eq!(quick("samples/mm2", &["--words", "ashes", "--max-moves", "7"]).1["found"], false);
     assert_eq!(quick("samples/mm2", &["--maps", "0,1"]).1["length"], 4);
     assert_eq!(
-        quick("samples/mm2", &["--set", "tinderbox = 1", "--set", "map = 1"]).1["length"],
+        quick("samples/mm2", &["--no-walls", "--set", "tinderbox = 1", "--set", "map = 1"]).1["length"],
         1
     );
     assert_eq!(quick("samples/mm2", &["--from", "samples/mm2/demo.movie"]).1["length"], 0);

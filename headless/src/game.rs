@@ -44,6 +44,9 @@ pub struct WorldLine {
     pub remedies: [&'static str; 2],
 }
 
+/// What [`Playable::start_on`] takes, if the game's files are there, or why they are of no use.
+pub type Maps = Option<Result<Vec<u8>, String>>;
+
 /// Scripts that have a stand-in engine.
 pub trait Playable: Any + Debug + Send + Sync {
     fn kind(&self) -> &'static Kind;
@@ -53,6 +56,11 @@ pub trait Playable: Any + Debug + Send + Sync {
 
     /// The default start. Movies depend on it.
     fn start(&self, seed: u32) -> Box<dyn Session>;
+
+    /// A new game on its own maps, which are in the encoding of the game's own type.
+    fn start_on(&self, _maps: &[u8], _seed: u32) -> Option<Box<dyn Session>> {
+        None
+    }
 
     /// Undoes [`Session::save`].
     fn restore(&self, saved: Saved<'_>) -> Result<Box<dyn Session>, SaveError>;

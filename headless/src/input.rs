@@ -4,6 +4,7 @@ use std::fmt;
 
 pub(crate) use evrecomp_runtime::evd::buttons::NAMES as BUTTONS;
 use evrecomp_runtime::mm2::Facing;
+use evrecomp_runtime::mm2::world::Key;
 
 pub(crate) const FACINGS: [&str; 4] = ["north", "east", "south", "west"];
 
@@ -52,15 +53,39 @@ pub enum Input {
     Continue,
     /// MM2: picks up what scripts have left on this cell, as the game's Search command does.
     TakeLoot,
+    /// MM2, with its maps: presses a key of the game.
+    Key {
+        /// Which.
+        key: Key,
+        /// How often. Each press is a step of the movie.
+        times: u32,
+    },
+    /// MM2: a spell's level or number, or the time machine's goal.
+    Number(u8),
+    /// MM2: at an inn, this roster number joins the party or leaves it.
+    Toggle(u8),
+    /// MM2: at an inn, forms a new party in this town, 1-5.
+    Town(u8),
+    /// MM2: leaves the inn.
+    Leave,
+    /// MM2: types the right answer to the last cipher.
+    Solve,
+    /// MM2: the low byte of the clock's microseconds, from which a cancelled prompt takes a new seed.
+    Reseed(u8),
     /// A move of a game that none of the above fits.
     Other(&'static str, u32),
 }
 
 impl Input {
+    /// One press of an MM2 key.
+    pub const fn key(key: Key) -> Input {
+        Input::Key { key, times: 1 }
+    }
+
     /// The frames (EVD) or steps (MM2) that it takes.
     pub(crate) fn frames(self) -> u64 {
         match self {
-            Input::Pad { frames, .. } => frames.into(),
+            Input::Pad { frames, .. } | Input::Key { times: frames, .. } => frames.into(),
             Input::Choose(_) => 0,
             _ => 1,
         }
@@ -70,6 +95,7 @@ impl Input {
     pub(crate) fn lasting(self, frames: u64) -> Input {
         match self {
             Input::Pad { buttons, .. } => Input::Pad { buttons, frames: frames as u32 },
+            Input::Key { key, .. } => Input::Key { key, times: frames as u32 },
             _ => self,
         }
     }
@@ -90,6 +116,14 @@ impl fmt::Display for Input {
             }
             Input::Choose(choice) => write!(f, "choose {choice}"),
             Input::Other(keyword, number) => write!(f, "{keyword} {number}"),
+            Input::Key { key, times: 1 } => f.write_str(key.name()),
+            Input::Key { key, times } => write!(f, "{} x{times}", key.name()),
+            Input::Number(number) => write!(f, "number {number}"),
+            Input::Toggle(number) => write!(f, "toggle {number}"),
+            Input::Town(town) => write!(f, "town {town}"),
+            Input::Leave => f.write_str("leave"),
+            Input::Solve => f.write_str("solve"),
+            Input::Reseed(clock) => write!(f, "reseed {clock}"),
             Input::TakeLoot => f.write_str("take"),
             Input::Yes => f.write_str("yes"),
             Input::No => f.write_str("no"),
@@ -142,6 +176,11 @@ pub enum Refusal {
     /// The game waits for something else, which this describes.
     #[error("this input does not fit: the game waits for {0}")]
     WaitsFor(&'static str),
+    /// A real key, in a run without the game's maps.
+    #[error(
+        "real keys need walls: map.dat and attrib.dat beside the event file, and `maps any` in a movie's header"
+    )]
+    NoWalls,
     /// The map or cell does not exist.
     #[error("maps are numbered from 0 to 59, and columns and rows from 0 to 15")]
     NoSuchCell,

@@ -15,7 +15,7 @@ pub struct Event {
     /// The frame (EVD) or step (MM2) in which it happened, from 1; 0 before the first.
     pub frame: u64,
     /// One of `input`, `command`, `text`, `start`, `stop`, `trigger`, `picture`, `sound`,
-    /// `travel`, `request`, `fault`, `watch`, `hash`, `run` and `why`.
+    /// `travel`, `notice`, `request`, `fault`, `watch`, `hash`, `run` and `why`.
     pub kind: &'static str,
     /// The script that caused it, if that is known.
     pub script: Option<String>,

@@ -81,6 +81,10 @@ impl Run {
         places
     }
 
+    pub(crate) fn on_maps(game: &AnyGame, maps: &[u8], seed: u32) -> Option<Run> {
+        Some(Run::of(game.start_on(maps, seed)?, game.clone()))
+    }
+
     /// Applies one input.
     #[inline]
     pub fn step(&mut self, input: Input) -> Result<(), Refusal> {

@@ -54,13 +54,19 @@ impl Search {
     }
 
     pub(crate) fn run_from(&self, origin: Origin, names: &Names) -> Result<Findings, Error> {
-        let goal = Expr::parse(&self.goal, names).map_err(Error::in_text(&self.goal))?;
+        let goal = self.goal(names)?;
         let findings = origin.run.game.search(&*origin.run.session, &goal, &self.query)?;
-        let movie = findings.route.as_ref().map(|route| {
-            let inputs = route.iter().copied().map(Statement::Input);
-            let check = Statement::Assert(goal, self.goal.trim().into());
-            Recording { origin, statements: inputs.chain([check]).collect() }.to_text()
-        });
+        let movie = findings.route.as_ref().map(|route| self.movie(origin, route, goal));
         Ok(Findings { movie, ..findings })
+    }
+
+    pub(crate) fn goal(&self, names: &Names) -> Result<Expr, Error> {
+        Expr::parse(&self.goal, names).map_err(Error::in_text(&self.goal))
+    }
+
+    pub(crate) fn movie(&self, origin: Origin, route: &[Input], goal: Expr) -> String {
+        let inputs = route.iter().copied().map(Statement::Input);
+        let check = Statement::Assert(goal, self.goal.trim().into());
+        Recording { origin, statements: inputs.chain([check]).collect() }.to_text()
     }
 }

@@ -107,6 +107,11 @@ pub trait Console {
         None
     }
 
+    /// A picture of where the player is. It is shown whenever it changes.
+    fn scene(&self) -> Option<String> {
+        None
+    }
+
     /// What can be done here, one line each. `symbol` gives the user's name for a script.
     fn look(&self, _symbol: &dyn Fn(&str) -> String) -> Vec<String> {
         Vec::new()

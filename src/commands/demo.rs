@@ -3,8 +3,10 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use anyhow::Context;
 use clap::Parser;
 use evrecomp::output::{embedded_files, write_folder};
+use evrecomp_common::output::Output;
 use evrecomp_headless::jobs::Stdout;
 use include_dir::{Dir, include_dir};
 
@@ -34,9 +36,19 @@ impl Args {
         anyhow::ensure!(!samples.is_empty(), "no game of this program has a sample to play");
         for (game, files) in samples {
             let (sample, code) = (root.join(game.id()), root.join(format!("{}-rust", game.id())));
+            let tables = files.files().filter(|file| file.contents_utf8().is_none());
+            let has_walls = files.contains(files.path().join("map.dat"));
             let files = embedded_files(files, "").into_iter();
             let files = files.map(|(path, text)| (path[game.id().len() + 1..].to_owned(), text));
             write_folder(&sample, &files.collect(), "evrecomp.toml")?;
+            for table in tables {
+                let path = root.join(table.path());
+                if std::fs::read(&path).ok().as_deref() != Some(table.contents()) {
+                    Output::new(&path, false)
+                        .write(table.contents())
+                        .with_context(|| quoted(&path))?;
+                }
+            }
             let (word, movie) = (Path::new, sample.join("demo.movie"));
             let steps: [&[&Path]; 3] = [
                 &[word("build"), &sample, word("-o"), &code],
@@ -50,7 +62,20 @@ impl Args {
                     word("--transcript"),
                 ],
             ];
-            for arguments in steps {
+            // Each run may find another route, so this one is not kept.
+            let walk = temporary.path().join("walk.movie");
+            let walking: [&[&Path]; 2] = [
+                &[
+                    word("search"),
+                    &sample,
+                    word("--goal=quest_done"),
+                    word("--time-limit=10"),
+                    word("-o"),
+                    &walk,
+                ],
+                &[word("replay"), &sample, &walk, word("--engine"), word("both")],
+            ];
+            for arguments in steps.into_iter().chain(walking.into_iter().filter(|_| has_walls)) {
                 let shown: Vec<_> = arguments.iter().map(|argument| quoted(argument)).collect();
                 writeln!(Stdout, "\n$ evrecomp {}", shown.join(" "))?;
                 let words = arguments.iter().map(OsString::from);

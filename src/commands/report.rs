@@ -5,8 +5,9 @@ use std::process::ExitCode;
 use evrecomp::config::Config;
 use evrecomp::output::write_folder;
 use evrecomp::tools::inspect::{Catalogue, Coverage, report};
-use evrecomp_headless::jobs::Stdout;
+use evrecomp_headless::jobs::{Stdout, route_of};
 
+use crate::headless::Opened;
 use crate::input::InputArgs;
 use crate::terminal::{self, count, quoted};
 
@@ -23,6 +24,9 @@ pub struct Args {
     /// Mark what ran, from `verify --coverage` or `replay --trace`. May be repeated
     #[arg(long, value_name = "FILE")]
     coverage: Vec<PathBuf>,
+    /// Draw the walk of this movie over the maps
+    #[arg(long, value_name = "MOVIE")]
+    route: Option<PathBuf>,
     /// Symbols, patches and hooks [default: the evrecomp.toml in or beside an input]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -36,10 +40,16 @@ impl Args {
         self.coverage.iter().try_for_each(|path| coverage.read(path))?;
         let loaded = self.input.load(&self.inputs)?;
         let config = Config::for_game(self.config.as_deref(), &self.inputs, &loaded)?;
+        let opened = Opened { loaded, config };
+        let route = match &self.route {
+            Some(movie) => route_of(movie, &opened.loaded.data.interpret()?, &opened.knowledge())?,
+            None => Vec::new(),
+        };
+        let Opened { loaded, config } = opened;
         let game = Catalogue::new(&loaded.data, &config.symbols);
 
         let bar = terminal::progress("Drawing", loaded.data.sources.len() + game.scripts.len());
-        let report = report(&game, &config, &coverage, &|| bar.inc(1))?;
+        let report = report(&game, &config, &coverage, &route, &|| bar.inc(1))?;
         bar.set_message("Writing");
         write_folder(&self.output, &report.files, "index.html")?;
         drop(bar);

@@ -1,6 +1,8 @@
+mod walk;
+
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use clap::value_parser;
 use evrecomp::tools::stand_in::StandIn;
@@ -13,11 +15,13 @@ use crate::output::Force;
 
 /// Find the shortest inputs that lead to a goal, and write them as a movie
 ///
+/// With MM2's map.dat and attrib.dat it plans a walk, key by key, and shortens it until the time is up.
 /// Exits with 1 if it finds none. Each verdict lists what the search left out.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   evrecomp search samples/evd --goal quest_done -o best.movie
-  evrecomp search samples/mm2 --goal 'item[18] and map == 1' --avoid flee
+  evrecomp search samples/mm2 --goal 'item[18] and map == 1'
+  evrecomp search games/mm2 --goal ending --time-limit 600
   evrecomp search event.dat --goal 'experience > 0' --maps 0,17")]
 pub struct Args {
     #[command(flatten)]
@@ -87,8 +91,11 @@ fn seconds(text: &str) -> anyhow::Result<Duration> {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
+        let began = Instant::now();
         let (game, engine) = (self.game.open()?, self.engine.into());
         let (Moves { buttons, hold, maps, words, avoid }, data) = (self.moves, &game.loaded.data);
+        // These restrict the moves of the search without walls.
+        let jumps = !(maps.is_empty() && words.is_empty() && avoid.is_empty());
         let mut search = Search::new(&self.goal);
         search.query = Query {
             survey: Some((data.game.tool::<StandIn>()?.survey)(data)),
@@ -107,6 +114,15 @@ impl Args {
         let output = self.output.filter(|path| path.as_os_str() != "-");
         let output = output.map(|path| self.force.output(path));
         let (knowledge, start, json) = (game.knowledge(), self.start.into(), self.json);
-        game.run(Job::Search(SearchJob { knowledge, start, search, engine, output, json }), engine)
+        let mut job = SearchJob { knowledge, start, search, engine, output, json };
+        job.start.without_maps |= jumps || game.is_patched();
+        let job = Job::Search(job);
+        game.check_outputs(&job)?;
+        if let Job::Search(job) = &job
+            && let Some(code) = walk::plan(&game, job, began)?
+        {
+            return Ok(code);
+        }
+        game.run(job, engine)
     }
 }

@@ -152,7 +152,7 @@ fn the_games_own_names_need_no_configuration() {
         set goblet_quest[1] = 0\nassert errands[1] == 0x20 and goblet_quest",
     );
     has_all(
-        &ask("search", game, &["--goal", "goblet_quest", "--engine", "interpreter"]),
+        &ask("search", game, &["--goal", "goblet_quest", "--no-walls", "--engine", "interpreter"]),
         &["go 8"],
     );
     let index = Site::new(game, &[]).data("index").to_string();

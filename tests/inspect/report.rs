@@ -226,7 +226,7 @@ fn damaged_scripts_are_reported_like_any_other() {
                 }
             }
             let game = Catalogue::new(&data, &config.symbols);
-            let files = report(&game, &config, &Coverage::default(), &|| ()).unwrap().files;
+            let files = report(&game, &config, &Coverage::default(), &[], &|| ()).unwrap().files;
             let pages = files.iter().filter(|file| file.0.starts_with("data/scripts/"));
             assert_eq!(pages.filter(|page| page.1.contains("fn ")).count(), game.scripts.len());
         }

@@ -4,7 +4,7 @@ use super::*;
 
 /// Each ends where the output's name goes.
 const WRITERS: [&str; 7] = [
-    "search mm2 --engine interpreter --goal gold>100 -o",
+    "search mm2 --no-walls --engine interpreter --goal gold>100 -o",
     "replay mm2 mm2/demo.movie --engine interpreter --save",
     "replay mm2 mm2/demo.movie --engine interpreter --trace",
     "play mm2 -o",

@@ -243,7 +243,8 @@ fn no_way_of_changing_a_place_is_overlooked() {
 #[test]
 fn the_advice_at_a_limit_fits_the_limit_and_the_game() {
     let advice = |sample: &str, limit: &[&str]| {
-        let answer = search(format!("samples/{sample}"), "quest_done", limit);
+        let answer =
+            search(format!("samples/{sample}"), "quest_done", &[limit, &["--no-walls"]].concat());
         let options = ["--max-moves", "--time-limit", "--hold", "--buttons", "--avoid", "clock"];
         options.into_iter().filter(|option| verdict(&answer).contains(option)).collect::<Vec<_>>()
     };

@@ -57,3 +57,18 @@ pub struct LeftOut {
     /// What it is, safe for a terminal.
     pub text: String,
 }
+
+impl Ending {
+    /// As JSON has it.
+    #[doc(hidden)]
+    pub fn word(self) -> &'static str {
+        match self {
+            Ending::Found => "found",
+            Ending::Exhausted => "exhausted",
+            Ending::Unreachable => "unreachable",
+            Ending::TimeLimit => "time_limit",
+            Ending::MemoryLimit => "memory_limit",
+            Ending::MoveLimit => "move_limit",
+        }
+    }
+}

@@ -21,6 +21,8 @@ pub struct Names {
     pub places_win: bool,
     /// The symbols over which a place always wins.
     pub giving_way: Vec<String>,
+    /// The version of the movie that is read, which has only the places of its time.
+    pub version: Option<u8>,
 }
 
 impl Names {
@@ -37,7 +39,10 @@ impl Names {
     }
 
     pub fn family(&self, word: &str) -> Option<&'static Family> {
-        self.families.iter().find(|family| word.eq_ignore_ascii_case(family.name))
+        self.families.iter().find(|family| {
+            word.eq_ignore_ascii_case(family.name)
+                && self.version.is_none_or(|version| family.since <= version)
+        })
     }
 
     /// A place for a message: `has_key (flag[101])`.

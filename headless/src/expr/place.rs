@@ -72,6 +72,8 @@ pub struct Family {
     pub alias: Option<(&'static str, u32)>,
     /// Whether checkpoints list its changes. Not if it changes all the time.
     pub is_recorded: bool,
+    /// The first version of movies that has it. In older ones, the word is free for a name.
+    pub since: u8,
     /// The functions that read and write it, in types of the game's own.
     pub access: [&'static (dyn Any + Send + Sync); 2],
 }
@@ -81,7 +83,7 @@ impl Family {
     pub const PLAIN: Family = Family {
         name: "", indexes: &[], required: 0, numbers: BIT,
         named_by: "person", named_at: 0, of_name: None, lacks: |_| None, alias: None,
-        is_recorded: true, access: [&(), &()],
+        is_recorded: true, since: 1, access: [&(), &()],
     };
 
     /// Every place with just the required indexes, or none if there are too many to go through.

@@ -89,7 +89,7 @@ pub fn compare(path: &Path, versions: [(AnyGame, Knowledge); 2]) -> Result<Compa
         };
         let reader = open(versions.iter().find(reads_all).unwrap_or(&versions[0]))?;
         let [old, new] = versions.each_ref().map(|(game, knowledge)| {
-            let mut run = reader.header.start(game, knowledge.world.as_deref())?;
+            let mut run = reader.header.start(game, knowledge.world.as_deref(), &knowledge.maps)?;
             run.session.trace(true);
             Ok::<_, Error>(Version { before: run.clone(), run, events: Vec::new(), refusal: None })
         });

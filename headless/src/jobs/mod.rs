@@ -4,6 +4,7 @@ pub mod compare;
 mod os_path;
 mod play;
 mod replay;
+mod route;
 mod search;
 mod start;
 mod test;
@@ -16,7 +17,8 @@ use evrecomp_common::output::Output;
 pub use evrecomp_common::write::Stdout;
 pub use play::PlayJob;
 pub use replay::ReplayJob;
-pub use search::SearchJob;
+pub use route::route_of;
+pub use search::{Beginning, SearchJob};
 use serde::{Deserialize, Serialize};
 pub use start::Start;
 pub use test::{Movie, TestJob};
@@ -60,6 +62,7 @@ pub struct Knowledge {
     pub symbols: Vec<Symbol>,
     /// What the stand-in engine needs to know of the world.
     pub world: Option<Vec<u8>>,
+    pub maps: crate::game::Maps,
 }
 
 /// What a job has only in the command line's own process.

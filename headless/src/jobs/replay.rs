@@ -106,6 +106,7 @@ impl ReplayJob {
             replay = replay.resume(Run::restore_file(game, path)?);
         }
         (replay.world, replay.symbols) = (self.knowledge.world.clone(), &self.knowledge.symbols);
+        replay.maps = self.knowledge.maps.clone();
         (replay.stop_at, replay.until) = (self.stop_at, self.until.clone());
         (replay.watches, replay.transcript) =
             (&self.watches, self.transcript || self.explain || self.trace.is_some());

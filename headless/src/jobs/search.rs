@@ -9,9 +9,10 @@ use serde_json::json;
 
 use super::{Engine, Engines, Knowledge, Start, Stdout, check_way, counted, refusal};
 use crate::explore::listed;
-use crate::movie::{FIRST_LINE, Statement};
+use crate::expr::Expr;
+use crate::movie::{FIRST_LINE, Origin, Statement};
 use crate::observe::Taps;
-use crate::{AnyGame, Ending, Error, Findings, Input, Search};
+use crate::{AnyGame, Ending, Error, Findings, Input, Run, Search};
 
 #[derive(Serialize, Deserialize)]
 pub struct SearchJob {
@@ -23,7 +24,43 @@ pub struct SearchJob {
     pub json: bool,
 }
 
+/// A search's start and goal, for a planner outside this crate.
+pub struct Beginning {
+    origin: Origin,
+    pub goal: Expr,
+}
+
+impl Beginning {
+    pub fn run(&self) -> &Run {
+        &self.origin.run
+    }
+}
+
 impl SearchJob {
+    pub fn begin(&self, game: &AnyGame) -> Result<Beginning, Error> {
+        check_way(&self.output, Some(FIRST_LINE.as_bytes()))?;
+        let (origin, names, _) = self.start.origin(game, &self.knowledge, &mut Taps::default())?;
+        Ok(Beginning { origin, goal: self.search.goal(&names)? })
+    }
+
+    /// The movie of a route that has been played, which is written to the output if there is one.
+    pub fn record(
+        &self,
+        Beginning { origin, goal }: Beginning,
+        route: &[Input],
+    ) -> Result<String, Error> {
+        let movie = self.search.movie(origin, route, goal);
+        self.write(&movie).map(|()| movie)
+    }
+
+    fn write(&self, movie: &str) -> Result<(), Error> {
+        let Some(mut output) = self.output.clone() else { return Ok(()) };
+        let written = output.write(movie.as_bytes());
+        // The route may have taken long to find.
+        let written = written.inspect_err(|_| crate::notify!("The route:\n{movie}"));
+        written.map_err(Error::in_file(output.path()))
+    }
+
     /// Makes no move, and says whether the answer needs one.
     pub(super) fn check(&mut self, game: &AnyGame) -> Result<bool, Error> {
         check_way(&self.output, Some(FIRST_LINE.as_bytes()))?;
@@ -58,12 +95,7 @@ impl SearchJob {
         let findings = self.search(game)?;
         let seconds = began.elapsed().as_secs_f64();
 
-        if let Some((mut output, movie)) = self.output.clone().zip(findings.movie.as_ref()) {
-            let written = output.write(movie.as_bytes());
-            // The route may have taken long to find.
-            let written = written.inspect_err(|_| crate::notify!("The route:\n{movie}"));
-            written.map_err(Error::in_file(output.path()))?;
-        }
+        findings.movie.iter().try_for_each(|movie| self.write(movie))?;
         let verdict = self.verdict(&findings, game);
         let mut summary = format!("{verdict}\nLeft out:");
         for left_out in &findings.left_out {
@@ -130,14 +162,7 @@ fn to_json(findings: &Findings, verdict: &str, seconds: f64) -> serde_json::Valu
     let route = findings.route.as_ref();
     json!({
         "found": route.is_some(),
-        "ending": match findings.ending {
-            Ending::Found => "found",
-            Ending::Exhausted => "exhausted",
-            Ending::Unreachable => "unreachable",
-            Ending::TimeLimit => "time_limit",
-            Ending::MemoryLimit => "memory_limit",
-            Ending::MoveLimit => "move_limit",
-        },
+        "ending": findings.ending.word(),
         "verdict": verdict,
         "left_out": findings.left_out,
         "proven_shortest": findings.proven_shortest,

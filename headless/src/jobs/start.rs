@@ -26,6 +26,8 @@ pub struct Start {
     pub scripts: Vec<String>,
     /// Whether the user has said, by `--gates open`, that the stand-in is to do without the world.
     pub opens_world: bool,
+    /// Whether a new game is to do without the game's own maps, though they are at hand.
+    pub without_maps: bool,
 }
 
 impl Start {
@@ -49,7 +51,20 @@ impl Start {
             Some(path) => {
                 self.read(path, game, knowledge, names, listens).map_err(Error::in_file(path))?
             }
-            None => (Origin::fresh(game, self.seed, world, self.opens_world), names, false),
+            None => {
+                let maps =
+                    knowledge.maps.clone().filter(|_| !self.without_maps && !self.opens_world);
+                let walking = maps
+                    .transpose()
+                    .map_err(Error::Option)?
+                    .and_then(|maps| Origin::on_maps(game, self.seed, &maps));
+                (
+                    walking
+                        .unwrap_or_else(|| Origin::fresh(game, self.seed, world, self.opens_world)),
+                    names,
+                    false,
+                )
+            }
         };
         if self.opens_world && origin.run.session.world().is_some() {
             return Err(Error::Option(
@@ -124,6 +139,7 @@ impl Start {
         let mut replay = Replay::new(game);
         (replay.world, replay.symbols) = (knowledge.world.clone(), &knowledge.symbols);
         replay.listens = listens;
+        replay.maps = knowledge.maps.clone();
         let run = replay.text(&text)?.run;
         let text = text.lines().flat_map(|line| [line, "\n"]).collect();
         Ok((Origin::new(run, text), reader.typed_names(), header.opens_world()))

@@ -91,6 +91,7 @@ impl TestJob {
             let mut replay = Replay::new(game);
             (replay.world, replay.symbols) =
                 (self.knowledge.world.clone(), &self.knowledge.symbols);
+            replay.maps = self.knowledge.maps.clone();
             (replay.is_for_mod, replay.update) = (true, self.update);
             replay
         };

@@ -21,6 +21,8 @@ impl Trial {
         start: &Start,
         goal: &str,
     ) -> Result<Trial, Error> {
+        // Such a tool's moves jump from cell to cell.
+        let start = Start { without_maps: true, ..start.clone() };
         let (origin, names, mut referee) = start.origin(game, knowledge, &mut Taps::default())?;
         let goal = Expr::parse(goal, &names).map_err(Error::in_text(goal))?;
         // The tool sees to faults and questions itself.

@@ -1,8 +1,10 @@
 //! The lines of a movie's header, and the state that they describe.
 
+use evrecomp_runtime::ContentHash;
+
 use super::FIRST_LINE;
 use crate::expr::{BYTE, Scanner, SyntaxError, WORD};
-use crate::game::WorldLine;
+use crate::game::{Maps, WorldLine};
 use crate::{AnyGame, Error, Run, save};
 
 #[derive(Clone, Copy)]
@@ -10,13 +12,19 @@ pub enum Setting {
     Game,
     Seed,
     World(&'static WorldLine),
+    Maps,
     Snapshot,
 }
 
 impl Setting {
     /// Takes the next word if it begins a header line.
     pub fn read(scanner: &mut Scanner<'_>, game: &AnyGame) -> Option<Setting> {
-        let shared = [("game", Self::Game), ("seed", Self::Seed), ("snapshot", Self::Snapshot)];
+        let shared = [
+            ("game", Self::Game),
+            ("seed", Self::Seed),
+            ("maps", Self::Maps),
+            ("snapshot", Self::Snapshot),
+        ];
         let world = game.kind().world.as_ref().filter(|world| scanner.eat_word(world.keyword));
         world.map(Setting::World).or_else(|| scanner.choose(&shared))
     }
@@ -31,6 +39,8 @@ pub struct Header {
     seed: Option<u32>,
     /// `Some(None)` is `open`.
     world: Option<Option<Vec<u8>>>,
+    /// The line that asks for the game's own maps, and their hash unless any will do.
+    maps: Option<(u64, Option<u64>)>,
     snapshot: Vec<u8>,
     /// Where the snapshot begins.
     snapshot_line: u64,
@@ -38,7 +48,25 @@ pub struct Header {
 
 impl Header {
     /// The state in which the movie begins, on either engine. `world` serves if it states none.
-    pub fn start(&self, game: &AnyGame, world: Option<&[u8]>) -> Result<Run, Error> {
+    pub fn start(&self, game: &AnyGame, world: Option<&[u8]>, maps: &Maps) -> Result<Run, Error> {
+        if let Some((line, wanted)) = self.maps {
+            let refuse =
+                |cause: String| Error::Movie { line, error: Scanner::new("").error(cause) };
+            let missing = "this movie walks on the game's own maps, and none are at hand; put them beside its scripts, or give them to `Replay::maps`";
+            let maps = maps
+                .as_ref()
+                .ok_or_else(|| refuse(missing.into()))?
+                .as_ref()
+                .map_err(|cause| refuse(cause.clone()))?;
+            let found = ContentHash::of(maps);
+            if let Some(wanted) = wanted.filter(|&wanted| wanted != found.0) {
+                return Err(refuse(format!(
+                    "the movie was made with other maps or characters (hash {wanted:016x}, but these have {found}); use the same files, or write `any` for the hash to try it anyway"
+                )));
+            }
+            return Run::on_maps(game, maps, self.seed.unwrap_or(0))
+                .ok_or_else(|| refuse(missing.into()));
+        }
         if !self.snapshot.is_empty() {
             return Run::restore(game, &self.snapshot).map_err(|error| Error::Movie {
                 line: self.snapshot_line,
@@ -76,6 +104,10 @@ impl Header {
             }
             Setting::Seed => self.seed.replace(scanner.number("a seed", WORD)? as u32).is_some(),
             Setting::World(line) => self.world.replace(read_world(scanner, line)?).is_some(),
+            Setting::Maps => {
+                let hash = if scanner.eat_word("any") { None } else { Some(scanner.hash(16)?) };
+                self.maps.replace((line, hash)).is_some()
+            }
             Setting::Snapshot => {
                 if self.snapshot.is_empty() {
                     self.snapshot_line = line;
@@ -93,6 +125,9 @@ impl Header {
         }
         if !self.snapshot.is_empty() && (self.seed.is_some() || self.world.is_some()) {
             return Err(start.error("a snapshot has its own seed and gates; use `set random = N`"));
+        }
+        if self.maps.is_some() && (self.world.is_some() || !self.snapshot.is_empty()) {
+            return Err(start.error("`maps` cannot go with gates or a snapshot; keep one"));
         }
         scanner.finish()
     }

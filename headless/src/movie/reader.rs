@@ -53,6 +53,7 @@ impl<'a> Reader<'a> {
         reader.next_line()?;
         let version = read_version(&mut Scanner::new(&reader.text));
         reader.header.version = version.map_err(|error| reader.locate(error))?;
+        reader.names.version = Some(reader.header.version);
         while reader.next_line()? {
             let mut scanner = Scanner::new(&reader.text);
             let Some(setting) = Setting::read(&mut scanner, game) else {

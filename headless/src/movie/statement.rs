@@ -129,6 +129,14 @@ impl Statement {
 
     /// One line for both, if they are frames with the same buttons.
     pub fn followed_by(&self, next: &Statement) -> Option<Statement> {
+        if let (
+            &Self::Input(Input::Key { key, times }),
+            &Self::Input(Input::Key { key: same, times: more }),
+        ) = (self, next)
+        {
+            return (key == same && times.max(more) < 1_000)
+                .then(|| Statement::Input(Input::Key { key, times: times + more }));
+        }
         let (
             &Self::Input(Input::Pad { buttons, frames }),
             &Self::Input(Input::Pad { buttons: held, frames: more }),

@@ -1,5 +1,7 @@
 //! Writes movies that check themselves.
 
+use evrecomp_runtime::ContentHash;
+
 use super::header::game_line;
 use super::{Checkpoint, FIRST_LINE, Statement};
 use crate::observe::Taps;
@@ -20,6 +22,16 @@ pub struct Origin {
 impl Origin {
     pub fn new(run: Run, text: String) -> Origin {
         Origin { checked: run.clone(), run, text }
+    }
+
+    /// A new game on its own maps.
+    pub fn on_maps(game: &AnyGame, seed: u32, maps: &[u8]) -> Option<Origin> {
+        let text = format!(
+            "{FIRST_LINE}\n{}\nmaps {}\nseed {seed}\n",
+            game_line(game),
+            ContentHash::of(maps)
+        );
+        Some(Origin::new(Run::on_maps(game, maps, seed)?, text))
     }
 
     /// A world that is unknown, and was not opened on purpose, stays unknown in the movie.

@@ -76,6 +76,7 @@ pub struct Replay<'a> {
     reference: Option<AnyGame>,
     /// For a movie that states none.
     pub(crate) world: Option<Vec<u8>>,
+    pub(crate) maps: crate::game::Maps,
     pub(crate) stop_at: Option<u64>,
     pub(crate) until: Option<String>,
     resume: Option<Run>,
@@ -103,6 +104,7 @@ impl Replay<'_> {
             game: game.into(),
             reference: None,
             world: None,
+            maps: None,
             stop_at: None,
             until: None,
             resume: None,
@@ -216,7 +218,7 @@ impl Replay<'_> {
     ) -> Result<Player<'e>, Error> {
         let header = &reader.header;
         let world = self.resume.as_ref().map_or(self.world.as_deref(), |run| run.session.world());
-        let mut start = header.start(game, world)?;
+        let mut start = header.start(game, world, &self.maps)?;
         start.listen(listens);
         let referee = Referee::new(&start, header.opens_world() || header.has_snapshot());
         let mut player = Player::new(start, referee);

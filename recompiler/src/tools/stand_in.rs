@@ -1,6 +1,7 @@
 //! Puts a game on its headless engine, for `replay`, `play`, `test` and `search`.
 
 use evrecomp_headless::AnyGame;
+use evrecomp_headless::game::Maps;
 use evrecomp_runtime::LoadError;
 
 use crate::game::GameData;
@@ -18,6 +19,13 @@ pub struct StandIn {
 
 impl Tool for StandIn {
     const NAME: &'static str = "stand-in engine to run its scripts in";
+}
+
+/// The tool that gives a game's own maps, on which its stand-in has walls and takes real keys.
+pub struct OwnMaps(pub fn(&GameData) -> Maps);
+
+impl Tool for OwnMaps {
+    const NAME: &'static str = "maps to walk on";
 }
 
 impl GameData {

@@ -122,6 +122,7 @@ fn bounds(place: &Place, start: &Session, effects: &BTreeSet<Effect>) -> Numbers
         "byte" => field(super::places::bytes(indexes)),
         "bit" => field(Field::at(id, 1)),
         "size" | "roster" | "ward" | "keys" => Numbers::one(now),
+        "facing" | "clock" | "waterwalk" | "ending" => Numbers::one(now),
         _ => Numbers::any(),
     }
 }

@@ -2,10 +2,12 @@
 
 use std::any::Any;
 
+use evrecomp_runtime::mm2::world::{Atlas, Roster, World};
 use evrecomp_runtime::mm2::{Game, Machine, RecordId};
 use evrecomp_runtime::{ContentHash, SaveError};
 
 use super::session::{Session, script_name};
+use super::walk::{self, Maps, Walk};
 use super::{inputs, places, world};
 use crate::explore::{Query, explore};
 use crate::expr::{Expr, Target};
@@ -49,7 +51,14 @@ impl Playable for Game {
     }
 
     fn restore(&self, saved: Saved<'_>) -> Result<Box<dyn AnySession>, SaveError> {
-        Ok(Box::new(Session::restore(self, saved)?))
+        Ok(match saved.stand_in {
+            Some([walk::SAVE_TAG, ..]) => Box::new(Walk::restore(self, saved)?),
+            _ => Box::new(Session::restore(self, saved)?),
+        })
+    }
+
+    fn start_on(&self, maps: &[u8], seed: u32) -> Option<Box<dyn AnySession>> {
+        Some(Box::new(Walk::from_maps(self, maps, seed)?))
     }
 
     fn search(
@@ -58,6 +67,10 @@ impl Playable for Game {
         goal: &Expr,
         query: &Query,
     ) -> Result<Findings, Error> {
+        if (start as &dyn Any).is::<Walk>() {
+            let cause = "this search knows no walls, and its start has them; `evrecomp search` plans a walk from there";
+            return Err(Error::Option(cause.into()));
+        }
         explore::<Session>(start, goal, query)
     }
 
@@ -84,7 +97,20 @@ impl Playable for Game {
 impl Run {
     /// The machine, if this is an MM2 run.
     pub fn mm2(&self) -> Option<&Machine> {
-        (&*self.session as &dyn Any).downcast_ref().map(|session: &Session| &session.machine)
+        let open =
+            (&*self.session as &dyn Any).downcast_ref().map(|session: &Session| &session.machine);
+        open.or(self.mm2_world().map(World::machine))
+    }
+
+    /// The world, if this is an MM2 run with walls.
+    pub fn mm2_world(&self) -> Option<&World> {
+        (&*self.session as &dyn Any).downcast_ref().map(|walk: &Walk| &walk.world)
+    }
+
+    /// A new game of MM2 on its own maps, played by real keys. Without a roster, the party is that of
+    /// [`Run::new`].
+    pub fn on_foot(game: Game, atlas: &Atlas, roster: Option<&Roster>, seed: u32) -> Run {
+        Run::of(Box::new(Walk::new(&game, atlas, roster, seed)), game.into())
     }
 
     /// Gives each MM2 map the era in which its scripts run. Without this they run in every era.
@@ -94,6 +120,12 @@ impl Run {
 }
 
 impl Replay<'_> {
+    /// MM2's maps and characters, for a movie with a `maps` line.
+    pub fn maps(mut self, atlas: &Atlas, roster: Option<&Roster>) -> Self {
+        self.maps = Some(Ok(Maps::encode(atlas, roster)));
+        self
+    }
+
     /// The era gates of the MM2 maps, for a movie that states none.
     pub fn gates(mut self, gates: [u8; 60]) -> Self {
         self.world = Some(gates.into());

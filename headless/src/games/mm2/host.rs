@@ -1,16 +1,28 @@
 //! The headless MM2 host.
 
-use evrecomp_runtime::mm2::{Host, Origin, RecordId, Request, State, TextStyle};
+use evrecomp_runtime::Position;
+use evrecomp_runtime::mm2::world::World as Walled;
+use evrecomp_runtime::mm2::{
+    Facing, Game, Host, Machine, Origin, RecordId, Request, State, TextStyle,
+};
 
 use super::world::World;
 use crate::expr::{Indexes, Place, Reading};
-use crate::observe::{Site, Taps};
+use crate::observe::{Event, Site, Taps};
 
 /// What places read.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     pub state: &'a State,
     pub keys: bool,
+    /// If the run has walls, and no script is running.
+    pub world: Option<&'a Walled>,
+}
+
+impl<'a> View<'a> {
+    pub fn of(world: &'a Walled) -> View<'a> {
+        View { state: world.state(), keys: false, world: Some(world) }
+    }
 }
 
 pub struct Getter(pub fn(View<'_>, Indexes) -> i64);
@@ -61,8 +73,7 @@ impl Host for Headless<'_, '_> {
     }
 
     fn trace(&mut self, state: &State, origin: Origin) {
-        let view = View { state, keys: self.keys };
-        self.taps.command(site(origin.record, origin.script, origin.offset), &view, state);
+        trace(self.taps, state, self.keys, origin);
     }
 
     fn decided(&mut self, _: RecordId, _: u8, holds: bool) {
@@ -70,14 +81,65 @@ impl Host for Headless<'_, '_> {
     }
 
     fn entered(&mut self, record: RecordId, script: u8, closed: bool) {
-        if !closed {
-            self.taps.entered(number(record, script));
-        } else if record.is_overlay() {
-            self.taps.why(|| {
-                Some(format!("{record}_{script:02} does not run: it is another era than the map's"))
-            });
+        entered(self.taps, record, script, closed);
+    }
+}
+
+pub fn trace(taps: &mut Taps<'_>, state: &State, keys: bool, origin: Origin) {
+    let view = View { state, keys, world: None };
+    taps.command(site(origin.record, origin.script, origin.offset), &view, state);
+}
+
+pub fn entered(taps: &mut Taps<'_>, record: RecordId, script: u8, closed: bool) {
+    if !closed {
+        taps.entered(number(record, script));
+    } else if record.is_overlay() {
+        taps.why(|| {
+            Some(format!("{record}_{script:02} does not run: it is another era than the map's"))
+        });
+    }
+}
+
+/// The script that waits, at the instruction that it waits in.
+pub fn waiting_at(machine: &Machine) -> Option<(RecordId, u8, Position)> {
+    let (record, script, mut position) = machine.position()?;
+    if let Position::Offset(next) = &mut position {
+        let has_operand =
+            matches!(machine.request()?, Request::Delay { .. } | Request::Pause { .. });
+        next.0 -= 1 + i32::from(has_operand);
+    }
+    Some((record, script, position))
+}
+
+pub fn script_name(record: RecordId, script: u8) -> String {
+    format!("{record}_{script:02}")
+}
+
+#[cold]
+pub fn announce_scan(
+    game: &Game,
+    &State { screen, x, y, .. }: &State,
+    facing: Facing,
+    taps: &mut Taps<'_>,
+) {
+    if let Some(script) = game.trigger(screen, x, y, facing) {
+        taps.tell(|frame| Event {
+            script: Some(script_name(RecordId(screen), script)),
+            ..Event::new(frame, "trigger", format!("at {x},{y}"))
+        });
+    }
+}
+
+#[cold]
+pub fn request_event(machine: &Machine, frame: u64, what: String) -> Event {
+    let mut event = Event::new(frame, "request", what);
+    if let Some((record, script, position)) = waiting_at(machine) {
+        event.script = Some(script_name(record, script));
+        if let Position::Offset(offset) = position {
+            event.offset = Some(offset);
         }
     }
+    event
 }
 
 /// The inputs that fit a machine which waits for this.

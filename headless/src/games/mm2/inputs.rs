@@ -1,6 +1,7 @@
 //! MM2's inputs, as movies and `play` spell them.
 
-use evrecomp_runtime::mm2::{Facing, RecordId};
+use evrecomp_runtime::mm2::world::Key;
+use evrecomp_runtime::mm2::{Facing, Machine, RecordId};
 
 use super::host::fitting_inputs;
 use super::session::{Session, script_name};
@@ -12,8 +13,10 @@ use crate::session::Console;
 
 pub const HELP: &str = "\
   n, e, s, w      take one step
-  go X,Y FACING   walk to any cell; go map M X,Y FACING to one on another map
-  yes, no, member N, cancel, say WORD, win, flee, lose, take";
+  go X,Y FACING   jump to any cell; go map M X,Y FACING to one on another map
+  yes, no, member N, cancel, say WORD, win, flee, lose, take
+  With walls, also the arrow keys and Return; keys FFLb; forward x3, back, left, right,
+  bash, unlock, rest, search, cast, dismiss, space; number N, toggle N, town N, leave, solve";
 
 pub const KEYWORDS: &[Keyword] = &[
     ("go", go),
@@ -30,7 +33,40 @@ pub const KEYWORDS: &[Keyword] = &[
     ("lose", |_| Ok(Input::Lose)),
     ("take", |_| Ok(Input::TakeLoot)),
     ("continue", |_| Ok(Input::Continue)),
+    ("forward", |s| key(s, Key::Forward)),
+    ("back", |s| key(s, Key::Back)),
+    ("left", |s| key(s, Key::Left)),
+    ("right", |s| key(s, Key::Right)),
+    ("bash", |s| key(s, Key::Bash)),
+    ("unlock", |s| key(s, Key::Unlock)),
+    ("rest", |s| key(s, Key::Rest)),
+    ("search", |s| key(s, Key::Search)),
+    ("cast", |s| key(s, Key::Cast)),
+    ("dismiss", |s| key(s, Key::Dismiss)),
+    ("options", |s| key(s, Key::Options)),
+    ("protection", |s| key(s, Key::Protection)),
+    ("space", |s| key(s, Key::Space)),
+    ("number", |s| Ok(Input::Number(s.number("a number", 1..=9)? as u8))),
+    ("toggle", |s| Ok(Input::Toggle(s.number("a roster number", 0..=47)? as u8))),
+    ("town", |s| Ok(Input::Town(s.number("a town", 1..=5)? as u8))),
+    ("leave", |_| Ok(Input::Leave)),
+    ("solve", |_| Ok(Input::Solve)),
+    ("reseed", |s| Ok(Input::Reseed(s.number("a byte of the clock", 0..=255)? as u8))),
 ];
+
+fn key(scanner: &mut Scanner<'_>, key: Key) -> Result<Input, SyntaxError> {
+    let repeats = scanner.eat("x") || scanner.eat("X");
+    Ok(Input::Key {
+        key,
+        times: if repeats { scanner.number("a count", 1..=100_000)? as u32 } else { 1 },
+    })
+}
+
+/// Reads `n` or `north`, and so on.
+pub fn compass(scanner: &mut Scanner<'_>) -> Option<Facing> {
+    let words = ["n", "e", "s", "w"].into_iter().chain(FACINGS);
+    words.into_iter().position(|word| scanner.eat_word(word)).map(|way| Facing::North.turned(way))
+}
 
 fn go(scanner: &mut Scanner<'_>) -> Result<Input, SyntaxError> {
     let mut map = None;
@@ -53,11 +89,10 @@ impl Console for Session {
     fn shorthand(&self, line: &str) -> Option<Vec<Input>> {
         let (mut scanner, state) = (Scanner::new(line), self.machine.state());
         let input = if self.machine.request().is_none() {
-            let letters = ["n", "e", "s", "w", "north", "east", "south", "west"];
-            let way = letters.into_iter().position(|word| scanner.eat_word(word))? % 4;
-            let (right, up) = [(0, 1), (1, 0), (0, -1), (-1, 0)][way];
+            let facing = compass(&mut scanner)?;
+            let (right, up) = [(0, 1), (1, 0), (0, -1), (-1, 0)][facing as usize];
             let (x, y) = (state.x.wrapping_add_signed(right), state.y.wrapping_add_signed(up));
-            Input::Go { map: None, x, y, facing: Facing::ALL[way] }
+            Input::Go { map: None, x, y, facing }
         } else if scanner.at_number() {
             Input::Member(scanner.number("a member", 1..=8).ok()? as u8)
         } else {
@@ -75,18 +110,22 @@ impl Console for Session {
     }
 
     fn look(&self, symbol: &dyn Fn(&str) -> String) -> Vec<String> {
-        let (map, mut lines) = (self.machine.state().screen, Vec::new());
-        for (x, y) in cells() {
-            let fired = Facing::ALL.map(|facing| self.machine.game().trigger(map, x, y, facing));
-            let firsts = (0..4).filter(|&way| !fired[..way].contains(&fired[way]));
-            for script in firsts.filter_map(|way| fired[way]) {
-                let facings =
-                    Facing::ALL.into_iter().filter(|&f| fired[f as usize] == Some(script));
-                let letters: String = facings.map(Facing::letter).collect();
-                let name = symbol(&script_name(RecordId(map), script));
-                lines.push(format!("{x:>2},{y:<2} {letters:<4} {name}"));
-            }
-        }
-        lines
+        triggers(&self.machine, symbol)
     }
+}
+
+/// Those of the party's map.
+pub fn triggers(machine: &Machine, symbol: &dyn Fn(&str) -> String) -> Vec<String> {
+    let (map, mut lines) = (machine.state().screen, Vec::new());
+    for (x, y) in cells() {
+        let fired = Facing::ALL.map(|facing| machine.game().trigger(map, x, y, facing));
+        let firsts = (0..4).filter(|&way| !fired[..way].contains(&fired[way]));
+        for script in firsts.filter_map(|way| fired[way]) {
+            let facings = Facing::ALL.into_iter().filter(|&f| fired[f as usize] == Some(script));
+            let letters: String = facings.map(Facing::letter).collect();
+            let name = symbol(&script_name(RecordId(map), script));
+            lines.push(format!("{x:>2},{y:<2} {letters:<4} {name}"));
+        }
+    }
+    lines
 }

@@ -1,14 +1,15 @@
 //! Might and Magic II.
 
+mod console;
 mod effects;
 mod game;
 mod host;
 mod inputs;
 pub mod lockstep;
-mod loot;
 mod moves;
 mod places;
 mod session;
+mod walk;
 mod words;
 mod world;
 
@@ -20,6 +21,8 @@ use crate::jobs::Engines;
 
 pub use effects::{Effect, Survey};
 pub use game::KIND;
+pub use host::View;
+pub use walk::{Maps, apply};
 
 /// The game of these records, in the order of their ids, on the interpreter.
 pub fn interpret(sources: &[(String, Vec<u8>)], release: Option<&str>) -> Result<Game, LoadError> {

@@ -4,7 +4,6 @@ use evrecomp_runtime::mm2::{Facing, Game, RecordId, Request, State};
 
 use super::effects::{Survey, obstacle};
 use super::inputs::KEYWORDS;
-use super::loot;
 use super::session::Session;
 use super::world::{cells, views};
 use crate::error::parse;
@@ -70,7 +69,7 @@ impl Explorable for Session {
     fn group(&self) -> usize {
         let state = self.machine.state();
         match self.machine.request() {
-            None => WALKS + 2 * usize::from(state.screen) + usize::from(loot::lies_here(state)),
+            None => WALKS + 2 * usize::from(state.screen) + usize::from(!state.loot.is_empty()),
             Some(Request::YesNo { .. }) => YES_NO,
             Some(Request::Member { .. }) => MEMBER,
             Some(Request::Line) => LINE,
@@ -82,7 +81,7 @@ impl Explorable for Session {
     /// A hash that ignores what the next `Go` overwrites, since any cell is one move from any other.
     #[inline]
     fn key(&mut self) -> u64 {
-        if self.machine.request().is_some() || loot::lies_here(self.machine.state()) {
+        if self.machine.request().is_some() || !self.machine.state().loot.is_empty() {
             return self.state_hash();
         }
         let swap = |s: &mut State, (bytes, moved): &mut ([u8; 6], u16)| {

@@ -2,10 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use evrecomp_runtime::mm2::{Bits, Field, Item, Member, Quality, Spell, State, Variable};
+use evrecomp_runtime::mm2::world::{Prompt, World};
+use evrecomp_runtime::mm2::{Bits, Facing, Field, Item, Member, Quality, Spell, State, Variable};
 
 use super::host::{Getter, View};
-use super::session::{Session, Setter};
+use super::session::Session;
+use super::walk::Walk;
 use super::world::EVENT;
 use crate::expr::*;
 
@@ -13,11 +15,76 @@ const MEMBER: RangeInclusive<i64> = 1..=8;
 const MAP: RangeInclusive<i64> = 0..=59;
 const LINE: RangeInclusive<i64> = 0..=15;
 
-fn state(session: &mut Session) -> &mut State {
-    session.machine.state_mut()
+/// What places write, with walls or without.
+pub trait Editable {
+    fn state(&mut self) -> &mut State;
+
+    fn keys(&mut self) -> &mut bool;
+
+    /// Runs no event.
+    fn relocate(&mut self, map: u8, x: u8, y: u8);
+
+    fn world(&mut self) -> Result<&mut World, &'static str>;
 }
 
-fn member(session: &mut Session, number: u32) -> &mut Member {
+impl Editable for Session {
+    fn state(&mut self) -> &mut State {
+        self.machine.state_mut()
+    }
+
+    fn keys(&mut self) -> &mut bool {
+        &mut self.keys
+    }
+
+    fn relocate(&mut self, map: u8, x: u8, y: u8) {
+        self.move_to(map, x, y);
+    }
+
+    fn world(&mut self) -> Result<&mut World, &'static str> {
+        Err("only a run with walls has this place")
+    }
+}
+
+impl Editable for Walk {
+    fn state(&mut self) -> &mut State {
+        self.world.state_mut()
+    }
+
+    fn keys(&mut self) -> &mut bool {
+        &mut self.keys
+    }
+
+    fn relocate(&mut self, map: u8, x: u8, y: u8) {
+        self.world.enter(map, y << 4 | x);
+        (self.state().rescan, self.state().won) = (0, 0);
+    }
+
+    fn world(&mut self) -> Result<&mut World, &'static str> {
+        Ok(&mut self.world)
+    }
+}
+
+struct Setter(fn(&mut dyn Editable, Indexes, i64) -> Stored);
+
+pub fn write_place(session: &mut dyn Editable, place: &Place, number: i64) -> Stored {
+    place.setter::<Setter>().0(session, place.indexes, number)
+}
+
+fn state(session: &mut dyn Editable) -> &mut State {
+    session.state()
+}
+
+/// A place that is 0 without walls.
+fn of_world(view: View<'_>, read: fn(&World) -> u8) -> i64 {
+    view.world.map_or(0, read).into()
+}
+
+fn set_facing(session: &mut dyn Editable, _: Indexes, number: i64) -> Stored {
+    session.world()?.journey_mut().facing = Facing::North.turned(number as usize);
+    session.world().map(World::refresh)
+}
+
+fn member(session: &mut dyn Editable, number: u32) -> &mut Member {
     &mut state(session).members[number as usize - 1]
 }
 
@@ -27,7 +94,7 @@ fn read(view: View<'_>, who: Option<u32>, field: Field) -> i64 {
 }
 
 /// Writes a field of one member, or else shares `number` out among the party.
-fn write(session: &mut Session, who: Option<u32>, field: Field, number: i64) -> Stored {
+fn write(session: &mut dyn Editable, who: Option<u32>, field: Field, number: i64) -> Stored {
     let party = chosen_mut(state(session), who);
     let size = party.len() as i64;
     for (index, member) in (0..).zip(party) {
@@ -65,7 +132,7 @@ pub(super) fn bytes(i: Indexes) -> Field {
     Field::at(i[1] as u8, i.get(2).unwrap_or(1) as u8)
 }
 
-fn set_bytes(session: &mut Session, i: Indexes, number: i64) -> Stored {
+fn set_bytes(session: &mut dyn Editable, i: Indexes, number: i64) -> Stored {
     match number >> (8 * bytes(i).width) {
         0 => write(session, i.get(0), bytes(i), number),
         _ => Err("the number is too large for that many bytes"),
@@ -96,7 +163,7 @@ fn knows_spell(view: View<'_>, i: Indexes) -> i64 {
         .into()
 }
 
-fn set_spell(session: &mut Session, i: Indexes, on: i64) -> Stored {
+fn set_spell(session: &mut dyn Editable, i: Indexes, on: i64) -> Stored {
     let (spell, party) = (Spell(i[0] as u8), chosen_mut(state(session), i.get(1)));
     let pupils = party.iter_mut().filter(|member| can_learn(member, spell));
     match pupils.map(|member| set_bits(member, spell.bit(), on)).count() {
@@ -110,7 +177,7 @@ fn skills(member: &Member) -> [u8; 2] {
 }
 
 /// Takes the skill from all, then gives it to the first `count` who have room.
-fn set_skill(session: &mut Session, i: Indexes, count: i64) -> Stored {
+fn set_skill(session: &mut dyn Editable, i: Indexes, count: i64) -> Stored {
     let (mut changed, skill, mut left) = (state(session).clone(), i[0] as u8, count);
     for member in chosen_mut(&mut changed, i.get(1)) {
         let mut both = skills(member).map(|own| if own == skill { 0 } else { own });
@@ -133,7 +200,7 @@ fn count_item(view: View<'_>, i: Indexes) -> i64 {
 }
 
 /// Takes every copy of the item away, then puts `count` in the first free places of the packs.
-fn set_item(session: &mut Session, i: Indexes, count: i64) -> Stored {
+fn set_item(session: &mut dyn Editable, i: Indexes, count: i64) -> Stored {
     let mut changed = state(session).clone();
     let mut left = count;
     for member in chosen_mut(&mut changed, i.get(1)) {
@@ -158,12 +225,12 @@ fn lacks_variable(id: u32) -> Option<String> {
     (!Variable(id as u8).exists()).then(|| format!("the game has no variable {id} ({id:#x})"))
 }
 
-fn set_variable(session: &mut Session, i: Indexes, number: i64) -> Stored {
+fn set_variable(session: &mut dyn Editable, i: Indexes, number: i64) -> Stored {
     state(session).set_variable(Variable(i[0] as u8), number as u8);
     Ok(())
 }
 
-fn set_event(session: &mut Session, i: Indexes, on: i64) -> Stored {
+fn set_event(session: &mut dyn Editable, i: Indexes, on: i64) -> Stored {
     let state = state(session);
     let cell = &mut state.cells[(i[1] * 16 + i[0]) as usize];
     *cell = *cell & !EVENT | if on != 0 { EVENT } else { 0 };
@@ -172,11 +239,11 @@ fn set_event(session: &mut Session, i: Indexes, on: i64) -> Stored {
 }
 
 /// Changes some of map, column and row.
-fn relocate(session: &mut Session, change: impl FnOnce(&mut [u8; 3])) -> Stored {
-    let &State { screen, x, y, .. } = session.machine.state();
+fn relocate(session: &mut dyn Editable, change: impl FnOnce(&mut [u8; 3])) -> Stored {
+    let &State { screen, x, y, .. } = &*session.state();
     let mut position = [screen, x, y];
     change(&mut position);
-    session.move_to(position[0], position[1], position[2]);
+    session.relocate(position[0], position[1], position[2]);
     Ok(())
 }
 
@@ -255,5 +322,12 @@ pub static PLACES: &[Family] = crate::families! { Getter, Setter:
     "random" in WORD,
         |v, _| v.state.random.0.into(),
         |s, _, n| store(&mut state(s).random.0, n as u32), is_recorded: false;
-    "keys" in BIT, |v, _| v.keys.into(), |s, _, n| store(&mut s.keys, n != 0);
+    "keys" in BIT, |v, _| v.keys.into(), |s, _, n| store(s.keys(), n != 0);
+    "facing" in 0..=3, |v, _| of_world(v, |w| w.journey().facing as u8), set_facing, since: 2;
+    "clock" in BYTE, |v, _| of_world(v, |w| w.journey().clock),
+        |s, _, n| store(&mut s.world()?.journey_mut().clock, n as u8), since: 2, is_recorded: false;
+    "waterwalk" in BYTE, |v, _| of_world(v, |w| w.journey().waterwalk),
+        |s, _, n| store(&mut s.world()?.journey_mut().waterwalk, n as u8), since: 2;
+    "ending" in BIT, |v, _| of_world(v, |w| (w.prompt() == Prompt::Ending).into()),
+        |_, _, _| Err("only winning the game sets this"), since: 2;
 };

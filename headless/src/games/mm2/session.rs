@@ -5,11 +5,11 @@ use std::sync::Arc;
 use evrecomp_runtime::mm2::*;
 use evrecomp_runtime::{ContentHash, Position, SaveError};
 
-use super::host::{self, Headless, View, fitting_inputs, site};
-use super::loot;
+pub use super::host::script_name;
+use super::host::{self, Headless, View, fitting_inputs, site, waiting_at};
 use super::world::{EVENT, Gates, HOME_ERA, World};
-use crate::expr::{Indexes, Place, Reading, Stored};
-use crate::observe::{Event, Site, Taps};
+use crate::expr::{Place, Reading, Stored};
+use crate::observe::{Site, Taps};
 use crate::session::{self, Saved, decode, encode, mix};
 use crate::{Input, Refusal};
 
@@ -20,12 +20,6 @@ const SAVE_TAG: u8 = 1;
 const MAX_SCANS: u32 = 1000;
 
 const DEAD: u8 = 0x81;
-
-pub fn script_name(record: RecordId, script: u8) -> String {
-    format!("{record}_{script:02}")
-}
-
-pub struct Setter(pub fn(&mut Session, Indexes, i64) -> Stored);
 
 #[derive(Debug)]
 pub struct Session {
@@ -64,12 +58,7 @@ impl Session {
         let state = machine.state_mut();
         (state.random, state.size, state.x, state.y) = (Random(seed), 6, 8, 8);
         (state.era, state.year, state.days) = (9, 900, [1; 10]);
-        for (number, member) in (0..).zip(&mut state.members) {
-            (member.roster, member.record[Member::CLASS]) = (number, number);
-            member.set(Field::HIT_POINTS, 50);
-            member.set(Field::GOLD, 100);
-            member.set(Field::GEMS, 10);
-        }
+        state.members = std::array::from_fn(|number| default_member(number as u8));
         world.load(state);
         world.arrive(state, 0);
         let (world, facing) = (Arc::new(world), Facing::North);
@@ -109,6 +98,7 @@ impl Session {
             (_, Input::Pad { .. } | Input::Choose(_) | Input::Other(..)) => {
                 return Err(Refusal::OtherGame);
             }
+            (_, Input::Key { .. }) => return Err(Refusal::NoWalls),
             (None, &Input::Go { map, x, y, facing }) => {
                 if map >= Some(RecordId::MAPS) || x > 15 || y > 15 {
                     return Err(Refusal::NoSuchCell);
@@ -118,7 +108,7 @@ impl Session {
                 }
                 (state.moved, state.rescan, self.facing) = (0, 1, facing);
                 let map = map.unwrap_or(state.screen);
-                loot::abandon(state);
+                state.drop_loot();
                 self.move_to(map, x, y);
                 return Ok(None);
             }
@@ -126,10 +116,10 @@ impl Session {
                 if !state.party().iter().any(Member::is_able) {
                     return Err(Refusal::PartyDown);
                 }
-                if !loot::lies_here(state) {
+                if state.loot.is_empty() {
                     return Err(Refusal::NoLoot);
                 }
-                loot::take(state);
+                state.take_loot();
                 return Ok(None);
             }
             (Some(Request::YesNo { .. }), Input::Yes) => Answer::Yes,
@@ -160,7 +150,7 @@ impl Session {
             _ => return Err(Refusal::WaitsFor(fitting_inputs(request))),
         };
         if let Some(Request::Combat { .. }) = request {
-            loot::abandon(state);
+            state.drop_loot();
         }
         Ok(Some(answer))
     }
@@ -188,7 +178,12 @@ impl Session {
                     let gate = self.world.gate(machine.state());
                     (machine.state_mut().rescan, machine.state_mut().gate) = (0, gate);
                     if host.taps.events.is_some() {
-                        announce_scan(machine, self.facing, host.taps);
+                        host::announce_scan(
+                            machine.game(),
+                            machine.state(),
+                            self.facing,
+                            host.taps,
+                        );
                     }
                     host.taps.why(|| machine.why_silent(self.facing));
                     machine.scan(&mut host, self.facing)
@@ -197,7 +192,8 @@ impl Session {
             match step {
                 Ok(Step::Done) => {}
                 Ok(Step::Wait(request)) => {
-                    let waiting = |frame| request_event(machine, frame, request);
+                    let waiting =
+                        |frame| host::request_event(machine, frame, host::describe(request));
                     host.taps.tell(waiting);
                     if self.keys || !passes(request) {
                         return Ok(());
@@ -223,7 +219,7 @@ impl Session {
 impl Reading for Session {
     #[inline]
     fn read(&self, place: &Place) -> i64 {
-        View { state: self.machine.state(), keys: self.keys }.read(place)
+        View { state: self.machine.state(), keys: self.keys, world: None }.read(place)
     }
 }
 
@@ -241,7 +237,7 @@ impl session::Session for Session {
     }
 
     fn write(&mut self, place: &Place, number: i64) -> Stored {
-        place.setter::<Setter>().0(self, place.indexes, number)
+        super::places::write_place(self, place, number)
     }
 
     fn world(&self) -> Option<&[u8]> {
@@ -301,29 +297,8 @@ impl session::Session for Session {
     }
 
     fn parts(&self) -> Vec<(&'static str, u64)> {
-        let state = self.machine.state();
-        let hash = |bytes: &[u8]| mix(0, ContentHash::of(bytes).0);
-        let variables: Vec<_> = Variable::all().map(|id| state.variable(id)).collect();
-        let party: Vec<_> = state.party().iter().flat_map(|member| member.record).collect();
-        vec![
-            ("variables", hash(&variables)),
-            ("party", hash(&party)),
-            ("position", hash(&[state.screen, state.x, state.y])),
-            ("cells", hash(&state.cells)),
-            ("random", mix(0, state.random.0.into())),
-        ]
+        parts(self.machine.state())
     }
-}
-
-/// The script that waits, at the instruction that it waits in.
-fn waiting_at(machine: &Machine) -> Option<(RecordId, u8, Position)> {
-    let (record, script, mut position) = machine.position()?;
-    if let Position::Offset(next) = &mut position {
-        let has_operand =
-            matches!(machine.request()?, Request::Delay { .. } | Request::Pause { .. });
-        next.0 -= 1 + i32::from(has_operand);
-    }
-    Some((record, script, position))
 }
 
 /// Whether a request has only one answer.
@@ -344,25 +319,25 @@ fn flee(state: &mut State) {
     state.here = state.cells[usize::from(cell)];
 }
 
-#[cold]
-fn announce_scan(machine: &Machine, facing: Facing, taps: &mut Taps<'_>) {
-    let &State { screen, x, y, .. } = machine.state();
-    if let Some(script) = machine.game().trigger(screen, x, y, facing) {
-        taps.tell(|frame| Event {
-            script: Some(script_name(RecordId(screen), script)),
-            ..Event::new(frame, "trigger", format!("at {x},{y}"))
-        });
-    }
+/// One of the party with which a run begins if there is no roster.
+pub fn default_member(number: u8) -> Member {
+    let mut member = Member::default();
+    (member.roster, member.record[Member::CLASS]) = (number, number);
+    member.set(Field::HIT_POINTS, 50);
+    member.set(Field::GOLD, 100);
+    member.set(Field::GEMS, 10);
+    member
 }
 
-#[cold]
-fn request_event(machine: &Machine, frame: u64, request: Request) -> Event {
-    let mut event = Event::new(frame, "request", host::describe(request));
-    if let Some((record, script, position)) = waiting_at(machine) {
-        event.script = Some(script_name(record, script));
-        if let Position::Offset(offset) = position {
-            event.offset = Some(offset);
-        }
-    }
-    event
+pub fn parts(state: &State) -> Vec<(&'static str, u64)> {
+    let hash = |bytes: &[u8]| mix(0, ContentHash::of(bytes).0);
+    let variables: Vec<_> = Variable::all().map(|id| state.variable(id)).collect();
+    let party: Vec<_> = state.party().iter().flat_map(|member| member.record).collect();
+    vec![
+        ("variables", hash(&variables)),
+        ("party", hash(&party)),
+        ("position", hash(&[state.screen, state.x, state.y])),
+        ("cells", hash(&state.cells)),
+        ("random", mix(0, state.random.0.into())),
+    ]
 }

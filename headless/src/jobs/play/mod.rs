@@ -96,7 +96,12 @@ impl Console<'_> {
         writeln!(Stdout, "Type `help` for the commands, and `quit` to leave.")?;
         let (mut editor, mut input) = (editor.filter(|_| interactive), None);
         let (mut line, mut number) = (String::new(), 0);
+        let mut shown = None;
         loop {
+            let scene = self.table.run().session.scene().filter(|_| self.table.pause.is_none());
+            if let Some(scene) = scene.filter(|scene| shown.as_ref() != Some(scene)) {
+                writeln!(Stdout, "{}", shown.insert(scene))?;
+            }
             let read = if let Some(editor) = &mut editor {
                 Ok(editor(&self.prompt())?.map(|typed| line = typed).is_some())
             } else {

@@ -39,7 +39,7 @@ pub fn show(event: &Event, verbose: bool) {
     match event.kind {
         _ if verbose => say([event]),
         "text" => say(event.text.lines().map(printable)),
-        "request" | "travel" | "fault" => {
+        "notice" | "request" | "travel" | "fault" => {
             say([format!("({}: {})", event.kind, printable(&event.text))])
         }
         _ => {}

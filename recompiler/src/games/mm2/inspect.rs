@@ -6,10 +6,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use evrecomp_runtime::Offset;
+use evrecomp_runtime::mm2::Facing;
+use evrecomp_runtime::mm2::world::{Barrier, Side, Terrain};
 
 use super::dialect::Exit;
 use super::emit::{TriggerRow, trigger_rows};
 use super::engine::{self, Services};
+use super::input::Installation;
 use super::names::{BYTE, numberings, wide_fields};
 use super::{END_MARK, Mm2, Record, decode, lift_until, xref};
 use crate::Diagnostic;
@@ -92,6 +95,26 @@ impl References for Mm2 {
 
     fn engine(&self, game: &Catalogue<'_>, role: Role, subject: &Subject) -> Engine {
         engine::does(game.memo(|| Services::of(game.data)), role, subject)
+    }
+
+    fn sides(&self, data: &GameData, source: usize) -> Option<String> {
+        let atlas = Installation::of(data).atlas.as_ref()?;
+        let map = atlas.maps().get(source)?;
+        let sign = |cell: u8, way| match (
+            atlas.barrier(map.number, cell, way),
+            Side::of(map.walls[usize::from(cell)], way),
+        ) {
+            (Some(Barrier::Terrain(Terrain::Mountain)), _) => '^',
+            (Some(Barrier::Terrain(Terrain::Forest)), _) => '&',
+            (Some(Barrier::Terrain(_)), _) => '~',
+            (Some(_), Side::Open) => '!',
+            (Some(_), Side::Door) => 'D',
+            (Some(_), _) => '|',
+            (None, side) if side == Side::Open || map.is_outdoors() => ' ',
+            (None, Side::Door) => 'd',
+            (None, _) => ':',
+        };
+        Some((0..=255).flat_map(|cell| Facing::ALL.map(|way| sign(cell, way))).collect())
     }
 
     fn cells(&self, data: &GameData, source: usize) -> Vec<Cell> {

@@ -37,6 +37,8 @@ pub fn tools(tools: &mut crate::Tools<'_>) {
     #[cfg(feature = "tools")]
     tools.offer(&stand_in::STAND_IN);
     #[cfg(feature = "tools")]
+    tools.offer(&stand_in::OWN_MAPS);
+    #[cfg(feature = "tools")]
     tools.offer(&dead_ends::DEAD_ENDS);
 
     #[cfg(feature = "tools")]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use evrecomp_headless::games::mm2::{Effect, Survey, interpret};
+use evrecomp_headless::games::mm2::{Effect, Maps, Survey, interpret};
 use evrecomp_headless::session::encode;
 use evrecomp_runtime::mm2::{Field, Member, RecordId};
 
@@ -12,7 +12,7 @@ use super::input::Installation;
 use super::{Action, Record, decode, lift};
 use crate::game::{GameData, Instrumentation, ScriptRef};
 use crate::ir::Terminator;
-use crate::tools::stand_in::StandIn;
+use crate::tools::stand_in::{OwnMaps, StandIn};
 
 pub static STAND_IN: StandIn = StandIn {
     interpret: |data| interpret(&data.named_bytes(), data.release).map(Into::into),
@@ -23,6 +23,12 @@ pub static STAND_IN: StandIn = StandIn {
         encode(&Survey { tested: passwords(data), effects })
     },
 };
+
+pub static OWN_MAPS: OwnMaps = OwnMaps(|data| {
+    let Installation { atlas, roster, .. } = Installation::of(data);
+    let roster = roster.as_ref().map(Result::as_ref).transpose().map_err(ToString::to_string);
+    atlas.as_ref().map(|atlas| roster.map(|roster| Maps::encode(atlas, roster)))
+});
 
 type Effects = BTreeSet<Effect>;
 

@@ -1,4 +1,4 @@
-//! The two tables of the maps that lie beside an event file: `attrib.dat` and `map.dat`.
+//! The tables that lie beside an event file: `attrib.dat`, `map.dat` and `roster.dat`.
 //!
 //! The Amiga's are plain and the DOS release's packed. Neither has a magic, so a file is taken only
 //! if it has, or unpacks to, exactly the table's size.
@@ -6,50 +6,57 @@
 use std::path::{Path, PathBuf};
 
 use evrecomp_runtime::mm2::RecordId;
+use evrecomp_runtime::mm2::world::{Atlas, Map, Roster};
+use evrecomp_runtime::{LoadError, Offset};
 
 use super::{Installation, MAX_FILE_BYTES, lzw};
 use crate::input::{Log, beside, has_name, read};
 use crate::{Diagnostic, Error};
-
-const MAPS: usize = RecordId::MAPS as usize;
-const ATTRIBUTE_BYTES: usize = 64;
-const GATE_BYTE: usize = 15;
-const LAST_ERA: u8 = 9;
-/// A map's plane of walls, which its plane of cells follows.
-const PLANE_BYTES: usize = 256;
-const EVENT_BIT: u8 = 0x80;
 
 /// Which cells have their event bit when a map is entered. The game scans no others.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EventCells {
     /// The `map.dat` that says so.
     pub path: PathBuf,
-    cells: Vec<bool>,
+    planes: Vec<u8>,
 }
 
 impl EventCells {
     /// What the `map.dat` in the same folder as `path` says, if there is one.
     pub fn beside(path: &Path) -> Result<Option<EventCells>, Diagnostic> {
-        let cells = table(path, "map.dat", event_cells)?;
-        Ok(cells.map(|(path, cells)| EventCells { path, cells }))
+        Ok(table(path, "map.dat", planes)?.map(|(path, planes)| EventCells { path, planes }))
     }
 
     /// `cell` is `y * 16 + x`. An overlay has no cells.
     pub fn has(&self, map: RecordId, cell: u8) -> bool {
-        self.cells.get(usize::from(map.0) * PLANE_BYTES + usize::from(cell)) == Some(&true)
+        let flags = self.planes.get(512 * usize::from(map.0) + 256 + usize::from(cell));
+        flags.is_some_and(|flags| flags & Map::EVENT != 0)
     }
 }
 
 /// The tables that lie beside `event_file`. Either may be absent, but neither may be wrong: going
 /// on without it would give other results than the user has asked for.
 pub(super) fn read_beside(event_file: &Path, log: &mut Log) -> Result<Installation, Error> {
-    let gates = table(event_file, "attrib.dat", gates).map_err(|wrong| log.fail(wrong))?;
+    let attributes = table(event_file, "attrib.dat", |file| {
+        Atlas::attributes(file).map(Vec::from).map_err(cause)
+    });
+    let attributes = attributes.map_err(|wrong| log.fail(wrong))?.map(|(_, table)| table);
     let event_cells = EventCells::beside(event_file).map_err(|wrong| log.fail(wrong))?;
-    for path in beside(event_file, |path| has_name(path, "attrib.dat") || has_name(path, "map.dat"))
-    {
+    let roster = table(event_file, "roster.dat", |file| Roster::parse(file).map_err(cause));
+    for path in beside(event_file, |path| {
+        ["attrib.dat", "map.dat", "roster.dat"].iter().any(|name| has_name(path, name))
+    }) {
         log.was_read(&path);
     }
-    Ok(Installation { gates: gates.map(|(_, gates)| gates), event_cells })
+    // Either table is of use without the other.
+    let planes = event_cells.as_ref().map_or(&[0; 30720][..], |cells| &cells.planes);
+    let atlas = attributes.and_then(|attributes| Atlas::parse(planes, &attributes).ok());
+    Ok(Installation {
+        gates: atlas.as_ref().map(|atlas| std::array::from_fn(|map| atlas.maps()[map].gate())),
+        atlas: atlas.filter(|_| event_cells.is_some()),
+        event_cells,
+        roster: roster.transpose().map(|found| found.map(|(_, roster)| roster)),
+    })
 }
 
 pub(super) fn table<T: PartialEq>(
@@ -93,25 +100,13 @@ pub(super) fn block(bytes: &[u8], size: usize) -> Option<Vec<u8>> {
     lzw::unpack(bytes.strip_prefix(&(size as u32).to_le_bytes())?, size).ok()
 }
 
-fn gates(file: &[u8]) -> Result<[u8; MAPS], String> {
-    let size = MAPS * ATTRIBUTE_BYTES;
-    let table = plain(file, size, || block(file, size))?;
-    let gates = std::array::from_fn(|map| table[ATTRIBUTE_BYTES * map + GATE_BYTE]);
-    match gates.iter().enumerate().find(|&(_, &era)| era > LAST_ERA) {
-        Some((map, era)) => {
-            Err(format!("it gives map {map} era {era}, and the last is {LAST_ERA}"))
-        }
-        None => Ok(gates),
-    }
+fn planes(file: &[u8]) -> Result<Vec<u8>, String> {
+    Atlas::planes(file).map(Vec::from).map_err(cause)
 }
 
-fn event_cells(file: &[u8]) -> Result<Vec<bool>, String> {
-    let unpack = || {
-        let offsets = file.get(..2 * MAPS)?.as_chunks().0.iter();
-        let map = |&offset| block(file.get(u16::from_le_bytes(offset).into()..)?, 2 * PLANE_BYTES);
-        Some(offsets.map(map).collect::<Option<Vec<_>>>()?.concat())
-    };
-    let table = plain(file, MAPS * 2 * PLANE_BYTES, unpack)?;
-    let cells = table.chunks(PLANE_BYTES).skip(1).step_by(2).flatten();
-    Ok(cells.map(|cell| cell & EVENT_BIT != 0).collect())
+fn cause(error: LoadError) -> String {
+    match error {
+        LoadError::Malformed { offset: Offset(0), cause, .. } => cause.into(),
+        other => other.to_string(),
+    }
 }

@@ -7,6 +7,7 @@ mod maps;
 pub mod names;
 
 use dos::Half;
+use evrecomp_runtime::mm2::world::{Atlas, Roster};
 use evrecomp_runtime::mm2::{RecordId, Release};
 pub use maps::EventCells;
 
@@ -23,11 +24,16 @@ pub struct Installation {
     pub gates: Option<[u8; 60]>,
     /// The cells that are scanned, from the `map.dat` beside the event file.
     pub event_cells: Option<EventCells>,
+    /// The maps, if both of those files are there.
+    pub atlas: Option<Atlas>,
+    /// The characters in `roster.dat`. Only a walk needs them, so only a walk fails for them.
+    pub roster: Option<Result<Roster, Diagnostic>>,
 }
 
 impl Installation {
     pub fn of(data: &GameData) -> &Installation {
-        static BARE: Installation = Installation { gates: None, event_cells: None };
+        static BARE: Installation =
+            Installation { gates: None, event_cells: None, atlas: None, roster: None };
         data.extras.get().unwrap_or(&BARE)
     }
 }

@@ -16,7 +16,7 @@ use serde_json::json;
 use self::page::{Note, Page};
 use super::code::{Rust, excerpt};
 use super::warnings::Kind;
-use super::xref::Xref;
+use super::xref::{References, Xref};
 use super::{Catalogue, Coverage, ScriptIndex, draw};
 use crate::config::Config;
 use crate::output::Files;
@@ -26,13 +26,14 @@ use crate::tools::check::{of_game, symbols};
 use crate::workers::on_workers;
 use crate::{Diagnostic, Error, Place, Style};
 
-const SITE: [(&str, &str); 11] = [
+const SITE: [(&str, &str); 12] = [
     ("index.html", include_str!("site/index.html")),
     ("assets/report.css", include_str!("site/report.css")),
     ("assets/graph.css", draw::STYLE),
     ("assets/common.js", include_str!("site/common.js")),
     ("assets/panes.js", include_str!("site/panes.js")),
     ("assets/script.js", include_str!("site/script.js")),
+    ("assets/walls.js", include_str!("site/walls.js")),
     ("assets/pages.js", include_str!("site/pages.js")),
     ("assets/references.js", include_str!("site/references.js")),
     ("assets/search.js", include_str!("site/search.js")),
@@ -52,11 +53,13 @@ pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// `progress` is called once for each source and once for each script.
+/// `route` has the source, x and y after each step of a walk. `progress` is called once for each
+/// source and once for each script.
 pub fn report(
     game: &Catalogue<'_>,
     config: &Config,
     coverage: &Coverage,
+    route: &[[u8; 3]],
     progress: &(dyn Fn() + Sync),
 ) -> Result<Report, Error> {
     let own = &of_game(game.data);
@@ -86,11 +89,21 @@ pub fn report(
     });
     // A file's path would tell the site's readers about the writer's machine.
     let cautions = diagnostics.iter().map(|d| printable(&format!("A coverage file: {}.", d.cause)));
+    let (sources, tool) = (&game.data.sources, game.data.game.tool::<dyn References>().ok());
+    let sides = sources
+        .iter()
+        .enumerate()
+        .filter_map(|(at, source)| Some((&source.name, tool?.sides(game.data, at)?)));
+    let route = route
+        .iter()
+        .filter_map(|&[source, x, y]| Some((&sources.get(usize::from(source))?.name, x, y)));
     let index = json!({
         "game": game.data.game.to_string(),
         "scripts": scripts.collect::<Vec<_>>(),
         "extensions": Vec::from_iter(game.extensions()),
         "links": links,
+        "sides": Vec::from_iter(sides),
+        "route": Vec::from_iter(route),
         "coverage": coverage.is_given().then(|| cautions.collect::<Vec<_>>()),
     });
     files.extend([data("index", &index), data("warnings", &warnings), data("missed", &missed)]);

@@ -33,6 +33,13 @@ pub trait References: Sync {
         Vec::new()
     }
 
+    /// Four signs for each cell of a map, by `16 * y + x`, if the input has its walls. They are its
+    /// sides from north round to west: ` ` open, `|` wall, `:` secret way, `D` locked door, `d` open
+    /// door, `!` force field, and `^`, `&` or `~` for a way barred by mountains, forest or water.
+    fn sides(&self, _data: &GameData, _source: usize) -> Option<String> {
+        None
+    }
+
     /// Whether the engine itself does this to a subject, so that no script need. `check` asks about
     /// [`Role::Starts`], [`Role::Writes`], [`Role::Reads`] and [`Role::Gives`].
     fn engine(&self, _game: &Catalogue<'_>, _role: Role, _subject: &Subject) -> Engine {

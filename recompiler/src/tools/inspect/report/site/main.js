@@ -77,6 +77,7 @@ function start(index) {
   Object.assign(game, { lack, extensions: index.extensions });
   game.title = index.game;
   game.coverage = index.coverage;
+  Object.assign(game, { sides: new Map(index.sides), route: index.route });
   game.scripts = index.scripts.map(([name, symbol, commands, warnings, covered, missed, record], index) => ({
     index, name, symbol, commands, warnings, covered, missed, record,
     href: address({ script: name }),

@@ -75,7 +75,8 @@ async function coveragePage() {
 }
 
 /** A map's cells, north up. A bar on a cell's side means that it fires when the party faces it. */
-function mapGrid(triggers, labelled, marked = []) {
+function mapGrid(map, labelled, marked = []) {
+  const triggers = game.maps.get(map);
   const byCell = Map.groupBy(triggers.filter((trigger) => trigger.facings), ({ x, y }) => 16 * y + x);
   const grid = element(labelled ? "div.grid" : "div.grid.small");
   const mark = ({ x, y, facings, number, script }) => {
@@ -95,6 +96,7 @@ function mapGrid(triggers, labelled, marked = []) {
     }
   }
   if (labelled) for (let x = -1; x < 16; x++) grid.append(element("span.axis", {}, x >= 0 && x));
+  grid.append(wallLayer(map, labelled));
   return grid;
 }
 
@@ -107,16 +109,17 @@ function mapPage(name, marked) {
     rows[0].script === null ? `${number} (empty)` : scriptLink(rows[0].script),
     element("span.faint", {}, rows.map(place).join("; ")),
   ];
-  const grid = mapGrid(triggers, true, marked);
+  const grid = mapGrid(name, true, marked);
   const first = grid.querySelector(".marked");
   const page = plainPage(name, null,
     element("p.faint", {}, "North is up. A number is a script; its bars are the facings in which it fires.",
       first && ` Marked: ${marked.map((cell) => cell.replace(".", ",")).join("; ")}.`),
+    wallLegend(name),
     element("div.map", {}, grid, table(scripts, cells)));
   return { ...page, open: () => first?.scrollIntoView({ block: "nearest" }), focus: () => first?.querySelector("a") };
 }
 
 function mapsPage() {
-  const card = ([map, triggers]) => link(mapAddress(map), mapGrid(triggers, false), map);
+  const card = ([map]) => link(mapAddress(map), mapGrid(map, false), map);
   return plainPage("Maps", null, element("div.atlas", {}, [...game.maps].map(card)));
 }
