@@ -27,8 +27,8 @@ fn calculation(rng: &mut Rng) -> Vec<u8> {
             opcode => opcode,
         };
         let operand = match opcode {
-            7 if rng.u8(..5) > 0 => rng.u8(at..LENGTH),
-            7 => rng.u8(..=LENGTH),
+            // Only forwards: each endless case would cost seconds in this unoptimised interpreter.
+            7 => rng.u8(at + 1..=LENGTH),
             _ => rng.u8(..),
         };
         depth = match (opcode, operand % 4) {

@@ -24,7 +24,7 @@ pub const NUMBERS: [u32; 8] = [0, 1, 2, 7, 255, 0xFFFF, 0x8000_0000, u32::MAX];
 fn apply(operator: u8, a: u32, b: u32) -> u32 {
     let truths = [a == b, a != b, a < b, a <= b, a > b, a >= b, a != 0 && b != 0, a | b != 0];
     let numbers = [a.wrapping_add(b), a.wrapping_sub(b), a.wrapping_mul(b), a & b, a | b, a ^ b];
-    numbers.into_iter().chain(truths.map(u32::from)).cycle().nth(operator.into()).unwrap()
+    numbers.into_iter().chain(truths.map(u32::from)).nth(usize::from(operator % 14)).unwrap()
 }
 
 impl Bytecode for Calc {
