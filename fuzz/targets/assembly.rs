@@ -13,8 +13,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Ok(assembled) => assert_round_trip(assembled.game, &assembled.bytes),
         Err(errors) => assert!(!errors.is_empty()),
     }
-    if let Ok(config) = Config::parse(&text) {
-        for &game in Game::ALL {
+    for &game in Game::ALL {
+        if let Ok(config) = Config::parse(&text, game) {
             _ = compile(&GameData::new(game, Vec::new()), &config, &Default::default(), &|| {});
         }
     }

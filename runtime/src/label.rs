@@ -113,7 +113,7 @@ impl<F: Copy> Labels<F> {
                  help: give the wait a name, or take the script from `evrecomp eject`"
             );
             assert!(
-                !self.has(*label) && !(is_added(*label) && contains(later, *label)),
+                !(self.has(*label) || is_added(*label) && contains(later, *label)),
                 "two waits of this script, with those that it hands over to, have one label\n\
                  help: give the newer one another name"
             );

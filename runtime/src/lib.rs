@@ -24,6 +24,7 @@ pub mod label;
 mod load_error;
 pub mod mm2;
 mod offset;
+mod position;
 mod resume;
 #[cfg(feature = "save")]
 #[doc(hidden)]
@@ -38,7 +39,8 @@ use alloc::sync::Arc as Shared;
 pub use hash::ContentHash;
 pub use load_error::LoadError;
 pub use offset::Offset;
-pub use resume::{Hook, Position, Resume, ResumePoint};
+pub use position::Position;
+pub use resume::{Hook, Resume, ResumePoint};
 #[cfg(feature = "save")]
 #[doc(inline)]
 pub use save::SaveError;

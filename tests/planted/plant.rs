@@ -5,7 +5,7 @@ use evrecomp::game::{Frontend, Ready};
 use evrecomp::input::{GameData, load};
 use evrecomp::ir::{Condition, Dialect, Function, Terminator};
 use evrecomp::pipeline::{Compilation, compile_sources};
-use evrecomp::structure::structure;
+use evrecomp::structure::{Shape, Style};
 use evrecomp::{Game, Severity};
 use evrecomp_runtime::ContentHash;
 
@@ -128,14 +128,14 @@ fn translate<G: Frontend>(
         if let Some(Plant::Optimised(change)) = plant {
             change(&mut function);
         }
-        let (number, structured) = (script.number(), structure(&function));
-        Script { number, function, structured, symbol: None, patch: None }
+        let (number, shape) = (script.number(), Shape::of(&function, Style::default()));
+        Script { number, function, shape, symbol: None, patch: None, is_ejected: false }
     });
     let ready = Ready { source, hash, is_patched: false, scripts: scripts.collect() };
     let names = Names::default();
     let (mut scope, mut out) = (Scope::new(&names), Printer::default());
     G::emit(&parsed, &ready, &mut scope, &mut out);
-    let code = Module::new(&scope.imports(G::RUNTIME), out, &ready.scripts).text;
+    let code = Module::new(scope.imports(G::RUNTIME), out, &ready.scripts).text;
     if let Some(Plant::Emitted(old, new)) = plant { code.replace(old, new) } else { code }
 }
 

@@ -136,9 +136,7 @@ pub(super) fn retyped<A: Alike, B: Alike>(function: Function<A>) -> Function<B> 
     let block = |block: Block<A>| Block {
         offset: block.offset,
         starts_command: block.starts_command,
-        statements: (block.statements.into_iter())
-            .map(|Statement { offset, op }| Statement { offset, op })
-            .collect(),
+        statements: block.statements,
         last_offset: block.last_offset,
         joined: block.joined,
         terminator: match block.terminator {

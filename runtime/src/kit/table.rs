@@ -75,7 +75,7 @@ impl Cells {
     /// Where the cell with this number lies in the bank, if there is one.
     #[inline]
     pub const fn index(self, number: u32) -> Option<usize> {
-        let exists = number % self.step == 0 && number / self.step < self.count;
+        let exists = number.is_multiple_of(self.step) && number / self.step < self.count;
         if exists { Some((number / self.step) as usize) } else { None }
     }
 }

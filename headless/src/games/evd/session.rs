@@ -143,7 +143,7 @@ impl session::Session for Session {
                 .ok_or("the script cannot start: no slot is free, or it refuses to run twice");
         }
         let found = machine.slots().find(|(_, slot)| slot.script() == script).map(|(id, _)| id);
-        found.map(|slot| _ = machine.stop(&mut host, slot)).ok_or("the script is not running")
+        found.map(|slot| machine.stop(&mut host, slot)).ok_or("the script is not running")
     }
 
     #[inline]

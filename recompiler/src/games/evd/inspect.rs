@@ -23,7 +23,7 @@ impl Inspect for Evd {
             MarkerEntry::Animation { frame } => format!("animation {frame}"),
             MarkerEntry::StopHandler => "stop handler".into(),
         };
-        let markers = view.parsed.marker_entries().into_iter().map(|it| (it.0, caption(it.1)));
+        let markers = view.parsed.marker_entries().map(|it| (it.0, caption(it.1)));
         [(FIRST_COMMAND, "start".into())].into_iter().chain(markers).collect()
     }
 

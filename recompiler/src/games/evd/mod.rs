@@ -53,6 +53,4 @@ pub fn tools(tools: &mut crate::Tools<'_>) {
     tools.offer::<dyn crate::tools::inspect::xref::References>(&Evd);
     #[cfg(feature = "tools")]
     tools.offer::<dyn crate::tools::duties::Duties>(&Evd);
-
-    // verify
 }

@@ -55,6 +55,4 @@ pub fn tools(tools: &mut crate::Tools<'_>) {
     tools.offer::<dyn crate::tools::inspect::xref::References>(&Mm2);
     #[cfg(feature = "tools")]
     tools.offer::<dyn crate::tools::duties::Duties>(&Mm2);
-
-    // verify
 }

@@ -28,9 +28,9 @@ use crate::{Diagnostic, Tool};
 const MOST_DEAD_ENDS: usize = 100;
 
 /// Gives a game `check --goal`.
-pub struct DeadEnds(
-    pub for<'a> fn(&'a Catalogue<'a>, &Trial) -> Result<Box<dyn Rules + 'a>, Diagnostic>,
-);
+pub struct DeadEnds(pub MakeRules);
+
+type MakeRules = for<'a> fn(&'a Catalogue<'a>, &Trial) -> Result<Box<dyn Rules + 'a>, Diagnostic>;
 
 impl Tool for DeadEnds {
     const NAME: &'static str = "search for dead ends";

@@ -9,7 +9,7 @@ use crate::games::evd::Evd;
 use crate::ir::{BlockId, Function};
 
 /// What any script may take, and what each of its commands adds to that.
-pub const STEPS: usize = 1 << 23;
+pub const STEPS: usize = 1 << 24;
 pub const STEPS_PER_COMMAND: usize = 256;
 
 /// The block at which the steps ran out.

@@ -120,7 +120,7 @@ fn pages(
     game: &Catalogue<'_>,
     config: &Config,
     progress: &(dyn Fn() + Sync),
-    page: &(dyn Fn(ScriptIndex, [Rust<'_>; 2]) -> Result<Page, Diagnostic> + Sync),
+    page: impl Fn(ScriptIndex, [Rust<'_>; 2]) -> Result<Page, Diagnostic> + Sync + Copy,
 ) -> Result<Vec<Page>, Error> {
     // The Rust of a tangled pool repeats what its scripts share, so it is not even made.
     let (tangled, plain): (Vec<_>, Vec<_>) =
