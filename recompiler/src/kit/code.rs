@@ -5,7 +5,7 @@ use evrecomp_runtime::kit::Cause;
 use evrecomp_runtime::kit::table::{Command, Kind};
 
 use super::term::{Leaf, Term};
-use crate::ir::{Block, Condition, Dialect, Function, Statement, Terminator};
+use crate::ir::{Block, Condition, Dialect, Function, Terminator};
 
 /// A number that a script computes.
 pub type Value = Term<Store>;
