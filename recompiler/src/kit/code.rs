@@ -5,7 +5,7 @@ use evrecomp_runtime::kit::Cause;
 use evrecomp_runtime::kit::table::{Command, Kind};
 
 use super::term::{Leaf, Term};
-use crate::ir::{Block, Condition, Dialect, Function, Terminator};
+use crate::ir::{Block, Condition, Dialect, Function, Statement, Terminator};
 
 /// A number that a script computes.
 pub type Value = Term<Store>;
@@ -132,11 +132,14 @@ pub trait Alike:
 impl<D: Dialect<Op = Op, Test = Test, Key = Value, Pause = Option<Call>, Exit = Exit>> Alike for D {}
 
 /// The same function under another name, so that the kit's stages are compiled once for all games.
+#[allow(clippy::map_identity, reason = "the statement changes its type")]
 pub(super) fn retyped<A: Alike, B: Alike>(function: Function<A>) -> Function<B> {
     let block = |block: Block<A>| Block {
         offset: block.offset,
         starts_command: block.starts_command,
-        statements: block.statements,
+        statements: (block.statements.into_iter())
+            .map(|Statement { offset, op }| Statement { offset, op })
+            .collect(),
         last_offset: block.last_offset,
         joined: block.joined,
         terminator: match block.terminator {

@@ -66,7 +66,7 @@ pub fn report(
     let checked = by_script(game, &[&own[..], &symbols::warnings(game.data, config)].concat());
     let xref = Xref::new(game);
     let notes_of = |script| checked.get(&script).map_or(&[][..], Vec::as_slice);
-    let pages = pages(game, config, progress, &|script, rust| {
+    let pages = pages(game, config, progress, |script, rust| {
         Page::new(game, xref.as_ref().ok(), script, rust, coverage, notes_of(Some(script)))
     })?;
     let fits = pages.iter().flat_map(|page| page.fits.iter().map(|&fit| (page.script, fit)));
