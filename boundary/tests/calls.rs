@@ -39,7 +39,7 @@ mod glue {
 
             /// Frees it.
             fn free(toy: Owned<Toy>) {
-                drop(toy);
+                _ = toy;
                 Ok(())
             }
 

@@ -187,7 +187,7 @@ impl Map {
     pub fn trap_damage(&self) -> u16 {
         let base: u16 = match self.number {
             ..=4 => 3,
-            ..=32 => 4,
+            5..=32 => 4,
             _ => 6,
         };
         base.checked_shl(self.attributes[20].into()).unwrap_or(0)
