@@ -121,7 +121,7 @@ fn main() -> ExitCode {
             format!("mod program;\nfn main() {{\n    program::main([{games}], {lua});\n}}\n"),
         );
         program.dependencies = format!("fastrand = \"2\"\nserde_json = \"1\"\n{dependency}");
-        Ok(drivers().build(program, &|_| {})?.program)
+        Ok(optimised_drivers().build(program, &|_| {})?.program)
     };
     let driver =
         build(WITH_LUA, "mlua = { version = \"0.11\", features = [\"luajit\", \"vendored\"] }\n")

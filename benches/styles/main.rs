@@ -62,6 +62,6 @@ fn main() -> ExitCode {
         ("src/program.rs", include_str!("program.rs")),
     ];
     program.sources = sources.map(|(path, text)| (path.into(), text.into())).into();
-    let driver = drivers().build(program, &|_| {}).unwrap();
+    let driver = optimised_drivers().build(program, &|_| {}).unwrap();
     ExitCode::from(u8::from(!Command::new(driver.program).status().unwrap().success()))
 }

@@ -3,6 +3,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
 /// A path in the checkout.
 pub fn checkout(path: &str) -> PathBuf {
@@ -34,9 +35,18 @@ pub fn announce(line: &str) {
     writeln!(std::io::stdout(), "{line}").unwrap();
 }
 
-/// Where tests keep compiled games between runs.
+/// Where tests keep compiled games between runs. Cargo finds settings there that build them sooner.
 pub fn cache() -> PathBuf {
-    Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache")
+    const QUICK: &str =
+        "[profile.release]\nopt-level = 0\npackage.evrecomp-runtime.opt-level = 1\n";
+    static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("quick");
+        std::fs::create_dir_all(folder.join(".cargo")).unwrap();
+        evrecomp_common::write::replace(&folder.join(".cargo/config.toml"), QUICK.as_bytes())
+            .unwrap();
+        folder.join("cache")
+    });
+    FOLDER.clone()
 }
 
 /// The `evrecomp` command, run in the checkout.
@@ -87,7 +97,16 @@ pub fn synthetic_game(out: &Path, files: u32, seed: u32) -> bool {
 
 /// The cache of driver programs that the tests share with the command.
 pub fn drivers() -> evrecomp::tools::driver::Cache {
-    evrecomp::tools::driver::Cache::at(&cache(), include_str!("../../Cargo.lock")).unwrap()
+    drivers_in(&cache())
+}
+
+/// The cache of fully optimised programs, for benchmarks.
+pub fn optimised_drivers() -> evrecomp::tools::driver::Cache {
+    drivers_in(&Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"))
+}
+
+fn drivers_in(folder: &Path) -> evrecomp::tools::driver::Cache {
+    evrecomp::tools::driver::Cache::at(folder, include_str!("../../Cargo.lock")).unwrap()
 }
 
 /// A game of these files or records.

@@ -35,6 +35,6 @@ pub fn run(seed: u32) -> bool {
     );
     program.sources = SOURCES.map(|(path, text)| (path.into(), text.into())).into();
     program.dependencies = "fastrand = \"2\"\nserde_json = \"1\"\n".into();
-    let driver = drivers().build(program, &|_| {}).unwrap();
+    let driver = optimised_drivers().build(program, &|_| {}).unwrap();
     Command::new(driver.program).args(paths).arg(seed.to_string()).status().unwrap().success()
 }
