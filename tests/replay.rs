@@ -206,7 +206,7 @@ fn a_desync_between_the_engines_is_traced_to_its_first_frame() {
         hash,
         flags: 0,
         patched: false,
-        replaced: false,
+        replaced: None,
         resume_points: &[0x0c, 0x1c],
         entries: &[],
     };

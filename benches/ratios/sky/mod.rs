@@ -10,7 +10,7 @@ use evrecomp::pipeline::compile;
 use evrecomp::tools::driver::Program;
 
 use crate::program::measure;
-use crate::support::{checkout, drivers};
+use crate::support::{checkout, optimised_drivers};
 
 const SOURCES: [(&str, &str); 3] = [
     ("src/main.rs", "mod measure;\nmod play;\nfn main() { play::main(&bench_sky::game()) }\n"),
