@@ -71,7 +71,7 @@ fn evd_layout_mistakes() {
     check_evd("byte 1\nend", "line 4, column 1", &["whole word"]);
     check_evd("a: goto a + 2", "line 3, column 9", &["word boundary"]);
     check_evd("table past\npast:", "line 3, column 7", &["table entry"]);
-    check_evd("text_print \"né\"", "line 3, column 14", &["not Shift-JIS"]);
+    check_evd("text_print \"né\"", "line 3, column 14", &["not in Shift-JIS"]);
     check_evd("text_print \"open", "line 3, column 12", &["closing \""]);
 }
 

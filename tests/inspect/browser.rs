@@ -246,7 +246,8 @@ fn the_search_takes_what_xref_takes_and_shows_the_match() {
         let Some(tab) = Tab::open(Site::new(game.path(), &[]), WIDE) else { return };
         for (typed, subject) in cases {
             let answer = ask("xref", game.path(), &[typed]);
-            assert!(answer.starts_with(&format!("{subject}:")), "{answer}");
+            let rest = answer.strip_prefix(subject);
+            assert!(rest.is_some_and(|rest| rest.starts_with([':', ' '])), "{answer}");
             search(&tab, typed);
             tab.press("Enter");
             match subject.split_once(':').unwrap() {

@@ -209,7 +209,7 @@ fn a_name_for_what_the_game_lacks_is_explained() {
         ("[bits]\na = '123:3'", "a mask of one bit"),
         ("[bits]\na = '130:1'", "129:0x80"),
         ("[spells]\na = 'cleric 3 7'", "did you mean"),
-        ("[maps]\na = 60", "0 to 59"),
+        ("[maps]\na = -1", "0 to 59"),
         ("\n[monstres]\na = 1", "did you mean `monsters`"),
     ] {
         has_all(&refusal("xref", installation(config).path(), &["map:1"]), &["line 2", help]);

@@ -5,7 +5,7 @@ const NAME_HEIGHT = 26;
 const TEXT_HEIGHT = 56;
 const SPARE_ROWS = 8;
 
-/** The first `names` of the results are scripts and subjects, and the others texts. */
+/** The first `names` of the results have short rows. Texts and loose matches follow. */
 const list = { results: [], names: 0, rows: new Map(), current: undefined, searching: null };
 
 const rowTop = (index) => NAME_HEIGHT * index + (TEXT_HEIGHT - NAME_HEIGHT) * Math.max(0, index - list.names);
@@ -60,7 +60,7 @@ function markCurrent(script) {
 async function search() {
   const value = byId("search").value;
   const typed = straightened(value).trim();
-  const names = typed ? findNames(typed) : game.scripts;
+  const [names, loose] = typed ? findNames(typed) : [game.scripts, []];
   const show = (results) => {
     list.results = results;
     byId("found").textContent = count(results.length, typed ? "result" : "script");
@@ -72,7 +72,7 @@ async function search() {
   byId("results").scrollTop = 0;
   show(names);
   const texts = await findTexts(typed);
-  if (value === byId("search").value) show(names.concat(texts));
+  if (value === byId("search").value) show(names.concat(texts, loose));
 }
 
 function startList() {

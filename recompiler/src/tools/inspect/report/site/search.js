@@ -28,7 +28,7 @@ function subjectResult({ key, symbol, uses }) {
   return { href: address({ xref: key }), name: key.replace(":", " "), symbol, note: uses };
 }
 
-/** Scripts and subjects: the exact ones first. */
+/** Scripts and subjects, the exact ones first; and apart, the subjects of whose name this is only a part. */
 function findNames(typed) {
   const [topic, rest] = splitTopic(typed);
   const numbered = (topic ? [topic] : [...game.kinds.keys()]).map((kind) => numberSubject(kind, idOf(kind, rest)))
@@ -44,7 +44,10 @@ function findNames(typed) {
   const ofTopic = topic === "script" ? game.scripts : game.numbers.filter(({ key }) => key.startsWith(`${topic}:`));
   const [whole, after] = [matching([...game.scripts, ...game.numbers], typed), matching(ofTopic, rest)];
   const found = new Set([whole[0], numbered, after[0], whole[1], numbered.length ? [] : after[1]].flat());
-  return [...found].map((entry) => (entry.key ? subjectResult(entry) : entry));
+  const exact = new Set([whole[0], numbered, after[0]].flat());
+  const results = (isLoose) => [...found].filter((entry) => isLoose === Boolean(entry.key && !exact.has(entry)))
+    .map((entry) => (entry.key ? subjectResult(entry) : entry));
+  return [results(false), results(true)];
 }
 
 /** The match and the words around it, as `[before, match, after]`. */
