@@ -124,7 +124,20 @@ fn the_dos_pair_holds_the_amiga_records() {
 #[test]
 fn the_dos_pair_builds_the_same_code_as_the_amiga_file() {
     let Some(root) = shared("corpus/mm2") else { return };
-    assert!(built(root.join("dos")) == built(root.join("event.dat")));
+    // Without the files of names, of which the DOS folder lacks one.
+    let code = |files: &[&str], release: &str| {
+        let alone = folder(&[]);
+        for file in files.iter().map(|file| root.join(file)) {
+            fs::copy(&file, alone.path().join(file.file_name().unwrap())).unwrap();
+        }
+        let mut files = built(alone.path());
+        files.retain(|path, _| path.starts_with("src/code"));
+        assert_eq!(files.len(), 71);
+        let text = |bytes| String::from_utf8(bytes).unwrap().replace(release, "");
+        Vec::from_iter(files.into_values().map(text))
+    };
+    let dos = code(&["dos/EVENTSI.DAT", "dos/EVENTSO.DAT"], "Release::Dos");
+    assert!(dos == code(&["event.dat"], "Release::Amiga"));
 }
 
 #[test]

@@ -68,7 +68,7 @@ fn any_cell_is_one_move_away() {
     assert_eq!(search(&game, "at[0, 5, 5]", &["--avoid", "5,5"])["ending"], "exhausted");
 
     let Some(real) = shared("corpus/mm2/event.dat") else { return };
-    assert_eq!(search(&real, "at[0,7,1]", &[])["length"], 1);
+    assert_eq!(search(&real, "at[0,7,1]", &["--no-walls"])["length"], 1);
     assert_eq!(search(&real, "at[0,5,5]", &["--avoid", "yes"])["length"], 1);
 }
 
