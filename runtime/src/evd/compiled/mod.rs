@@ -5,7 +5,7 @@ mod flow;
 mod operands;
 
 // A port may have turned the prelude off.
-pub use core::prelude::v1::{None, Ok, Some};
+pub use core::prelude::v1::{From, None, Ok, Some};
 
 pub use crate::explain::Tested;
 pub use flow::*;
