@@ -184,7 +184,7 @@ fn random_scripts(seed: u64) -> Vec<String> {
                 7..=9 => format!("variable({variable}) = {}", below(3).min(1)),
                 10 => format!(
                     "party.field(0x76) = old & {} | {}",
-                    0xFE ^ (bit - 1) * 3,
+                    0xFE ^ ((bit - 1) * 3),
                     bit * below(2)
                 ),
                 11 => format!("cond = count 7\nif cond goto @{to}\ncond = give 7"),

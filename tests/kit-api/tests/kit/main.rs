@@ -12,7 +12,10 @@ mod text;
 
 macro_rules! games {
     ($($module:ident $name:literal),*) => {
-        $(mod $module { evrecomp_runtime::include_game!($name); })*
+        $(
+            #[allow(clippy::bad_bit_mask, clippy::self_assignment, reason = "`calc` is random")]
+            mod $module { evrecomp_runtime::include_game!($name); }
+        )*
     };
 }
 
