@@ -32,7 +32,7 @@ fn the_guides_toy_is_verified_reported_and_built() {
         .env("CARGO_PROFILE_DEV_DEBUG", "line-tables-only")
         .env("EVRECOMP_CACHE", cache()));
     let everything = format!("{}{}", finished.stdout, finished.stderr);
-    assert!(finished.code == Some(0) && !everything.contains("warning"), "{everything}");
+    assert!(finished.code == Some(0) && !everything.contains("warning:"), "{everything}");
     for shown in ["shown.rs", "verified.txt"] {
         assert!(finished.stdout.contains(&read(&toy.join(shown))), "{everything}");
     }
