@@ -104,6 +104,8 @@ pub struct Model {
     /// By roster number: what it takes to be allowed to join.
     pub freedom: Vec<NeedId>,
     pub goal: NeedId,
+    /// That the first member is a hireling. New items go there, and can be sent away with it.
+    pub porter: NeedId,
     /// The goal is false outside this.
     pub area: Area,
     /// The inn at which all player characters are at the start, if there is one.
@@ -150,6 +152,7 @@ impl Model {
             gates: Vec::new(),
             freedom: Vec::new(),
             goal: NeedId::NEVER,
+            porter: NeedId::NEVER,
             area: goal::area(goal),
             home,
             words: wrong.into_iter().chain(words).collect(),
@@ -208,6 +211,9 @@ struct Slicer<'a> {
 impl Slicer<'_> {
     fn work_back(mut self, goal: Guard) -> Model {
         self.model.goal = self.need(goal);
+        let first = Measure::Roster { whose: Whose::Member(1), mask: 0x80, flagged: true };
+        let porter = self.logic.has(first);
+        self.model.porter = self.need(porter);
         self.model.gates =
             self.model.ground.gates.clone().into_iter().map(|guard| self.need(guard)).collect();
         for number in 0..Roster::COUNT {

@@ -59,6 +59,19 @@ impl Regions {
         self.region[node.index()]
     }
 
+    /// Whether open gates lead from a node to any of these regions.
+    pub fn connect(&self, from: Node, to: &[u32], is_open: impl Fn(Gate) -> bool) -> bool {
+        let (mut seen, mut pending) = (vec![false; self.exits.len()], vec![self.of(from)]);
+        seen[pending[0] as usize] = true;
+        while let Some(region) = pending.pop() {
+            let passed = self.exits[region as usize].iter().filter(|border| {
+                is_open(border.gate) && !std::mem::replace(&mut seen[border.to as usize], true)
+            });
+            pending.extend(passed.map(|border| border.to));
+        }
+        to.iter().any(|&region| seen[region as usize])
+    }
+
     pub fn of_all(&self, nodes: &[Node]) -> Vec<u32> {
         let mut regions: Vec<_> = nodes.iter().map(|&node| self.of(node)).collect();
         regions.sort_unstable();

@@ -32,6 +32,8 @@ const MOST_CHOICES: usize = 3;
 const NEAR: u16 = 40;
 /// How many turns without progress pass before stops are tried that were not asked for.
 const PATIENCE: usize = 24;
+/// How often one search fetches a hireling to carry an item.
+const MOST_PORTERS: usize = 8;
 /// How many stops a dive makes without progress.
 const DEEPEST_DIVE: u32 = 14;
 
@@ -40,6 +42,14 @@ const DEEPEST_DIVE: u32 = 14;
 pub struct Trip {
     pub stops: Vec<Stop>,
     pub end: Walked,
+}
+
+/// How a trip is made.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Walked,
+    /// It has no keys then, only their count.
+    Sketched,
 }
 
 struct Step {
@@ -98,7 +108,7 @@ impl Worker<'_> {
         trip: Trip,
         wish: Option<NeedId>,
         leaning: &Leaning,
-        turns: usize,
+        (turns, mode): (usize, Mode),
     ) -> Option<Trip> {
         let model = self.model;
         let is_done = |this: &Self, world: &World| {
@@ -114,7 +124,7 @@ impl Worker<'_> {
             wish,
             leaning,
         );
-        let (mut best, mut idle) = (queues.best, 0);
+        let (mut best, mut idle, mut porters) = (queues.best, 0, 0);
         while idle < turns {
             (best, idle) = (queues.best, if queues.best == best { idle + 1 } else { 0 });
             if self.is_over() || queues.steps.len() > self.most_states / 4 {
@@ -122,40 +132,63 @@ impl Worker<'_> {
             }
             let (from, stop, staleness) = queues.next(idle)?;
             let Step { trip, best: record, stale, .. } = &queues.steps[from];
-            // A walk that is bound to fail would take long to find that out.
-            if self.sketch(&mut trip.end.world.clone(), stop).is_none() {
-                continue;
-            }
-            let Some(end) = self.walk(std::slice::from_ref(&trip.end), stop, Care::QUICK).pop()
-            else {
-                continue;
-            };
+            let Some(end) = self.advance(&trip.end, stop, mode) else { continue };
             let trip = Trip { stops: [&trip.stops[..], &[stop]].concat(), end };
             if is_done(self, &trip.end.world) {
                 return Some(trip);
             }
-            let step = Step { trip, best: *record, stale: stale + staleness, others: Vec::new() };
-            self.expand(&mut queues, step, wish, leaning);
+            let (before, best, stale) = (&queues.steps[from].trip, *record, *stale);
+            let is_item = |measure| matches!(measure, Measure::Held { .. } | Measure::Packed(_));
+            let gives_item =
+                matches!(stop.aim, Aim::Fact(fact, _) if is_item(model[fact].test.measure));
+            let needs_porter = gives_item
+                && wish.is_none()
+                && porters < MOST_PORTERS
+                && !model.meets(model.porter, &before.end.world);
+            let before = needs_porter.then(|| before.clone());
+            let step = Step { trip, best, stale: stale + staleness, others: Vec::new() };
+            // An item that shuts the party in may do no harm in the pack of someone who can be dismissed.
+            if !self.expand(&mut queues, step, wish, leaning)
+                && let Some(before) = before
+            {
+                porters += 1;
+                let fetched = self.find(before, Some(model.porter), leaning, (PATIENCE, mode));
+                if let Some(trip) = fetched {
+                    let step = Step { trip, best, stale: 0, others: Vec::new() };
+                    self.expand(&mut queues, step, wish, leaning);
+                }
+            }
         }
         None
     }
 
+    pub fn advance(&mut self, from: &Walked, stop: Stop, mode: Mode) -> Option<Walked> {
+        // A walk that is bound to fail would take long to find that out.
+        let mut sketched = Walked::start(&from.world);
+        sketched.keys = from.keys + self.sketch(&mut sketched.world, stop)?;
+        match mode {
+            Mode::Walked => self.walk(std::slice::from_ref(from), stop, Care::QUICK).pop(),
+            Mode::Sketched => Some(sketched),
+        }
+    }
+
+    /// False if the goal is out of reach from there.
     fn expand(
         &mut self,
         queues: &mut Queues,
         mut step: Step,
         wish: Option<NeedId>,
         leaning: &Leaning,
-    ) {
+    ) -> bool {
         let (model, world) = (self.model, &step.trip.end.world);
         if !queues.seen.insert(self.essence(world)) {
-            return;
+            return true;
         }
         let outlook = Outlook::new(model, world, leaning);
         let Some(agenda) =
             outlook.agenda(wish.unwrap_or(model.goal)).filter(|_| outlook.can_meet(model.goal))
         else {
-            return;
+            return false;
         };
         if wish.is_none() {
             self.note_agenda(&agenda, &outlook);
@@ -186,6 +219,7 @@ impl Worker<'_> {
         });
         queues.others.push(Reverse((agenda.length, step.stale, index)));
         queues.steps.push(step);
+        true
     }
 
     /// A hash of all that can matter.

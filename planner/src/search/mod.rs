@@ -19,11 +19,11 @@ pub mod worker;
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use find::Trip;
+use find::{Mode, Trip};
 use outlook::Leaning;
 use stop::Stop;
 use walk::{Care, Walked};
-use worker::Worker;
+use worker::{KEPT_PLANS, Worker};
 
 use crate::model::NeedId;
 use crate::model::ground::Gate;
@@ -94,28 +94,64 @@ impl Worker<'_> {
         }
         let later = stops
             .split_off(self.random.usize(..=stops.len()).min(self.random.usize(..=stops.len())));
-        let mut trip =
-            self.resume(Trip { stops: Vec::new(), end: Walked::start(&self.task.start) }, &stops);
+        // Only a walked trip is a route, and there is to be one as soon as can be.
+        let mode = if self.shared.keys().is_none() { Mode::Walked } else { Mode::Sketched };
+        let mut trip = self.resume(self.set_out(), &stops, mode);
         for _ in 0..if plans.is_empty() { 0 } else { self.random.usize(..3) } {
-            let wished =
-                self.wish().and_then(|wish| self.find(trip.clone(), Some(wish), leaning, 30));
+            let wished = self
+                .wish()
+                .and_then(|wish| self.find(trip.clone(), Some(wish), leaning, (30, mode)));
             trip = wished.unwrap_or(trip);
         }
-        let trip = self.resume(trip, &later);
-        let Some(Trip { stops, end }) = self.find(trip, None, leaning, turns) else { return false };
-        self.shared.offer_trip(end.keys, &end.inputs(), &stops);
+        let Some(mut trip) = self.complete(trip, &later, leaning, (turns, mode)) else {
+            return false;
+        };
+        if mode == Mode::Walked {
+            self.shared.offer_trip(trip.end.keys, &trip.end.inputs(), &trip.stops);
+            // Sketches and walks drift apart, as in whose pack has room, so each mends the other's plans.
+            trip = self
+                .complete(self.set_out(), &trip.stops, leaning, (turns, Mode::Sketched))
+                .unwrap_or(trip);
+        }
         let heat = if is_fresh { 1.0 } else { 0.2 + 0.6 * self.random.f64() };
-        let (keys, stops) = self.shorten(&stops, heat).unwrap_or((end.keys, stops));
+        let (keys, mut stops) =
+            self.shorten(&trip.stops, heat).unwrap_or((trip.end.keys, trip.stops));
         // Only a plan that can be walked is worth going on from.
+        if plans.len() >= KEPT_PLANS && plans.iter().all(|plan| plan.0 <= keys) {
+            return true;
+        }
         let best = self.shared.keys().unwrap_or(u32::MAX);
-        if (plans.len() < 6 || plans.iter().any(|plan| keys < plan.0))
-            && let Some(walked) = self.follow(&stops, Care::GOOD)
-            && self.shared.offer_plan(keys.max(walked - walked / 20), &stops)
-            && walked <= best + best / 100
+        let walked = self.follow(&stops, Care::GOOD).or_else(|| {
+            let Trip { stops: mended, end } =
+                self.complete(self.set_out(), &stops, leaning, (turns, Mode::Walked))?;
+            self.shared.offer_trip(end.keys, &end.inputs(), &mended);
+            stops = mended;
+            Some(end.keys)
+        });
+        if let Some(walked) = walked
+            && self.shared.offer_plan(keys.max(walked - walked / 50), &stops)
+            // Luck saves up to an eighth.
+            && walked - walked / 8 < best
         {
             self.follow(&stops, Care::BEST);
         }
         true
+    }
+
+    fn set_out(&self) -> Trip {
+        Trip { stops: Vec::new(), end: Walked::start(&self.task.start) }
+    }
+
+    /// Makes what it can of `stops`, and finds the rest of the way to the goal.
+    fn complete(
+        &mut self,
+        trip: Trip,
+        stops: &[Stop],
+        leaning: &Leaning,
+        effort: (usize, Mode),
+    ) -> Option<Trip> {
+        let trip = self.resume(trip, stops, effort.1);
+        self.find(trip, None, leaning, effort)
     }
 
     /// Something that would open a way, which the goal does not need but may be reached sooner with.
@@ -134,15 +170,13 @@ impl Worker<'_> {
     }
 
     /// Makes those of the stops that can still be made, and that leave the goal in reach.
-    fn resume(&mut self, mut trip: Trip, stops: &[Stop]) -> Trip {
+    fn resume(&mut self, mut trip: Trip, stops: &[Stop], mode: Mode) -> Trip {
         let leaning = Leaning { weights: vec![1.0; self.model.actions.len()], gambles: true };
         for &stop in stops {
             let world = &trip.end.world;
             if !self.is_goal(world)
                 && stop.errand(self.model, world).is_some()
-                && self.sketch(&mut world.clone(), stop).is_some()
-                && let Some(end) =
-                    self.walk(std::slice::from_ref(&trip.end), stop, Care::QUICK).pop()
+                && let Some(end) = self.advance(&trip.end, stop, mode)
                 && (self.is_goal(&end.world)
                     || outlook::Outlook::new(self.model, &end.world, &leaning)
                         .can_meet(self.model.goal))
@@ -158,7 +192,9 @@ impl Worker<'_> {
     fn follow(&mut self, stops: &[Stop], care: Care) -> Option<u32> {
         let mut ends = vec![Walked::start(&self.task.start)];
         for &stop in stops {
-            ends = self.walk(&ends, stop, care);
+            // More tries at each view can use up the states before the end is in sight.
+            let walked = self.walk(&ends, stop, care);
+            ends = if walked.is_empty() { self.walk(&ends, stop, Care::QUICK) } else { walked };
             if let Some(end) = ends.iter().find(|end| self.is_goal(&end.world)) {
                 self.shared.offer_trip(end.keys, &end.inputs(), stops);
                 return Some(end.keys);

@@ -12,8 +12,8 @@ use super::stop::{Errand, Stop, has_loss};
 use super::sweep::Luck;
 use super::walk::{Care, Walked};
 use super::worker::Worker;
-use crate::model::SiteId;
 use crate::model::ground::{Gate, Node, Role, View};
+use crate::model::{NeedId, SiteId};
 
 /// Past this many, the ways are forgotten.
 const MOST_WAYS: usize = 100_000;
@@ -40,8 +40,8 @@ struct Way {
 pub struct Ways {
     known: FxHashMap<(Node, SiteId), Vec<Rc<Way>>>,
     count: usize,
-    /// By node: whether it is of the site that is sought.
-    wanted: Vec<bool>,
+    /// By node: the keys to a site with every gate open that can be.
+    guides: FxHashMap<SiteId, Vec<u16>>,
 }
 
 fn place(world: &mut World, view: View) {
@@ -166,18 +166,31 @@ impl Worker<'_> {
             known.swap(0, index);
             return Some(known[0].clone());
         }
-        let (open, mut shut) = (self.open_gates(world), vec![false; model.gates.len()]);
-        let wanted = &mut self.ways.wanted;
-        wanted.resize(ground.len(), false);
-        model[site].nodes.iter().for_each(|node| wanted[node.index()] = true);
-        let passes = |gate: Gate| {
-            shut[gate.index()] = !open[gate.index()];
-            open[gate.index()]
-        };
-        let end = self
-            .sweep
-            .run(&ground.forward, &[from], (Luck::Usual, 0), passes, |node| wanted[node.index()]);
-        model[site].nodes.iter().for_each(|node| wanted[node.index()] = false);
+        let open = self.open_gates(world);
+        // Without a way, the search below would go through the whole world.
+        if !model.regions.connect(from, &model[site].regions, |gate| open[gate.index()]) {
+            return None;
+        }
+        let guide_bytes = self.ways.guides.len() * ground.len() * size_of::<u16>();
+        if self.ways.count >= MOST_WAYS.min(4 * self.most_states)
+            || guide_bytes > self.most_states * size_of::<World>()
+        {
+            self.ways = Ways::default();
+        }
+        let guide = self.ways.guides.entry(site).or_insert_with(|| {
+            let can_open = |gate: Gate| model.gates[gate.index()] != NeedId::NEVER;
+            self.sweep.run(
+                &ground.backward,
+                &model[site].nodes,
+                (Luck::Usual, 0),
+                can_open,
+                |_| false,
+            );
+            self.sweep.distances().to_vec()
+        });
+        let is_end = |node: Node| guide[node.index()] == 0 && model[site].nodes.contains(&node);
+        let (end, mut shut) = self.sweep.aim(&ground.forward, from, guide, &open, is_end);
+        shut.retain(|gate| model.gates[gate.index()] != NeedId::NEVER);
         let path = end.map_or(Vec::new(), |end| self.sweep.path(from, end));
         let mut open: Vec<_> =
             path.iter().map(|step| step.1).filter(|&gate| gate != Gate::OPEN).collect();
@@ -185,17 +198,10 @@ impl Worker<'_> {
         open.dedup();
         let way = Rc::new(Way {
             open,
-            shut: (0..)
-                .zip(shut)
-                .filter(|&(gate, shut)| shut && gate > Gate::GAMBLE.0)
-                .map(|(gate, _)| Gate(gate))
-                .collect(),
+            shut,
             end: end.and_then(|end| Some((self.sweep.distance(end)?, ground.role(end)))),
             marks: marks(View::of(world), path.iter().map(|step| ground.role(step.0))),
         });
-        if self.ways.count >= MOST_WAYS.min(4 * self.most_states) {
-            self.ways = Ways::default();
-        }
         self.ways.count += 1;
         self.ways.known.entry((from, site)).or_default().push(way.clone());
         Some(way)

@@ -1,4 +1,7 @@
-//! Shortest ways over the ground, by Dial's algorithm.
+//! Shortest ways over the ground, by Dial's algorithm and by A*.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use crate::model::ground::{Edge, Edges, Gate, Ground, Node};
 
@@ -85,6 +88,58 @@ impl Sweep {
             self.radius = UNSEEN;
         }
         end
+    }
+
+    /// Goes from `source` to the nearest node that `is_end`, by a `guide` that never overestimates.
+    /// Also gives the gates that are not `open` and might make the way shorter.
+    pub fn aim(
+        &mut self,
+        edges: &Edges,
+        source: Node,
+        guide: &[u16],
+        open: &[bool],
+        is_end: impl Fn(Node) -> bool,
+    ) -> (Option<Node>, Vec<Gate>) {
+        self.seen.drain(..).for_each(|node| self.distances[node.index()] = UNSEEN);
+        (self.distances[source.index()], self.radius) = (0, UNSEEN);
+        self.seen.push(source);
+        // By the estimate of the whole, and then the farthest along.
+        let mut queue = BinaryHeap::from([(Reverse(0), 0, source)]);
+        let (mut end, mut past_gate) = (None, vec![UNSEEN; open.len()]);
+        while let Some((_, here, node)) = queue.pop() {
+            if self.distances[node.index()] != here {
+                continue;
+            }
+            if is_end(node) {
+                end = Some(node);
+                break;
+            }
+            for &Edge { to, gate, cost } in edges.of(node) {
+                let Some(distance) = cost.usual.map(|keys| here + u16::from(keys)) else {
+                    continue;
+                };
+                let (whole, known) =
+                    (distance.saturating_add(guide[to.index()]), self.distances[to.index()]);
+                if distance >= known || whole == UNSEEN {
+                    continue;
+                }
+                if !open[gate.index()] {
+                    past_gate[gate.index()] = whole.min(past_gate[gate.index()]);
+                    continue;
+                }
+                self.seen.extend((known == UNSEEN).then_some(to));
+                (self.distances[to.index()], self.previous[to.index()]) = (distance, (node, gate));
+                queue.push((Reverse(whole), distance, to));
+            }
+        }
+        let length = end.map_or(UNSEEN, |end| self.distances[end.index()]);
+        let shut = (0..).map(Gate).zip(past_gate).filter(|&(_, whole)| whole < length);
+        (end, shut.map(|(gate, _)| gate).collect())
+    }
+
+    /// By node, after a run without an end.
+    pub fn distances(&self) -> &[u16] {
+        &self.distances
     }
 
     /// The distance, or a lower bound of it; `None` if there is no way.

@@ -9,6 +9,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use evrecomp_headless::Input;
+use evrecomp_runtime::mm2::Member;
 use evrecomp_runtime::mm2::world::{Key, Map, World};
 use rustc_hash::FxHashMap;
 
@@ -134,6 +135,24 @@ impl Frontier {
     }
 }
 
+fn has_slept(before: &World, after: &World) -> bool {
+    after.journey().clock.wrapping_sub(before.journey().clock) == 85
+}
+
+/// Whether a roll has cost what the plan may need later, although another key could have drawn it.
+fn is_wasteful(before: &World, key: Key, after: &World) -> bool {
+    let (old, new) = (before.state(), after.state());
+    let able = |party: &[Member]| party.iter().filter(|member| member.is_able()).count();
+    match key {
+        Key::Rest => {
+            let costs_wages = old.party().iter().any(Member::is_hireling);
+            costs_wages && has_slept(before, after) && new.era == old.era
+        }
+        Key::Bash | Key::Unlock => able(new.party()) < able(old.party()),
+        _ => false,
+    }
+}
+
 impl Worker<'_> {
     /// The states after a stop, the shortest first. There are none if it cannot be done.
     pub fn walk(&mut self, sources: &[Walked], stop: Stop, care: Care) -> Vec<Walked> {
@@ -244,13 +263,15 @@ impl Worker<'_> {
             for press in presses.drain(..) {
                 let (task, mut done, mut views) = (self.task, Vec::new(), [None; 12]);
                 self.presser.press(&world, press, errand.inn, &mut |outcome: Outcome<'_>| {
-                    let slept = action.means == Means::Rest
-                        && outcome.world.journey().clock.wrapping_sub(world.journey().clock) == 85;
+                    let slept = action.means == Means::Rest && has_slept(&world, outcome.world);
                     let (is_goal, node) = (task.is_reached(outcome.world), node_of(outcome.world));
                     if !is_goal && has_loss(&world, outcome.world) {
                         return;
                     }
                     let is_end = is_goal || slept || errand.is_done(&outcome);
+                    if !is_end && is_wasteful(&world, press.key, outcome.world) {
+                        return;
+                    }
                     // Of the answers that lead to one place, the first has changed least. Another
                     // may have left loot there.
                     let Some(node) = node else { return };

@@ -6,9 +6,11 @@ use std::time::Instant;
 
 use evrecomp_headless::Input;
 use evrecomp_runtime::mm2::world::World;
+use rustc_hash::FxHashMap;
 
 use super::keys::{Presser, Spare};
 use super::outlook::{Agenda, Outlook};
+use super::shorten::Leg;
 use super::sketch::Ways;
 use super::stop::Stop;
 use super::sweep::Sweep;
@@ -16,7 +18,7 @@ use crate::Task;
 use crate::model::{FactId, Model};
 
 /// How many plans are kept to go on from.
-const KEPT_PLANS: usize = 6;
+pub const KEPT_PLANS: usize = 6;
 
 #[derive(Default)]
 pub struct Findings {
@@ -111,6 +113,8 @@ pub struct Worker<'a> {
     pub spare: Spare,
     pub sweep: Sweep,
     pub ways: Ways,
+    /// The fewest keys that each has taken in a sketch.
+    pub legs: FxHashMap<Leg, u32>,
     /// How many states one search may go through, for the sake of memory.
     pub most_states: usize,
 }
@@ -126,6 +130,7 @@ impl<'a> Worker<'a> {
             spare: Spare::default(),
             sweep: Sweep::new(&model.ground),
             ways: Ways::default(),
+            legs: FxHashMap::default(),
             // Each leaves up to three more in the queue.
             most_states: (task.memory / task.threads.max(1) / (4 * size_of::<World>())).max(500),
         }
