@@ -85,8 +85,13 @@ pub struct Explorer<'a, S> {
 }
 
 impl<'a, S: Explorable> Explorer<'a, S> {
-    pub fn new(start: &'a S, plan: &'a Plan, goal: &'a Expr, deadline: Option<Instant>) -> Self {
-        let seen = [start.clone().key()].into_iter().collect();
+    pub fn new(
+        start: &'a mut S,
+        plan: &'a Plan,
+        goal: &'a Expr,
+        deadline: Option<Instant>,
+    ) -> Self {
+        let (seen, start) = ([start.key(None)].into_iter().collect(), &*start);
         let level = Level { states: 0..1, runs: Vec::new(), cached: 0 };
         let trail = Trail::new(start, &plan.inputs);
         let met = Met::default();
@@ -173,7 +178,7 @@ impl<'a, S: Explorable> Explorer<'a, S> {
                     *goal = Some(link);
                     return;
                 }
-                let key = child.key();
+                let key = child.key(Some(parent));
                 if found.last().is_none_or(|last| last.0 != key) && !self.seen.contains(&key) {
                     found.push((key, link));
                 }
@@ -216,7 +221,7 @@ impl<'a, S: Explorable> Explorer<'a, S> {
     ) -> bool {
         let input = self.plan.inputs[link.by as usize];
         let prepare = |child: &mut S| {
-            child.clone_from(parent);
+            child.copy_changed(parent);
             link.chosen().for_each(|choice| _ = child.step(choice, &mut Taps::default()));
         };
         prepare(child);
@@ -269,10 +274,9 @@ impl<'a, S: Explorable> Explorer<'a, S> {
             // After the deadline nothing looks at these runs again.
             if !self.is_late() {
                 let parent = link.parent as usize;
-                run.clone_from(
-                    self.cached(parent).unwrap_or_else(|| lineage.run_of(parent, &self.trail)),
-                );
-                self.trail.repeat(*link, run);
+                let parent =
+                    self.cached(parent).unwrap_or_else(|| lineage.run_of(parent, &self.trail));
+                self.trail.repeat(*link, parent, run);
             }
         });
     }

@@ -36,7 +36,8 @@ pub fn explore<S: Explorable>(
             "buttons and words that only a patch tests, unless --buttons or --words has them";
         plan.leave_out(None, "patches", text);
     }
-    let mut explorer = Explorer::new(start, &plan, goal, Instant::now().checked_add(query.time));
+    let (mut root, deadline) = (start.clone(), Instant::now().checked_add(query.time));
+    let mut explorer = Explorer::new(&mut root, &plan, goal, deadline);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(query.threads).build();
     let pool = pool.map_err(|error| Error::Option(format!("cannot start threads: {error}")))?;
     let result = match plan.obstacle {

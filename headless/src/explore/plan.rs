@@ -55,9 +55,15 @@ pub trait Explorable: Session + Clone {
     /// Which of the plan's groups of moves fits this state.
     fn group(&self) -> usize;
 
-    /// A hash that is equal for states which have the same routes.
-    fn key(&mut self) -> u64 {
+    /// A hash that is equal for states which have the same routes. What is still as in `parent`,
+    /// which has had its key and no step since, need not be hashed again.
+    fn key(&mut self, _parent: Option<&Self>) -> u64 {
         self.state_hash()
+    }
+
+    /// Becomes a copy of a state of the same search. It may go by what `key` has noted in both.
+    fn copy_changed(&mut self, source: &Self) {
+        self.clone_from(source);
     }
 
     /// The state of the random generator.

@@ -1,8 +1,8 @@
 //! How each state of a search was reached, and making its run again from that.
 
+use super::plan::Explorable;
 use crate::input::Input;
 use crate::observe::Taps;
-use crate::session::Session;
 
 /// How many generations a [`Lineage`] keeps. Beyond them it replays from the start.
 const GENERATIONS: usize = 12;
@@ -32,15 +32,17 @@ pub struct Trail<'a, S> {
     pub links: Vec<Link>,
 }
 
-impl<'a, S: Session> Trail<'a, S> {
+impl<'a, S: Explorable> Trail<'a, S> {
     pub fn new(start: &'a S, inputs: &'a [Input]) -> Self {
         Trail { start, inputs, links: vec![Link::default()] }
     }
 
     /// Makes a move that was made before.
     #[inline]
-    pub fn repeat(&self, link: Link, run: &mut S) {
+    pub fn repeat(&self, link: Link, parent: &S, run: &mut S) {
+        run.copy_changed(parent);
         self.inputs_of(link).for_each(|input| _ = run.step(input, &mut Taps::default()));
+        run.key(Some(parent));
     }
 
     fn inputs_of(&self, link: Link) -> impl DoubleEndedIterator<Item = Input> + use<S> {
@@ -70,7 +72,7 @@ pub struct Lineage<S> {
     route: Vec<Input>,
 }
 
-impl<S: Session + Clone> Lineage<S> {
+impl<S: Explorable> Lineage<S> {
     pub fn new() -> Self {
         Lineage { generations: Vec::new(), route: Vec::new() }
     }
@@ -91,14 +93,14 @@ impl<S: Session + Clone> Lineage<S> {
         if state != 0 && age + 1 < GENERATIONS {
             self.make(age + 1, link.parent as usize, trail);
             let (younger, older) = self.generations.split_at_mut(age + 1);
-            younger[age].1.clone_from(&older[0].1);
-            trail.repeat(link, &mut younger[age].1);
+            trail.repeat(link, &older[0].1, &mut younger[age].1);
         } else {
             let run = &mut self.generations[age].1;
             run.clone_from(trail.start);
             if state != 0 {
                 trail.write_route(link, &mut self.route);
                 self.route.iter().for_each(|&input| _ = run.step(input, &mut Taps::default()));
+                run.key(None);
             }
         }
         self.generations[age].0 = state;

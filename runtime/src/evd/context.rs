@@ -2,7 +2,7 @@
 
 use core::ops::{Deref, DerefMut};
 
-use super::slot::Slots;
+use super::slots::Slots;
 use super::{Character, CharacterWord, Game, Policy, ScriptId, SlotId, State, Vector};
 use crate::Offset;
 
@@ -35,7 +35,7 @@ pub struct Context<'a> {
 impl Drop for Context<'_> {
     #[inline]
     fn drop(&mut self) {
-        self.state.carry_to(self.home);
+        self.home.carry_from(&mut self.state);
     }
 }
 

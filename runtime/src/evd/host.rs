@@ -21,7 +21,7 @@ pub trait Host {
     /// saves a dynamic call for each command; the default hands each to `command`.
     fn commands(&mut self, cx: &mut Context<'_>, run: Commands<'_>) {
         for command in run {
-            if !cx.policy.skips(command.opcode()) {
+            if !(cx.policy.skip_presentation && command.opcode().is_presentation()) {
                 cx.offset = command.offset;
                 self.command(cx, command);
             }

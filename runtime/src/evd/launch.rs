@@ -4,7 +4,7 @@
 use super::compiled::{Entry, Faulted, Flow};
 use super::game::Code;
 use super::sleep::Sleepers;
-use super::slot::{Slot, Slots};
+use super::slots::Slots;
 use super::*;
 use crate::Offset;
 
@@ -235,6 +235,7 @@ impl Slots {
         Request { mode, number, character }: Request,
         sleepers: &mut Sleepers,
     ) -> bool {
+        self.stirred = true;
         let (by_number, by_character) = code.duplicate_scope();
         let is_duplicate = |other: &Slot| {
             (!by_number || other.mode == mode && other.number == number)

@@ -6,7 +6,8 @@ use super::compiled::Entry;
 use super::launch::Request;
 use super::scheduler::BUDGET;
 use super::sleep::Sleepers;
-use super::slot::Slots;
+use super::slots::Slots;
+use super::still::pass_still_frames;
 use super::*;
 use crate::hash::StateHasher;
 use crate::{Offset, Position};
@@ -83,7 +84,7 @@ pub struct Machine {
     pub(super) game: Game,
     pub(super) state: State,
     pub(super) slots: Box<Slots>,
-    sleepers: Box<Sleepers>,
+    sleepers: Sleepers,
     activity: Activity,
     tracing: bool,
 }
@@ -100,8 +101,33 @@ impl Clone for Machine {
         if !self.game.is_same(&source.game) {
             self.game = source.game.clone();
         }
-        self.state.clone_from(&source.state);
         self.slots.copy_live(&source.slots);
+        self.copy_all_but_slots(source);
+    }
+}
+
+/// For a search, which copies and hashes a machine for each move.
+#[doc(hidden)]
+impl Machine {
+    /// `clone_from` for a machine of the same game. It copies no slot that has had the same
+    /// digest in both since their last [`key`](Self::key).
+    pub fn copy_changed(&mut self, source: &Machine) {
+        self.slots.copy_changed(&source.slots);
+        self.copy_all_but_slots(source);
+    }
+
+    /// Like [`state_hash`](Self::state_hash), but not to be stored. It hashes only the slots that
+    /// have changed, and takes the [digest of the flags and values](State::words_digest).
+    pub fn key(&mut self, words_digest: u64) -> u64 {
+        let mut hasher = StateHasher::new();
+        hasher.pair(words_digest, 0);
+        self.state.hash_fields_into(&mut hasher);
+        self.slots.digest_into(&mut hasher);
+        hasher.finish()
+    }
+
+    fn copy_all_but_slots(&mut self, source: &Machine) {
+        self.state.clone_from(&source.state);
         self.sleepers.copy_from(&source.sleepers);
         (self.activity, self.tracing) = (source.activity, source.tracing);
     }
@@ -136,8 +162,15 @@ impl Machine {
 
     /// Runs several frames with the same input. Frames in which nothing can happen cost nothing.
     pub fn run(&mut self, host: &mut dyn Host, frames: u64) {
-        let mut activity = self.activity;
-        self.turn(host).run_frames(frames, &mut activity);
+        let (mut activity, policy) = (self.activity, host.policy());
+        let Machine { slots, sleepers, state, .. } = self;
+        sleepers.renew_promises(policy);
+        sleepers.wake_disturbed(state);
+        let left = frames - pass_still_frames(slots, sleepers, state, frames, &mut activity);
+        // A turn copies the state, so there is none unless a script may run.
+        if left > 0 {
+            self.turn_under(policy, host, |script| script.run_frames(left, &mut activity));
+        }
         self.activity = activity;
     }
 
@@ -161,7 +194,7 @@ impl Machine {
         }
         // A turn copies the state, so there is none unless a script runs.
         if code.at_once() {
-            self.turn(host).nested_slice(slot);
+            self.turn(host, |script| script.nested_slice(slot));
         }
         if start.hundredths != 0 && self.slots.is_live(slot) {
             let record = &mut self.slots[slot];
@@ -179,13 +212,14 @@ impl Machine {
     /// Stops the script in a slot, running its stop handler to the end.
     pub fn stop(&mut self, host: &mut dyn Host, slot: SlotId) {
         if self.slots.is_live(slot) {
-            self.turn_between_frames(host).stop_slot(slot);
+            self.turn_between_frames(host, |script| script.stop_slot(slot));
         }
     }
 
     /// Makes frames pass over a live slot, or visit it again.
     pub fn suspend(&mut self, slot: SlotId, suspended: bool) {
         let bit = slot.bit() & self.slots.live;
+        self.slots.clear_alarm(slot);
         self.slots.suspended =
             if suspended { self.slots.suspended | bit } else { self.slots.suspended & !bit };
     }
@@ -248,7 +282,7 @@ impl Machine {
         let record = &mut self.slots[SlotId::SCRATCH];
         record.reset(script, mode, 0, who);
         record.cursor = at;
-        self.turn_between_frames(host).nested_slice(SlotId::SCRATCH);
+        self.turn_between_frames(host, |script| script.nested_slice(SlotId::SCRATCH));
     }
 
     /// The slots that hold a script, in order.
@@ -290,9 +324,12 @@ impl Machine {
         self.state.hash_into(&mut hasher);
         hasher.pair(self.slots.live, self.slots.suspended);
         hasher.pair(self.slots.refused, 0);
-        for (_, slot) in self.slots() {
+        for (id, slot) in self.slots() {
+            // The numbers of script and cursor depend on the build.
             let position = self.game.code(slot.script).position(slot.cursor);
-            slot.hash_into(&mut hasher, self.game.identity(slot.script), position);
+            hasher.pair(self.game.identity(slot.script), position.to_bits());
+            slot.hash_into(&mut hasher);
+            self.slots.waits(id).for_each(|wait| wait.trigger.hash_into(&mut hasher, wait.frames));
         }
         hasher.finish()
     }
@@ -344,26 +381,36 @@ impl Machine {
     }
 
     /// The scheduler for a script that runs outside a frame and so may end promises unnoticed.
-    fn turn_between_frames<'a>(&'a mut self, host: &'a mut dyn Host) -> Script<'a> {
+    fn turn_between_frames(&mut self, host: &mut dyn Host, act: impl FnOnce(&mut Script<'_>)) {
         self.wake();
-        self.turn(host)
+        self.turn(host, act);
     }
 
     /// The scheduler for one call by the host, with a full budget and no script running.
     #[inline]
-    pub(super) fn turn<'a>(&'a mut self, host: &'a mut dyn Host) -> Script<'a> {
+    pub(super) fn turn(&mut self, host: &mut dyn Host, act: impl FnOnce(&mut Script<'_>)) {
+        self.turn_under(host.policy(), host, act);
+    }
+
+    #[inline(always)]
+    fn turn_under(
+        &mut self,
+        policy: Policy,
+        host: &mut dyn Host,
+        act: impl FnOnce(&mut Script<'_>),
+    ) {
         let cx = Context {
             locals: [0; 10],
-            state: self.state.carry(),
+            state: State::default(),
             home: &mut self.state,
             slots: &mut self.slots,
             game: &self.game,
             slot: SlotId::SCRATCH,
             offset: Offset(0),
-            policy: host.policy(),
+            policy,
             interrupted: false,
         };
-        Script {
+        let mut script = Script {
             cx,
             host,
             sleepers: &mut self.sleepers,
@@ -374,6 +421,8 @@ impl Machine {
             watching: &[],
             #[cfg(feature = "interpreter")]
             tracing: self.tracing,
-        }
+        };
+        script.cx.state.carry_from(script.cx.home);
+        act(&mut script);
     }
 }

@@ -31,7 +31,9 @@ mod script;
 pub mod shift_jis;
 mod sleep;
 mod slot;
+mod slots;
 mod state;
+mod still;
 #[doc(hidden)]
 #[allow(missing_docs, reason = "it serves our own tools")]
 pub mod table;

@@ -32,17 +32,25 @@ impl Machine {
         slot: SlotId,
         change: impl FnOnce(&mut Context<'_>),
     ) {
-        let cx = &mut self.turn(host).cx;
-        (cx.slot, cx.locals) = (slot, cx.slots[slot].locals);
-        change(cx);
-        cx.slots[slot].locals = cx.locals;
+        self.turn(host, |Script { cx, .. }| {
+            (cx.slot, cx.locals) = (slot, cx.slots[slot].locals);
+            change(cx);
+            cx.slots[slot].locals = cx.locals;
+        });
     }
 
     /// Runs one slice of a live slot, whatever it waits for.
     pub fn force_slice(&mut self, host: &mut dyn Host, slot: SlotId, budget: u32) {
-        let mut script = self.turn(host);
-        (script.cx.slot, script.budget) = (slot, budget);
-        script.slice(script.cx.slot);
+        self.slots.clear_alarm(slot);
+        self.turn(host, |script| {
+            (script.cx.slot, script.budget) = (slot, budget);
+            script.slice(slot);
+        });
+    }
+
+    /// What is left of the timer of each of a slot's waits.
+    pub fn timers(&self, slot: SlotId) -> impl Iterator<Item = i32> {
+        self.slots.waits(slot).map(|wait| wait.frames)
     }
 
     /// What the host can learn of a script without running it.
@@ -68,6 +76,7 @@ impl Context<'_> {
 
     /// Sets value 1100.
     pub fn set_waiting(&mut self, waiting: bool) {
+        self.slots.clear_alarm(self.slot);
         let waits = &mut self.running_slot().waits;
         waits.used = 0;
         if waiting {

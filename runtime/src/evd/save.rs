@@ -106,7 +106,7 @@ impl Machine {
     }
 
     fn save_slot(&self, id: SlotId, slot: &Slot) -> SlotV1 {
-        let wait = |&Wait { frames, trigger }: &Wait| WaitV1 {
+        let wait = |Wait { frames, trigger }| WaitV1 {
             frames,
             offset: trigger.offset.0,
             kind: trigger.kind,
@@ -126,7 +126,7 @@ impl Machine {
             suspended: self.is_suspended(id),
             refused: self.slots.refused & id.bit() != 0,
             locals: slot.locals,
-            waits: slot.waits.iter().map(wait).collect(),
+            waits: self.slots.waits(id).map(wait).collect(),
             mode: slot.mode.0,
             number: slot.number,
             character: (slot.character.id, slot.character.variant),

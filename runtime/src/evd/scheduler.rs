@@ -1,117 +1,112 @@
 //! Frames, visits and slices.
 
 use super::game::Code;
-use super::slot::Wait;
+use super::still::pass_still_frames;
 use super::{Activity, Exit, Script, ScriptId, SlotId, Trigger};
 
 /// The backward jumps and starts that one turn may make.
 pub(super) const BUDGET: u32 = 65_536;
 
 impl Script<'_> {
-    /// Runs `frames` frames, passing over those in which nothing can happen.
+    /// Runs a frame, and `frames` in all, passing over those in which nothing can happen.
     pub(super) fn run_frames(&mut self, mut frames: u64, activity: &mut Activity) {
-        self.sleepers.renew_promises(self.cx.policy);
-        while frames > 0 && !self.cx.interrupted {
-            let (still, for_sleepers) = self.still_frames();
-            let skipped = u64::from(still).min(frames) as u32;
-            if skipped > 0 {
-                self.skip(skipped, activity);
-                frames -= u64::from(skipped);
-            }
-            if frames > 0 {
-                let undisturbed = if for_sleepers > skipped { self.sleepers.asleep } else { 0 };
-                self.frame(undisturbed, activity);
-                frames -= 1;
-            }
-        }
-    }
-
-    /// How many frames from now on are sure to run no script, and how many to wake no sleeper.
-    #[inline]
-    fn still_frames(&mut self) -> (u32, u32) {
-        let slots = &*self.cx.slots;
-        let active = slots.live & !slots.suspended;
-        if !self.sleepers.enabled || slots.refused & active != 0 {
-            return (0, 0);
-        }
-        let mut still = i32::MAX as u32;
-        for slot in SlotId::each(active & !self.sleepers.asleep) {
-            let waits = &slots[slot].waits;
-            let until_fired = |wait: &Wait| match wait.trigger.kind {
-                Trigger::TIMER => wait.frames.max(1) as u32 - 1,
-                _ if self.sleepers.refused_by_host & slot.bit() != 0 => u32::MAX,
-                _ => 0,
-            };
-            still = still.min(waits.iter().map(until_fired).min().unwrap_or(0));
-            if still == 0 {
-                return (0, 0);
-            }
-        }
-        let for_sleepers = self.sleepers.sound_sleep(active, &self.cx.state);
-        (still.min(for_sleepers), for_sleepers)
-    }
-
-    /// Visits every slot. The sleepers in `undisturbed` need no look until a script has run.
-    #[inline]
-    fn frame(&mut self, mut undisturbed: u64, activity: &mut Activity) {
-        let mut later = u64::MAX;
-        loop {
-            // A slice can start and stop scripts, so the mask is read again after each visit.
-            let active = self.cx.slots.live & !self.cx.slots.suspended & later;
-            let due = active & !undisturbed;
-            if undisturbed != 0 {
-                activity.asleep +=
-                    u64::from((active & undisturbed & (due ^ due.wrapping_sub(1))).count_ones());
-            }
-            if due == 0 {
+        while frames > 0 {
+            self.frame(activity);
+            frames -= 1;
+            if frames == 0 || self.cx.interrupted {
                 break;
             }
-            let slot = SlotId(due.trailing_zeros() as u8);
-            later = !1 << slot.0;
-            if self.visit(slot, activity) {
-                undisturbed = 0;
+            let Script { cx, sleepers, .. } = self;
+            sleepers.wake_disturbed(&cx.state);
+            frames -= pass_still_frames(cx.slots, sleepers, &mut cx.state, frames, activity);
+        }
+    }
+
+    /// Visits every slot that is due. The sleepers must have seen the state as it is.
+    #[inline]
+    fn frame(&mut self, activity: &mut Activity) {
+        self.cx.slots.begin_frame();
+        let (mut later, mut slices_seen) = (u64::MAX, activity.slices);
+        loop {
+            let (slots, sleepers) = (&mut *self.cx.slots, &mut *self.sleepers);
+            let (active, timed, asleep) = (slots.active() & later, slots.timed, sleepers.asleep);
+            let due = active & !timed & !asleep;
+            // The slots up to and with the next that is due.
+            let reached = active & (due ^ due.wrapping_sub(1));
+            if activity.slices != slices_seen && sleepers.watching() & reached != 0 {
+                slices_seen = activity.slices;
+                sleepers.wake_disturbed(&self.cx.state);
+                sleepers.wake_by_clock(&self.cx.state);
+                continue;
             }
-            self.cx.slots.refused &= !slot.bit();
+            slots.refused &= !(reached & !due);
+            // All run in a row, unless some slot must learn what those before it have done.
+            let is_plain = (sleepers.watching() | slots.refused) & active == 0;
+            let row = if is_plain { due } else { due & reached };
+            let rest = if row == 0 { 0 } else { self.visit_row(row, activity) };
+            let passed = active & !rest;
+            if (timed | asleep) & passed != 0 {
+                activity.waiting += u64::from((timed & passed).count_ones());
+                activity.asleep += u64::from((asleep & passed).count_ones());
+            }
+            later = rest;
+            if self.cx.slots.active() & later == 0 {
+                break;
+            }
         }
         let state = &mut self.cx.state;
         state.clock = state.clock.wrapping_add(state.clock_running.into());
         activity.frames += 1;
     }
 
-    /// Says whether the slot's script ran.
-    #[inline]
-    fn visit(&mut self, slot: SlotId, activity: &mut Activity) -> bool {
-        if self.sleepers.still_asleep(slot, &self.cx.state) {
-            activity.asleep += 1;
-            return false;
+    /// Visits these slots until one starts or ends a script. Gives the mask of all later slots.
+    #[inline(never)]
+    fn visit_row(&mut self, mut row: u64, activity: &mut Activity) -> u64 {
+        self.cx.slots.stirred = false;
+        loop {
+            let slot = SlotId(row.trailing_zeros() as u8);
+            row &= row - 1;
+            self.visit(slot, activity);
+            if row == 0 || self.cx.slots.stirred {
+                self.cx.slots.refused &= !slot.bit();
+                return !1 << slot.0;
+            }
         }
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, slot: SlotId, activity: &mut Activity) {
         self.cx.slot = slot;
-        if self.current().waits.used != 0 && self.poll_waits() {
+        if self.cx.slots[slot].waits.used != 0 && self.poll_waits() {
             activity.waiting += 1;
-            return false;
+            return;
         }
         activity.slices += 1;
         self.budget = BUDGET;
         if self.slice(slot) {
-            self.doze();
+            if self.sleepers.enabled {
+                self.doze();
+            }
+        } else if self.cx.slots[slot].waits.used != 0 && self.cx.slots.is_live(slot) {
+            self.cx.slots.set_alarm(slot);
         }
         if self.cx.interrupted {
             self.sleepers.wake_host_watchers();
         }
-        true
     }
 
     /// Removes the waits that fire, and says whether any is left.
-    #[inline]
+    #[inline(never)]
     fn poll_waits(&mut self) -> bool {
         let slot = self.cx.slot;
         for index in self.cx.slots[slot].waits.indexes() {
-            let wait = &mut self.cx.slots[slot].waits.records[index];
-            let fired = if wait.trigger.kind == Trigger::TIMER {
+            let trigger = &self.cx.slots[slot].waits.records[index].trigger;
+            let fired = if trigger.kind == Trigger::TIMER {
+                let wait = &mut self.cx.slots[slot].waits.records[index];
                 wait.frames = wait.frames.saturating_sub(1);
                 wait.frames <= 0
             } else {
-                self.cx.offset = wait.trigger.offset;
+                self.cx.offset = trigger.offset;
                 self.cx.locals = self.cx.slots[slot].locals;
                 self.sleepers.refused_by_host |= u64::from(self.cx.policy.steady_answers) << slot.0;
                 self.host.trigger(&self.cx, &self.cx.slots[slot].waits.records[index].trigger)
@@ -121,32 +116,11 @@ impl Script<'_> {
             }
         }
         let is_waiting = self.cx.slots[slot].waits.used != 0;
-        if !is_waiting {
-            self.sleepers.refused_by_host &= !slot.bit();
+        match is_waiting {
+            true => self.cx.slots.set_alarm(slot),
+            false => self.sleepers.refused_by_host &= !slot.bit(),
         }
         is_waiting
-    }
-
-    /// Lets frames pass in which no script runs: only timers and the clock move.
-    fn skip(&mut self, frames: u32, activity: &mut Activity) {
-        let active = self.cx.slots.live & !self.cx.slots.suspended;
-        let waiting = active & !self.sleepers.asleep;
-        for slot in SlotId::each(waiting) {
-            let waits = &mut self.cx.slots[slot].waits;
-            for index in waits.indexes() {
-                let wait = &mut waits.records[index];
-                if wait.trigger.kind == Trigger::TIMER {
-                    wait.frames -= frames as i32;
-                }
-            }
-        }
-        if self.cx.state.clock_running {
-            self.cx.state.clock = self.cx.state.clock.wrapping_add(frames);
-        }
-        activity.frames += u64::from(frames);
-        activity.skipped_frames += u64::from(frames);
-        activity.waiting += u64::from(frames) * u64::from(waiting.count_ones());
-        activity.asleep += u64::from(frames) * u64::from((active & !waiting).count_ones());
     }
 
     /// Runs `slot`, the current one, until it yields or ends. True if it only went round a waiting loop.
@@ -181,8 +155,13 @@ impl Script<'_> {
     /// Keeps in the slot what its next slice needs.
     #[inline(always)]
     fn park(&mut self, slot: SlotId, resume: u32) {
-        let record = &mut self.cx.slots[slot];
-        (record.cursor, record.locals) = (resume, self.cx.locals);
+        // A search neither copies nor hashes a slot that has only gone round a waiting loop.
+        let (record, locals) = (&self.cx.slots[slot], self.cx.locals);
+        let changes = |kept: &[i32; 10]| (0..10).fold(0, |bits, i| bits | (kept[i] ^ locals[i]));
+        if record.cursor != resume || changes(&record.locals) != 0 {
+            let record = &mut self.cx.slots[slot];
+            (record.cursor, record.locals) = (resume, locals);
+        }
     }
 
     /// The rest of a slice that began at `began` and has come to `exit`.

@@ -135,10 +135,10 @@ impl Script<'_> {
     }
 
     /// `engine`, for a run in which every opcode is presentation.
-    #[inline(never)]
+    #[inline(always)]
     pub fn present(&mut self, run: &[(i32, CommandView<'_>)]) {
         if !self.cx.policy.skip_presentation {
-            self.host.commands(&mut self.cx, Commands(run.iter()));
+            self.engine(run);
         }
     }
 
@@ -277,7 +277,9 @@ impl Script<'_> {
     }
 
     pub fn set_triggered(&mut self, fired: bool) {
-        self.current().last_test = fired;
+        if self.triggered() != fired {
+            self.current().last_test = fired;
+        }
     }
 
     pub fn cancel_waits(&mut self, kind: u8) {

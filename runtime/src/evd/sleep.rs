@@ -3,6 +3,9 @@
 //! The recompiler finds such loops and lists what they read. Sleeping is no part of the state:
 //! waking any slot at any time changes nothing but speed.
 
+use alloc::vec::Vec;
+use core::cmp::Ordering;
+
 use super::state::{DAY, HOUR, MINUTE, SECOND, VALUES, locate};
 use super::{Flag, Opcode, Policy, Script, SlotId, State, Value};
 
@@ -18,6 +21,15 @@ pub enum Watch {
     Buttons(u16),
     /// The clock's seconds, minutes, hours and days, picked by bits 0-3.
     Time(u8),
+    /// Only how those parts of the clock compare with this number.
+    #[doc(hidden)]
+    TimeAgainst(u8, i32),
+    /// The same for the local of this index.
+    #[doc(hidden)]
+    TimeAgainstLocal(u8, u8),
+    /// The same for a global value, which is watched too.
+    #[doc(hidden)]
+    TimeAgainstValue(u8, Value),
     /// The host's answer to a condition.
     #[doc(hidden)]
     Answers,
@@ -26,7 +38,23 @@ pub enum Watch {
     Command(Opcode),
 }
 
-/// Some bits of a word of the state, and what they were when the slot fell asleep.
+/// After the words of the state: the pressed and held buttons, and whether a fade is running.
+const PAD: u16 = 512;
+const FADING: u16 = 513;
+
+/// The most cells that one sleeper watches.
+const MOST_CELLS: usize = 8;
+
+#[inline]
+fn word(state: &State, index: u16) -> u32 {
+    match state.words.get(usize::from(index)) {
+        Some(&bytes) => u32::from_le_bytes(bytes),
+        None if index == PAD => u32::from(state.pressed) << 16 | u32::from(state.held),
+        None => state.fading.into(),
+    }
+}
+
+/// Some bits of a word, and what they were when its watchers fell asleep.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Cell {
     index: u16,
@@ -34,80 +62,69 @@ struct Cell {
     seen: u32,
 }
 
-impl Cell {
-    /// The watched bits that have changed. An unused cell has none.
-    #[inline]
-    fn changes(&self, state: &State) -> u32 {
-        word(state, self.index) & self.mask ^ self.seen
+/// The clock may be anywhere from `from` to `from + length`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Span {
+    from: u32,
+    length: u32,
+}
+
+impl Span {
+    const ALL: Span = Span { from: 0, length: u32::MAX };
+
+    /// While these parts of the clock stay the same, or on their side of `mark`.
+    fn steady(state: &State, fields: u8, mark: Option<i32>) -> Span {
+        // Each unit divides the next. After the last, a time turns negative.
+        const UNITS: [u32; 5] = [SECOND, MINUTE, HOUR, DAY, 1 << 31];
+        let (fields, clock) = (fields & 0xF, state.clock);
+        let (low, high) = (fields.trailing_zeros(), u8::BITS - fields.leading_zeros());
+        let Some(&unit) = UNITS.get(low as usize) else { return Span::ALL };
+        let from = clock / unit * unit;
+        let only_rises = fields.count_ones() == high - low && clock < UNITS[4];
+        let period = UNITS[high as usize];
+        let length = match mark.filter(|_| only_rises).map(|it| (state.time(fields).cmp(&it), it)) {
+            Some((Ordering::Less, mark)) => {
+                (mark as u32).next_multiple_of(unit).min(period) - from % period
+            }
+            Some((Ordering::Greater, _)) => period - from % period,
+            _ => unit,
+        };
+        Span { from, length: (length - 1).min(u32::MAX - from) }
     }
-}
 
-#[inline]
-fn word(state: &State, index: u16) -> u32 {
-    // The remainder only spares a bounds check.
-    state.word(usize::from(index) % state.words.len())
-}
-
-/// The pressed and held buttons, and above them whether a fade is running.
-#[inline]
-fn pad(state: &State) -> u64 {
-    u64::from(state.fading) << 32 | u64::from(state.pressed) << 16 | u64::from(state.held)
+    /// Both hold the current time.
+    fn within(self, other: Span) -> Span {
+        let from = self.from.max(other.from);
+        Span { from, length: (self.from + self.length).min(other.from + other.length) - from }
+    }
 }
 
 /// What one sleeper watches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Nap {
-    cursor: u32,
-    /// The clock may be anywhere from `clock_from` to `clock_from + clock_span`.
-    clock_from: u32,
-    clock_span: u32,
-    pad_mask: u64,
-    pad_seen: u64,
-    count: u8,
-    cells: [Cell; 6],
+    span: Span,
+    count: usize,
+    cells: [Cell; MOST_CELLS],
+    relies_on_host: bool,
+    issues_command: bool,
 }
 
 impl Nap {
-    fn new(cursor: u32) -> Self {
-        Nap {
-            cursor,
-            clock_from: 0,
-            clock_span: u32::MAX,
-            pad_mask: 0,
-            pad_seen: 0,
-            count: 0,
-            cells: Default::default(),
-        }
-    }
-
-    /// For how many frames, this one included, the nap lasts if only the clock changes.
-    #[inline(always)]
-    fn frames_left(&self, state: &State) -> u32 {
-        // Nearly all loops watch the pad or a word or two, which are read without a branch.
-        let (usual, others) = self.cells.split_at(2);
-        let changes = |cells: &[Cell]| cells.iter().fold(0, |all, cell| all | cell.changes(state));
-        let changed = (pad(state) & self.pad_mask ^ self.pad_seen) | u64::from(changes(usual)) != 0
-            || self.count > 2 && changes(others) != 0;
-        match self.clock_span.checked_sub(state.clock.wrapping_sub(self.clock_from)) {
-            _ if changed => 0,
-            Some(left) if state.clock_running => left.saturating_add(1),
-            Some(_) => u32::MAX,
-            None => 0,
-        }
-    }
-
     /// Watches of one word share a cell. `None` if there is no room left.
     fn add_cell(&mut self, state: &State, index: u16, mask: u32) -> Option<()> {
-        let used = &self.cells[..usize::from(self.count)];
+        let used = &self.cells[..self.count];
         let place = used.iter().position(|cell| cell.index == index).unwrap_or(used.len());
         let cell = self.cells.get_mut(place)?;
         let mask = cell.mask | mask;
         *cell = Cell { index, mask, seen: word(state, index) & mask };
-        self.count = self.count.max(place as u8 + 1);
+        self.count = self.count.max(place + 1);
         Some(())
     }
 
-    fn add(&mut self, state: &State, watch: Watch) -> Option<()> {
+    fn add_time(&mut self, state: &State, fields: u8, mark: Option<i32>) {
+        self.span = self.span.within(Span::steady(state, fields, mark));
+    }
+
+    fn add(&mut self, state: &State, locals: &[i32; 10], watch: Watch) -> Option<()> {
         match watch {
             Watch::Flags(first, count) => {
                 let (index, _, mask) = locate(first, count.into());
@@ -121,22 +138,75 @@ impl Nap {
                 self.add_cell(state, VALUES as u16 + u16::from(value.0), u32::MAX)?
             }
             Watch::Buttons(mask) => {
-                self.pad_mask |= 1 << 32 | (u64::from(mask) * 0x1_0001);
-                self.pad_seen = pad(state) & self.pad_mask;
+                self.add_cell(state, PAD, u32::from(mask) * 0x1_0001)?;
+                self.add_cell(state, FADING, 1)?;
             }
-            Watch::Time(fields) => {
-                // Each unit divides the larger ones, so the smallest decides.
-                if let Some(&unit) =
-                    [SECOND, MINUTE, HOUR, DAY].get(fields.trailing_zeros() as usize)
-                    && unit <= self.clock_span
-                {
-                    self.clock_from = state.clock / unit * unit;
-                    self.clock_span = (unit - 1).min(u32::MAX - self.clock_from);
-                }
+            Watch::Time(fields) => self.add_time(state, fields, None),
+            Watch::TimeAgainst(fields, mark) => self.add_time(state, fields, Some(mark)),
+            Watch::TimeAgainstLocal(fields, index) => {
+                self.add_time(state, fields, locals.get(usize::from(index)).copied())
+            }
+            Watch::TimeAgainstValue(fields, value) => {
+                self.add_time(state, fields, Some(state.value(value)));
+                self.add(state, locals, Watch::Value(value))?;
             }
             Watch::Answers | Watch::Command(_) => return None,
         }
         Some(())
+    }
+}
+
+/// Things that are watched, each once, with the slots that watch it. A slot that has woken for
+/// another reason may still be among them.
+#[derive(Clone, Debug)]
+struct Watched<T> {
+    things: Vec<(T, u64)>,
+    /// All who watch any.
+    watchers: u64,
+}
+
+impl<T: Copy + PartialEq> Watched<T> {
+    const NOTHING: Self = Watched { things: Vec::new(), watchers: 0 };
+
+    /// Makes `things` all that the slot watches, and says whether it has watched each before.
+    fn replace(&mut self, slot: SlotId, things: &[T]) -> bool {
+        let mut had_each = things.is_empty();
+        if self.watchers & slot.bit() != 0 {
+            let own = self.things.iter().filter(|it| it.1 & slot.bit() != 0);
+            had_each = own.filter(|it| things.contains(&it.0)).count() == things.len();
+            self.forget(slot.bit());
+        }
+        for &thing in things {
+            match self.things.iter_mut().rfind(|it| it.0 == thing) {
+                Some(known) => known.1 |= slot.bit(),
+                None => self.things.push((thing, slot.bit())),
+            }
+            self.watchers |= slot.bit();
+        }
+        had_each
+    }
+
+    /// Gives the slots that watch something which is `over`, and forgets them.
+    #[inline]
+    fn take(&mut self, mut is_over: impl FnMut(&T) -> bool) -> u64 {
+        let ended = self.things.iter().filter(|it| is_over(&it.0)).fold(0, |all, it| all | it.1);
+        if ended != 0 {
+            self.forget(ended);
+        }
+        ended
+    }
+
+    fn forget(&mut self, slots: u64) {
+        self.watchers &= !slots;
+        self.things.retain_mut(|(_, watchers)| {
+            *watchers &= !slots;
+            *watchers != 0
+        });
+    }
+
+    fn copy_from(&mut self, source: &Self) {
+        self.things.clone_from(&source.things);
+        self.watchers = source.watchers;
     }
 }
 
@@ -151,7 +221,8 @@ pub(super) struct Sleepers {
     /// The slots whose triggers the host has said, steadily, have not fired.
     pub refused_by_host: u64,
     promised: Policy,
-    naps: [Nap; SlotId::COUNT as usize],
+    cells: Watched<Cell>,
+    spans: Watched<Span>,
 }
 
 impl Default for Sleepers {
@@ -163,17 +234,29 @@ impl Default for Sleepers {
             host_watchers: 0,
             refused_by_host: 0,
             promised: Policy::new(),
-            naps: [Nap::new(0); _],
+            cells: Watched::NOTHING,
+            spans: Watched::NOTHING,
         }
     }
 }
 
 impl Sleepers {
+    /// The slots that must be told of changes before their visit.
+    #[inline]
+    pub fn watching(&self) -> u64 {
+        self.asleep | self.drowsy
+    }
+
     #[inline]
     pub fn wake(&mut self, slot: SlotId) {
-        self.asleep &= !slot.bit();
-        self.drowsy &= !slot.bit();
+        self.rouse(slot.bit());
         self.refused_by_host &= !slot.bit();
+    }
+
+    #[inline]
+    fn rouse(&mut self, slots: u64) {
+        self.asleep &= !slots;
+        self.drowsy &= !slots;
     }
 
     pub fn wake_all(&mut self) {
@@ -194,33 +277,31 @@ impl Sleepers {
         self.promised = policy;
     }
 
-    /// Whether the slot sleeps through this visit. It is woken if what it watches has changed.
-    #[inline]
-    pub fn still_asleep(&mut self, slot: SlotId, state: &State) -> bool {
-        if (self.asleep | self.drowsy) & slot.bit() == 0 {
-            return false;
-        }
-        if self.naps[usize::from(slot.0)].frames_left(state) == 0 {
-            self.wake(slot);
-        }
-        self.asleep & slot.bit() != 0
+    /// Wakes those who watch a flag, value or button that has changed.
+    pub fn wake_disturbed(&mut self, state: &State) {
+        let disturbed = self.cells.take(|cell| word(state, cell.index) & cell.mask != cell.seen);
+        self.rouse(disturbed);
     }
 
-    /// For how many frames every sleeper among `active` sleeps on, if only the clock changes.
-    #[inline]
-    pub fn sound_sleep(&self, active: u64, state: &State) -> u32 {
-        let naps = SlotId::each(self.asleep & active).map(|slot| &self.naps[usize::from(slot.0)]);
-        naps.map(|nap| nap.frames_left(state)).min().unwrap_or(u32::MAX)
+    /// The same for the clock. Says for how many frames, this one included, it wakes no others.
+    pub fn wake_by_clock(&mut self, state: &State) -> u32 {
+        let mut least = u32::MAX;
+        let disturbed = self.spans.take(|span| {
+            let left = span.length.checked_sub(state.clock.wrapping_sub(span.from));
+            least = least.min(left.unwrap_or(u32::MAX));
+            left.is_none()
+        });
+        self.rouse(disturbed);
+        if state.clock_running { least.saturating_add(1) } else { u32::MAX }
     }
 
-    /// Like `clone_from`, but copies only the naps in use.
+    /// Like `clone_from`, and keeps the allocations.
     pub fn copy_from(&mut self, source: &Sleepers) {
-        (self.enabled, self.asleep, self.drowsy) = (source.enabled, source.asleep, 0);
+        (self.enabled, self.asleep, self.drowsy) = (source.enabled, source.asleep, source.drowsy);
         (self.host_watchers, self.refused_by_host) = (source.host_watchers, source.refused_by_host);
         self.promised = source.promised;
-        for slot in SlotId::each(self.asleep) {
-            self.naps[usize::from(slot.0)] = source.naps[usize::from(slot.0)];
-        }
+        self.cells.copy_from(&source.cells);
+        self.spans.copy_from(&source.spans);
     }
 }
 
@@ -231,45 +312,61 @@ impl Script<'_> {
     /// sleeps once a whole turn has begun and ended with the same watched state.
     #[inline(never)]
     pub(super) fn doze(&mut self) {
-        let slot = self.cx.slot;
-        if !self.sleepers.enabled {
-            return;
-        }
-        let Some((nap, relies_on_host, issues_command)) = self.nap() else { return };
-        let sleepers = &mut *self.sleepers;
-        let kept = &mut sleepers.naps[usize::from(slot.0)];
-        if issues_command && (sleepers.drowsy & slot.bit() == 0 || *kept != nap) {
+        let Some(nap) = self.nap() else { return };
+        let (slot, sleepers) = (self.cx.slot, &mut *self.sleepers);
+        let spans = if nap.span == Span::ALL { &[][..] } else { &[nap.span] };
+        let is_same = sleepers.cells.replace(slot, &nap.cells[..nap.count])
+            & sleepers.spans.replace(slot, spans);
+        if nap.issues_command && (sleepers.drowsy & slot.bit() == 0 || !is_same) {
             sleepers.drowsy |= slot.bit();
         } else {
             sleepers.asleep |= slot.bit();
         }
-        *kept = nap;
         sleepers.host_watchers =
-            sleepers.host_watchers & !slot.bit() | u64::from(relies_on_host) << slot.0;
+            sleepers.host_watchers & !slot.bit() | u64::from(nap.relies_on_host) << slot.0;
     }
 
-    fn nap(&self) -> Option<(Nap, bool, bool)> {
-        let slot = &self.cx.slots[self.cx.slot];
+    fn nap(&self) -> Option<Nap> {
+        let (slot, state) = (&self.cx.slots[self.cx.slot], &self.cx.state);
         // An edit may have made a list of watches stale, and the script would sleep for ever.
         if self.code[slot.script.index()].is_replaced() {
             return None;
         }
-        let mut nap = Nap::new(slot.cursor);
-        let (mut relies_on_host, mut issues_command) = (false, false);
+        let (span, cells) = (Span::ALL, Default::default());
+        let mut nap = Nap { span, count: 0, cells, relies_on_host: false, issues_command: false };
         for &watch in self.watching {
             match watch {
-                Watch::Answers if self.cx.policy.steady_answers => relies_on_host = true,
-                Watch::Command(opcode) if self.cx.policy.skips(opcode) => relies_on_host = true,
+                Watch::Answers if self.cx.policy.steady_answers => nap.relies_on_host = true,
+                Watch::Command(opcode) if self.cx.policy.skips(opcode) => nap.relies_on_host = true,
                 Watch::Command(opcode) => {
-                    (relies_on_host, issues_command) = (true, true);
-                    self.host
-                        .repeatable(opcode)?
-                        .iter()
-                        .try_for_each(|&watch| nap.add(&self.cx.state, watch))?;
+                    (nap.relies_on_host, nap.issues_command) = (true, true);
+                    let touched = self.host.repeatable(opcode)?;
+                    touched.iter().try_for_each(|&watch| nap.add(state, &slot.locals, watch))?;
                 }
-                watch => nap.add(&self.cx.state, watch)?,
+                watch => nap.add(state, &slot.locals, watch)?,
             }
         }
-        Some((nap, relies_on_host, issues_command))
+        Some(nap)
     }
+}
+
+#[test]
+fn a_time_keeps_its_side_of_the_mark_for_its_whole_span() {
+    let marks = [i32::MIN, -1, 0, 1, 60, 61, 3_599, 7_200, 400_000, 6_000_000, i32::MAX];
+    let clocks =
+        [0, 59, 60, 3_599, 7_200, 215_999, 5_184_000, 6_000_001, (1 << 31) - 1, 1 << 31, !0];
+    let at = |clock| State { clock, ..State::default() };
+    for (fields, mark, clock) in (0..16)
+        .flat_map(|fields| marks.map(|mark| (fields, mark)))
+        .flat_map(|(fields, mark)| clocks.map(|clock| (fields, mark, clock)))
+    {
+        let Span { from, length } = Span::steady(&at(clock), fields, Some(mark));
+        let side = |clock| at(clock).time(fields).cmp(&mark);
+        assert!(clock >= from && clock - from <= length);
+        for part in 0..=16 {
+            let then = from + (u64::from(length) * part / 16) as u32;
+            assert_eq!(side(then), side(clock), "{fields} {mark} {clock} {then}");
+        }
+    }
+    assert_eq!(Span::steady(&at(70), 0xF, Some(7_200)), Span { from: 60, length: 7_139 });
 }

@@ -1,9 +1,8 @@
-//! The 48 slots in which scripts run. A slot is plain data.
+//! A slot, in which one script runs. It is plain data.
 
 use core::fmt;
 
 use super::{Character, ScriptId, StartMode, Trigger};
-use crate::Position;
 use crate::hash::StateHasher;
 
 /// One of the 48 slots. A frame visits them in rising order.
@@ -60,7 +59,7 @@ pub enum Vector {
 /// A trigger that the slot waits for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Wait {
-    /// What is left of a timer; 0 for other triggers.
+    /// What is left of a timer, unless an alarm stands in for it; 0 for other triggers.
     pub frames: i32,
     pub trigger: Trigger,
 }
@@ -104,21 +103,22 @@ impl Waits {
     }
 }
 
+/// By the triggers alone, since a timer may be kept outside the slot.
 impl PartialEq for Waits {
     fn eq(&self, other: &Self) -> bool {
-        self.iter().eq(other.iter())
+        self.iter().map(|wait| wait.trigger).eq(other.iter().map(|wait| wait.trigger))
     }
 }
 
 impl fmt::Debug for Waits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.iter()).finish()
+        f.debug_list().entries(self.iter().map(|wait| wait.trigger)).finish()
     }
 }
 
 /// A running script. The fields that every visit needs come first, to share a cache line.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub struct Slot {
     pub(super) script: ScriptId,
     /// Where to resume, in the terms of the script's engine; 0 is the start for both.
@@ -177,12 +177,6 @@ impl Slot {
         self.waits.iter().map(|wait| &wait.trigger)
     }
 
-    /// What is left of each wait's timer, for `verify` to say where two slots differ.
-    #[doc(hidden)]
-    pub fn timers(&self) -> impl Iterator<Item = i32> {
-        self.waits.iter().map(|wait| wait.frames)
-    }
-
     /// Makes the slot new for `script`, without touching the unused wait records.
     pub(super) fn reset(
         &mut self,
@@ -197,8 +191,8 @@ impl Slot {
         (self.locals, self.name, self.vectors) = Default::default();
     }
 
-    /// Hashes all but the script and cursor, whose numbers depend on the build.
-    pub(super) fn hash_into(&self, hasher: &mut StateHasher, identity: u64, position: Position) {
+    /// Hashes all but the script, the cursor and the waits.
+    pub(super) fn hash_into(&self, hasher: &mut StateHasher) {
         let bytes = [
             self.mode.0,
             self.character.variant,
@@ -210,80 +204,7 @@ impl Slot {
         words[10..18].copy_from_slice(self.vectors.as_flattened());
         words[18] = u32::from_le_bytes(bytes);
         words[19] = u32::from(self.number) << 16 | u32::from(self.character.id);
-        hasher.pair(identity, position.to_bits());
         hasher.words(&words);
         hasher.bytes(&self.name);
-        for wait in self.waits.iter() {
-            wait.trigger.hash_into(hasher, wait.frames);
-        }
-    }
-}
-
-/// All slots, and one bit for each where a whole frame needs to see it at once.
-#[derive(Clone, Debug)]
-pub(super) struct Slots {
-    pub live: u64,
-    pub suspended: u64,
-    /// Value 1102: a duplicate of this slot's script was refused since its last visit.
-    pub refused: u64,
-    /// The 48 slots, then the scratch record. What a free one holds means nothing.
-    records: [Slot; SlotId::COUNT as usize + 1],
-}
-
-impl Default for Slots {
-    fn default() -> Self {
-        Self {
-            live: 0,
-            suspended: 0,
-            refused: 0,
-            records: core::array::from_fn(|_| Slot::default()),
-        }
-    }
-}
-
-impl Slots {
-    #[inline]
-    pub fn is_live(&self, slot: SlotId) -> bool {
-        self.live & slot.bit() != 0
-    }
-
-    pub fn lowest_free(&self) -> Option<SlotId> {
-        SlotId::new(self.live.trailing_ones() as u8)
-    }
-
-    #[inline]
-    pub fn free(&mut self, slot: SlotId) {
-        self.live &= !slot.bit();
-        self.suspended &= !slot.bit();
-        self.refused &= !slot.bit();
-    }
-
-    /// The lowest live slot outside `excluded` that `matches`.
-    pub fn find(&self, excluded: u64, matches: impl Fn(&Slot) -> bool) -> Option<SlotId> {
-        SlotId::each(self.live & !excluded).find(|&slot| matches(&self[slot]))
-    }
-
-    /// Like `clone_from`, but copies only the live slots.
-    pub fn copy_live(&mut self, source: &Slots) {
-        (self.live, self.suspended, self.refused) = (source.live, source.suspended, source.refused);
-        for slot in SlotId::each(source.live) {
-            self[slot].clone_from(&source[slot]);
-        }
-    }
-}
-
-impl core::ops::Index<SlotId> for Slots {
-    type Output = Slot;
-
-    #[inline]
-    fn index(&self, slot: SlotId) -> &Slot {
-        &self.records[usize::from(slot.0)]
-    }
-}
-
-impl core::ops::IndexMut<SlotId> for Slots {
-    #[inline]
-    fn index_mut(&mut self, slot: SlotId) -> &mut Slot {
-        &mut self.records[usize::from(slot.0)]
     }
 }

@@ -76,13 +76,13 @@ impl Clone for State {
 
     /// Reuses the allocation, since a search does this for every move.
     fn clone_from(&mut self, source: &Self) {
-        let mut lists = core::mem::take(&mut self.lists);
-        lists.clone_from(&source.lists);
-        *self = Self { lists, ..*source };
+        self.copy_all_but_lists(source);
+        self.lists.clone_from(&source.lists);
     }
 }
 
 impl Default for State {
+    #[inline]
     fn default() -> Self {
         Self {
             words: [[0; 4]; 512],
@@ -165,17 +165,23 @@ impl State {
         self.words[VALUES + value.0 as usize] = number.to_le_bytes();
     }
 
-    /// A copy that takes the lists along instead of cloning them.
+    /// Becomes `source`, whose lists it takes along.
     #[inline]
-    pub(super) fn carry(&mut self) -> State {
-        State { lists: core::mem::take(&mut self.lists), ..*self }
+    pub(super) fn carry_from(&mut self, source: &mut State) {
+        self.copy_all_but_lists(source);
+        core::mem::swap(&mut self.lists, &mut source.lists);
     }
 
-    /// Frees the old lists first, so that the copy needs no temporary.
+    /// Field by field, or LLVM copies the words twice.
     #[inline]
-    pub(super) fn carry_to(&mut self, home: &mut State) {
-        home.lists = Vec::new();
-        *home = self.carry();
+    fn copy_all_but_lists(&mut self, source: &State) {
+        macro_rules! copy {
+            ($($field:ident)+) => {
+                let State { $($field,)+ lists: _ } = source;
+                $(self.$field = *$field;)+
+            };
+        }
+        copy!(words event_file map clock clock_running held pressed fading hero party random);
     }
 
     #[inline]
@@ -229,11 +235,29 @@ impl State {
         hasher.finish()
     }
 
+    /// A hash of the flags and values.
+    #[doc(hidden)]
+    pub fn words_digest(&self) -> u64 {
+        let mut hasher = StateHasher::new();
+        hasher.stored_words(&self.words);
+        hasher.finish()
+    }
+
+    /// Whether the flags and values are equal, which is quicker to tell.
+    #[doc(hidden)]
+    pub fn has_words_of(&self, other: &State) -> bool {
+        self.words.as_flattened() == other.words.as_flattened()
+    }
+
     pub(super) fn hash_into(&self, hasher: &mut StateHasher) {
+        hasher.stored_words(&self.words);
+        self.hash_fields_into(hasher);
+    }
+
+    pub(super) fn hash_fields_into(&self, hasher: &mut StateHasher) {
         let pack =
             |halves: [u16; 4]| halves.iter().fold(0, |all, &half| all << 16 | u64::from(half));
         let [first, second, third, fourth, fifth] = self.party;
-        hasher.stored_words(&self.words);
         hasher.pair(
             pack([self.event_file, self.map, self.held, self.pressed]),
             u64::from(self.clock) << 32 | u64::from(self.random.0),

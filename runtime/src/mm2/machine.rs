@@ -217,6 +217,20 @@ impl Machine {
     pub fn state_hash(&self) -> u64 {
         let mut hasher = StateHasher::new();
         self.state.hash_into(&mut hasher);
+        self.finish_hash(hasher)
+    }
+
+    /// For a search: a like hash that is not to be stored, given the state's
+    /// [`bulk_digest`](State::bulk_digest).
+    #[doc(hidden)]
+    pub fn key(&self, bulk_digest: u64) -> u64 {
+        let mut hasher = StateHasher::new();
+        hasher.pair(bulk_digest, 0);
+        self.state.hash_fields_into(&mut hasher);
+        self.finish_hash(hasher)
+    }
+
+    fn finish_hash(&self, mut hasher: StateHasher) -> u64 {
         if let Some((request, then)) = self.waiting {
             hasher.bytes(&request.to_bytes());
             match then {

@@ -252,7 +252,27 @@ impl State {
         hasher.finish()
     }
 
+    /// A hash of the variables, the map and the party, which are nearly all of the bytes.
+    #[doc(hidden)]
+    pub fn bulk_digest(&self) -> u64 {
+        let mut hasher = StateHasher::new();
+        self.hash_bulk_into(&mut hasher);
+        hasher.finish()
+    }
+
+    /// Whether those are equal, which is quicker to tell.
+    #[doc(hidden)]
+    pub fn has_bulk_of(&self, other: &State) -> bool {
+        (&self.cells, &self.walls, &self.variables, self.party())
+            == (&other.cells, &other.walls, &other.variables, other.party())
+    }
+
     pub(super) fn hash_into(&self, hasher: &mut StateHasher) {
+        self.hash_fields_into(hasher);
+        self.hash_bulk_into(hasher);
+    }
+
+    pub(super) fn hash_fields_into(&self, hasher: &mut StateHasher) {
         let (bytes, pair) =
             (u32::from_le_bytes, |low: u16, high: u16| u32::from(high) << 16 | u32::from(low));
         let day = |i: usize| pair(self.days[i], self.days[i + 1]);
@@ -277,6 +297,9 @@ impl State {
             item(0), item(1), item(2),
             self.loot.gold, self.loot.gems.into(), self.loot.ready.into(), self.size.into(), self.random.0,
         ]);
+    }
+
+    fn hash_bulk_into(&self, hasher: &mut StateHasher) {
         hasher.bytes(&self.variables);
         hasher.bytes(&self.walls);
         hasher.bytes(&self.cells);

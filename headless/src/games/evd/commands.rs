@@ -51,19 +51,22 @@ pub enum Rules {
 /// Makes a command's writes. One that lacks its operands does nothing.
 pub fn carry_out(engine: &mut Engine, cx: &mut Context<'_>, command: Command<'_>, rules: Rules) {
     let is_old = rules == Rules::Version1;
-    let reply = || engine.get(Key::Reply(command.opcode().0));
-    let arg = command.arg();
+    let opcode = command.opcode();
+    let reply = || engine.get(Key::Reply(opcode.0));
     let map = |cx: &Context<'_>, map: u16, is_value| {
         if is_value { read_value(cx, map) as u16 } else { map }
     };
+    // Scripts poll with these, and they need no decoding.
+    match opcode {
+        Opcode::WINDOW_SEND => return cx.set_value(WINDOW_REPLY, reply()),
+        Opcode::FIGHTER_CONTROL | Opcode::FIGHTER_CLONE => return cx.set_value(RESULT, reply()),
+        _ => {}
+    }
     match command.view() {
-        _ if command.opcode() == Opcode::WINDOW_SEND => return cx.set_value(WINDOW_REPLY, reply()),
-        _ if matches!(command.opcode(), Opcode::FIGHTER_CONTROL | Opcode::FIGHTER_CLONE) => {
-            return cx.set_value(RESULT, reply());
-        }
         View::FighterList { result, .. } => return write_value(cx, result, reply()),
-        View::ClockRun { .. } if is_old => return cx.clock_running = arg & 1 != 0,
+        View::ClockRun { .. } if is_old => return cx.clock_running = command.arg() & 1 != 0,
         View::ClockRun { .. } => {
+            let arg = command.arg();
             let switch = [arg >> 6, arg & 3].into_iter().find(|field| matches!(field, 1 | 2));
             return cx.clock_running = switch.map_or(cx.clock_running, |field| field == 2);
         }
@@ -76,7 +79,7 @@ pub fn carry_out(engine: &mut Engine, cx: &mut Context<'_>, command: Command<'_>
                 if action == 0 { give(engine, key, count) } else { take(engine, key, count) };
             cx.set_value(RESULT, if is_old && action == 0 { 1 } else { result });
         }
-        _ if command.opcode() == Opcode::INVENTORY => cx.set_value(RESULT, reply()),
+        _ if opcode == Opcode::INVENTORY => cx.set_value(RESULT, reply()),
         View::PartyEdit { action, character, .. } => {
             let id = resolve(engine, cx, character);
             edit_party(cx, if is_old { [1, 0, 3, 3][usize::from(action)] } else { action }, id);

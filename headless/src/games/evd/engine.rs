@@ -108,6 +108,8 @@ impl Engine {
     /// The narrowest answer that a movie has given to a condition.
     #[inline]
     pub fn answer(&self, Query { base, payload: [w0, w1], .. }: Query) -> Option<i32> {
+        // Conditions come first, and most movies answer none.
+        self.0.first().filter(|first| matches!(first.0, Key::Condition(..)))?;
         [(Some(w0), Some(w1)), (Some(w0), None), (None, None)].into_iter().find_map(|(w0, w1)| {
             self.find(Key::Condition(base, w0, w1)).ok().map(|index| self.0[index].1)
         })

@@ -100,9 +100,10 @@ impl Host for Headless<'_, '_> {
                 None => self.tell(cx, "command", || command.to_string()),
             }
         }
-        if !command.opcode().is_presentation() {
+        let opcode = command.opcode();
+        if !opcode.is_presentation() {
             commands::carry_out(self.engine, cx, command, self.rules);
-        } else if command.opcode() == Opcode::DIALOGUE && self.engine.set(Key::Choice, 0) {
+        } else if opcode == Opcode::DIALOGUE && self.engine.set(Key::Choice, 0) {
             cx.interrupt();
         }
     }

@@ -15,7 +15,7 @@ const ENGINE: &str = "the game's engine: its answers are the stand-in's or those
 
 impl Explorable for Session {
     /// The 48 slots.
-    const HEAP_BYTES: usize = 28 << 10;
+    const HEAP_BYTES: usize = 24 << 10;
 
     fn plan(&self, goal: &Expr, query: &Query) -> Result<Plan, Error> {
         let (mut plan, frames) = (Plan::default(), query.hold.unwrap_or(1));
@@ -55,6 +55,20 @@ impl Explorable for Session {
     #[inline]
     fn group(&self) -> usize {
         (self.machine.slots().next().is_none() && self.engine.get(Key::MapSetup) == 0).into()
+    }
+
+    #[inline]
+    fn key(&mut self, parent: Option<&Self>) -> u64 {
+        let state = self.machine.state();
+        let same = parent.filter(|parent| state.has_words_of(parent.machine.state()));
+        self.words = same.map_or_else(|| state.words_digest(), |parent| parent.words);
+        self.engine.hash_into(self.machine.key(self.words))
+    }
+
+    #[inline]
+    fn copy_changed(&mut self, source: &Self) {
+        self.machine.copy_changed(&source.machine);
+        self.copy_stand_in(source);
     }
 
     #[inline]

@@ -29,6 +29,8 @@ pub struct Session {
     pub faults: u64,
     pub questions: Questions,
     pub rules: Rules,
+    /// The digest of the flags and values, as of a search's last key. No part of the state.
+    pub words: u64,
 }
 
 impl Clone for Session {
@@ -38,12 +40,17 @@ impl Clone for Session {
 
     fn clone_from(&mut self, source: &Self) {
         self.machine.clone_from(&source.machine);
-        self.engine.clone_from(&source.engine);
-        (self.faults, self.questions, self.rules) = (source.faults, source.questions, source.rules);
+        self.copy_stand_in(source);
     }
 }
 
 impl Session {
+    pub(super) fn copy_stand_in(&mut self, source: &Session) {
+        self.engine.clone_from(&source.engine);
+        (self.faults, self.questions) = (source.faults, source.questions);
+        (self.rules, self.words) = (source.rules, source.words);
+    }
+
     pub fn new(game: &Game, seed: u32) -> Session {
         let mut machine = Machine::new(game);
         let state = machine.state_mut();
@@ -68,12 +75,13 @@ impl Session {
     }
 
     fn of(machine: Machine, engine: Engine, faults: u64) -> Session {
-        Session { machine, engine, faults, questions: Questions::default(), rules: Rules::Current }
+        let (questions, rules) = (Questions::default(), Rules::Current);
+        Session { machine, engine, faults, questions, rules, words: 0 }
     }
 
     #[inline]
     fn split<'h, 'a>(&'h mut self, taps: &'h mut Taps<'a>) -> (&'h mut Machine, Headless<'h, 'a>) {
-        let Session { machine, engine, faults, questions, rules } = self;
+        let Session { machine, engine, faults, questions, rules, .. } = self;
         questions.unanswered = None;
         (machine, Headless { engine, faults, questions, rules: *rules, taps })
     }

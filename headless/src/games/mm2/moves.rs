@@ -9,7 +9,7 @@ use super::world::{cells, views};
 use crate::error::parse;
 use crate::explore::{Explorable, Plan, Query, listed};
 use crate::expr::{Expr, Place, Scanner, SyntaxError, quote};
-use crate::session::{Session as _, decode};
+use crate::session::decode;
 use crate::{Error, Input, Word};
 
 /// The groups of moves. After the answers, each map has two: without loot to take, and with.
@@ -80,9 +80,13 @@ impl Explorable for Session {
 
     /// A hash that ignores what the next `Go` overwrites, since any cell is one move from any other.
     #[inline]
-    fn key(&mut self) -> u64 {
-        if self.machine.request().is_some() || !self.machine.state().loot.is_empty() {
-            return self.state_hash();
+    fn key(&mut self, parent: Option<&Self>) -> u64 {
+        let state = self.machine.state();
+        let same = parent.filter(|parent| state.has_bulk_of(parent.machine.state()));
+        self.bulk = same.map_or_else(|| state.bulk_digest(), |parent| parent.bulk);
+        let hash = |this: &Self| this.hash_beside(this.machine.key(this.bulk));
+        if self.machine.request().is_some() || !state.loot.is_empty() {
+            return hash(self);
         }
         let swap = |s: &mut State, (bytes, moved): &mut ([u8; 6], u16)| {
             let fields =
@@ -92,7 +96,7 @@ impl Explorable for Session {
         };
         let mut aside = Default::default();
         swap(self.machine.state_mut(), &mut aside);
-        let key = self.state_hash();
+        let key = hash(self);
         swap(self.machine.state_mut(), &mut aside);
         key
     }

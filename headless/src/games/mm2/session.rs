@@ -33,6 +33,8 @@ pub struct Session {
     pub faults: u64,
     /// Whether a script may have started in another era, in the last step. No part of the state.
     met_gate: bool,
+    /// The digest of most of the state, as of a search's last key. No part of the state.
+    pub bulk: u64,
 }
 
 impl Clone for Session {
@@ -47,7 +49,7 @@ impl Clone for Session {
             self.world = source.world.clone();
         }
         (self.facing, self.keys, self.faults) = (source.facing, source.keys, source.faults);
-        self.met_gate = source.met_gate;
+        (self.met_gate, self.bulk) = (source.met_gate, source.bulk);
     }
 }
 
@@ -62,7 +64,7 @@ impl Session {
         world.load(state);
         world.arrive(state, 0);
         let (world, facing) = (Arc::new(world), Facing::North);
-        Session { machine, world, facing, keys: false, faults: 0, met_gate: false }
+        Session { machine, world, facing, keys: false, faults: 0, met_gate: false, bulk: 0 }
     }
 
     pub fn restore(
@@ -77,7 +79,13 @@ impl Session {
         let gates = gates.map(Gates::try_from).transpose().or(Err(SaveError::Damaged))?;
         let facing = *Facing::ALL.get(usize::from(facing)).ok_or(SaveError::Damaged)?;
         let world = Arc::new(World::new(game, gates));
-        Ok(Session { machine, world, facing, keys, faults, met_gate: false })
+        Ok(Session { machine, world, facing, keys, faults, met_gate: false, bulk: 0 })
+    }
+
+    /// Adds the stand-in's state to a hash of the machine.
+    #[inline]
+    pub(super) fn hash_beside(&self, machine: u64) -> u64 {
+        mix(machine, (self.facing as u64) << 1 | u64::from(self.keys))
     }
 
     /// Puts the party on a cell without a scan.
@@ -255,7 +263,7 @@ impl session::Session for Session {
 
     #[inline]
     fn state_hash(&self) -> u64 {
-        mix(self.machine.state_hash(), (self.facing as u64) << 1 | u64::from(self.keys))
+        self.hash_beside(self.machine.state_hash())
     }
 
     fn save(&self) -> [Vec<u8>; 2] {

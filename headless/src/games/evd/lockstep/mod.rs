@@ -311,7 +311,7 @@ fn facts(machine: &Machine) -> Vec<String> {
     for (id, slot) in machine.slots() {
         let parts = [
             format!("waits {:?}", slot.waits().collect::<Vec<_>>()),
-            format!("timers {:?}", slot.timers().collect::<Vec<_>>()),
+            format!("timers {:?}", machine.timers(id).collect::<Vec<_>>()),
             format!("mode {} and number {}", slot.mode.0, slot.number),
             format!("default {:?}", slot.character),
             format!("value 1101 = {}", slot.last_test),

@@ -41,7 +41,7 @@ pub fn stories(games: &[Game; 2], script: &str, case: &Case) -> Option<[Story; 2
                 _ => Target::End,
             });
             let Some(slot) = machine.slot(SLOT) else { break host.story.tell("ends", None) };
-            let wait = wait_words(slot);
+            let wait = wait_words(slot, machine.timers(SLOT));
             match position {
                 Some(Position::Offset(at)) if is_shared(at) => {
                     first.iter().for_each(|first| slot_changes(&mut host.story, first, slot));
@@ -63,12 +63,12 @@ pub fn stories(games: &[Game; 2], script: &str, case: &Case) -> Option<[Story; 2
     }))
 }
 
-fn wait_words(slot: &Slot) -> String {
+fn wait_words(slot: &Slot, timers: impl Iterator<Item = i32>) -> String {
     let wait = |(trigger, frames): (&Trigger, i32)| match trigger.kind {
         Trigger::TIMER => format!("{frames} frames"),
         _ => format!("for {}", trigger_words(trigger)),
     };
-    match Vec::from_iter(slot.waits().zip(slot.timers()).map(wait)).join(" and ") {
+    match Vec::from_iter(slot.waits().zip(timers).map(wait)).join(" and ") {
         waits if waits.is_empty() => "yields".into(),
         waits => format!("waits {waits}"),
     }

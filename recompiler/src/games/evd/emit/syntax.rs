@@ -116,6 +116,15 @@ impl EvdSyntax<'_, '_> {
             Watch::Value(value) => format!("Watch::Value({})", self.value(value)),
             Watch::Buttons(mask) => format!("Watch::Buttons({})", pad(mask).join(" | ")),
             Watch::Time(fields) => format!("Watch::Time({})", clock_parts(fields)),
+            Watch::TimeAgainst(fields, mark) => {
+                format!("Watch::TimeAgainst({}, {mark})", clock_parts(fields))
+            }
+            Watch::TimeAgainstLocal(fields, index) => {
+                format!("Watch::TimeAgainstLocal({}, {index})", clock_parts(fields))
+            }
+            Watch::TimeAgainstValue(fields, value) => {
+                format!("Watch::TimeAgainstValue({}, {})", clock_parts(fields), self.value(value))
+            }
             Watch::Command(opcode) => {
                 format!("Watch::Command(Opcode::{})", opcode.to_string().to_uppercase())
             }

@@ -84,6 +84,15 @@ fn watch_block(block: &Block<Evd>, is_entry: bool, watches: &mut BTreeSet<Watch>
 
 fn watch_question(question: &Question, watches: &mut BTreeSet<Watch>) -> Option<()> {
     match question {
+        &Question::Compare(Source::Time(fields), _, Source::Literal(mark)) => {
+            watches.insert(Watch::TimeAgainst(fields, mark))
+        }
+        &Question::Compare(Source::Time(fields), _, Source::Store(Store::Local(index))) => {
+            watches.insert(Watch::TimeAgainstLocal(fields, index))
+        }
+        &Question::Compare(Source::Time(fields), _, Source::Store(Store::Global(value))) => {
+            watches.insert(Watch::TimeAgainstValue(fields, value))
+        }
         &Question::Compare(left, _, right) => {
             return watch_source(left, watches).and(watch_source(right, watches));
         }
