@@ -123,3 +123,27 @@ fn a_schedule_step_gives_its_end_and_its_person_flag() {
     });
     assert_eq!(steps, [Some((100, true)), Some((200, false)), None]);
 }
+
+#[test]
+fn a_timer_counts_the_frames_in_which_its_slot_is_visited() {
+    let (slot, mut host) = (SlotId::new(0).unwrap(), Gatekeeper::default());
+    for (pause_at, saves, at_once) in (1..12).flat_map(|at| [(at, true, 1), (at, false, 5)]) {
+        let mut machine = running("wait 10 frames\nvalue(1) = 1\nwait 999 frames\nend", &mut host);
+        (0..pause_at).for_each(|_| machine.frame(&mut host));
+        let (hash, saved) = (machine.state_hash(), machine.save());
+        machine.suspend(slot, true);
+        machine.run(&mut host, 50);
+        machine.suspend(slot, false);
+        if saves {
+            machine = Machine::restore(&machine.game().clone(), &saved).unwrap();
+        }
+        assert_eq!(machine.state_hash(), hash);
+        let mut frames = pause_at;
+        while machine.state().value(Value(1)) == 0 {
+            let more = at_once.min(10u64.saturating_sub(frames)).max(1);
+            machine.run(&mut host, more);
+            frames += more;
+        }
+        assert_eq!(frames, 11, "paused after {pause_at}");
+    }
+}

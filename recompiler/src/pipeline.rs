@@ -145,19 +145,36 @@ pub fn compile_sources(
     sources: impl IntoIterator<Item = usize>,
     progress: &(dyn Fn() + Sync),
 ) -> Result<Compilation, Error> {
+    compile_each(data, config, options, &Vec::from_iter(sources), &|unit| {
+        unit.sources.iter().for_each(|_| progress());
+        Ok(())
+    })
+}
+
+/// The same, with each unit given to `finished` as soon as it has its code.
+pub fn compile_each(
+    data: &GameData,
+    config: &Config,
+    options: &Options,
+    sources: &[usize],
+    finished: &(dyn Fn(&mut Unit) -> Result<(), Error> + Sync),
+) -> Result<Compilation, Error> {
     let (patches, names) = (Patches::resolve(data, config)?, data.game.names(&config.symbols));
     let job = Job { data, config, options, names, patches };
-    let mut units =
-        units::distinct(data, &config.symbols, |source| job.patches.touches(source), sources)?;
+    let mut units = units::distinct(
+        data,
+        &config.symbols,
+        |source| job.patches.touches(source),
+        sources.iter().copied(),
+    )?;
     units.retain(|unit| options.shard.is_none_or(|(index, count)| unit.shard(count) == index));
 
     let Stages(translate) = data.game.tool()?;
-    let errors = units.par_iter_mut().flat_map_iter(|unit| {
-        let errors = translate(&job, unit).err();
-        unit.sources.iter().for_each(|_| progress());
-        errors.into_iter().flatten()
+    let errors = units.par_iter_mut().map(|unit| {
+        let errors = translate(&job, unit).err().unwrap_or_default();
+        finished(unit).map(|()| errors)
     });
-    let errors: Vec<_> = on_workers(|| errors.collect())?;
+    let errors = on_workers(|| errors.collect::<Result<Vec<_>, _>>())??.concat();
     if !errors.is_empty() {
         return Err(Error::Input(errors));
     }

@@ -2,13 +2,14 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use anyhow::ensure;
 use evrecomp::config::Config;
 use evrecomp::output::{
-    Package, Runtime, check_crate_name, default_shards, workspace_around, write_folder,
+    Package, Runtime, Spool, check_crate_name, default_shards, workspace_around, write_spooled,
 };
-use evrecomp::pipeline::{Options, compile};
+use evrecomp::pipeline::{Options, compile_each};
 use evrecomp::tools::c_api;
 use evrecomp_headless::jobs::Stdout;
 
@@ -81,7 +82,13 @@ impl Args {
             style: self.style.into(),
             ..Options::default()
         };
-        let compilation = compile(&loaded.data, &config, &options, &|| bar.inc(1))?;
+        let (spool, lines) = (Spool::default(), AtomicUsize::new(0));
+        let sources = Vec::from_iter(0..loaded.data.sources.len());
+        let compilation = compile_each(&loaded.data, &config, &options, &sources, &|unit| {
+            bar.inc(unit.sources.len() as u64);
+            lines.fetch_add(unit.module.text.lines().count(), Relaxed);
+            spool.take(unit)
+        })?;
         bar.set_message("Writing");
         let total = |of: fn(&evrecomp::pipeline::Unit) -> usize| {
             compilation.units.iter().map(of).sum::<usize>()
@@ -90,7 +97,6 @@ impl Args {
             (compilation.game, compilation.scripts(), total(|unit| unit.module.scripts));
         let (commands, direct) =
             (total(|unit| unit.commands), total(|unit| unit.module.direct_scripts));
-        let lines = total(|unit| unit.module.text.lines().count());
         let package = Package {
             name: self.name.clone().unwrap_or_else(|| format!("{}_scripts", game.id())),
             shards: self.shards.unwrap_or_else(|| default_shards(&compilation)),
@@ -105,7 +111,7 @@ impl Args {
         if self.c_api {
             files.extend(c_api::files(&package.name, &loaded.data, &config.symbols)?);
         }
-        write_folder(&self.output, &files, "Cargo.toml")?;
+        write_spooled(&self.output, (&files, &spool), "Cargo.toml")?;
         drop(bar);
 
         let twins = if distinct < scripts {
@@ -125,7 +131,7 @@ impl Args {
              Wrote the crate {}. Next: {}",
             count(scripts, "script"),
             count(commands, "command"),
-            count(lines, "line"),
+            count(lines.into_inner(), "line"),
             count(package.shards.get(), "shard"),
             package.name,
             self.next_step(&package.name),

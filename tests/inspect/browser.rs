@@ -206,6 +206,42 @@ fn links_lead_to_the_cell_and_to_what_may_happen_at_run_time() {
 }
 
 #[test]
+fn a_map_has_its_walls_and_a_planned_route_over_them() {
+    let movies = folder(&[]);
+    let movie = movies.path().join("walk.movie");
+    let movie = movie.to_str().unwrap();
+    ask("search", "samples/mm2", &["--goal", "at[0, 6, 6]", "-o", movie]);
+    let Some(tab) = Tab::open(Site::new("samples/mm2", &["--route", movie]), WIDE) else { return };
+    tab.click("#rows a", "map_00_");
+    tab.click("header a", "Show the map");
+    tab.see(".legend span", "locked door");
+    tab.see(".legend span", "the route");
+    // The walk ends in the middle of its cell, on a grid that the walls cover exactly.
+    let [walls, grid] = ["svg.walls:has(polyline)", ".grid"]
+        .map(|it| format!("one('{it}').getBoundingClientRect()"));
+    let cell = "all('.cell')[16 * (15 - 6) + 6].getBoundingClientRect()";
+    let end = "(p => p.getPointAtLength(p.getTotalLength()).matrixTransform(p.getScreenCTM()))\
+               (all('polyline.route').at(-1))";
+    tab.until(&format!("{walls}.width > 300 && {walls}.right <= {grid}.right + 1"));
+    tab.until(&format!("Math.abs({end}.x - {cell}.x - {cell}.width / 2) < 3"));
+    tab.until(&format!("Math.abs({end}.y - {cell}.y - {cell}.height / 2) < 3"));
+    assert_legible(&tab);
+}
+
+#[test]
+fn the_rust_pane_changes_to_source_style() {
+    let Some(tab) = open(&[("a.evasm", "evasm 1 evd\nwait fade\nfade 3\nend")], WIDE) else {
+        return;
+    };
+    tab.click("#rows a", "a");
+    tab.see("#rust .line", "match at");
+    tab.click("button", "Source style");
+    tab.see("#rust .line", ".await");
+    tab.click("#assembly .line", "fade 3");
+    tab.see("#rust .exact", "Fade");
+}
+
+#[test]
 fn findings_lead_to_their_command_and_their_subject() {
     let game = format!("{TOWN}cond = party.field(0x76) & 0x10\nscript unused\nvariable(1) = 1");
     let Some(tab) = open(&[("event.evasm", &game)], WIDE) else { return };

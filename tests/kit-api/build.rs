@@ -15,7 +15,7 @@ use fastrand::Rng;
 const SAMPLE: &str = "../../samples/sky";
 
 /// Mostly with enough on the stack, but with values left on it across stores, calls and jumps.
-fn calculation(rng: &mut Rng) -> Vec<u8> {
+fn calculation(rng: &mut Rng, loops: bool) -> Vec<u8> {
     const LENGTH: u8 = 40;
     let mut depth = 0;
     let instruction = |at| {
@@ -27,7 +27,7 @@ fn calculation(rng: &mut Rng) -> Vec<u8> {
             opcode => opcode,
         };
         let operand = match opcode {
-            // Only forwards: each endless case would cost seconds in this unoptimised interpreter.
+            7 if loops && rng.u8(..5) == 0 => rng.u8(..=LENGTH),
             7 => rng.u8(at + 1..=LENGTH),
             _ => rng.u8(..),
         };
@@ -63,8 +63,9 @@ fn main() -> Result<(), Error> {
     let mut rng =
         Rng::with_seed(std::env::var("EVRECOMP_SEED").map_or(1, |it| it.parse().unwrap()));
     let out = PathBuf::from(std::env::var_os("OUT_DIR").unwrap());
-    let calculations =
-        Vec::from_iter((0..60).map(|it| (format!("{it}.calc"), calculation(&mut rng))));
+    let calculations = Vec::from_iter(
+        (0..60).map(|it| (format!("{it}.calc"), calculation(&mut rng, it % 5 == 0))),
+    );
     let modules = Vec::from_iter((0..8).map(|it| (format!("module_{it}.bin"), damaged(&mut rng))));
     for (name, game, files) in
         [("calc", language::GAME, calculations), ("damaged", evrecomp_sky::GAME, modules)]

@@ -29,7 +29,7 @@ fn from_guide(name: &str, folder: &Path) {
         }
         // The folder lies inside the checkout's workspace.
         if file == "Cargo.toml" && !text.contains("[workspace]") {
-            text.push_str("[workspace]\n[profile.dev]\ndebug = false\n");
+            text.push_str("[workspace]\n");
         }
         write(&folder.join(file), text);
     }

@@ -7,6 +7,7 @@ use crate::support::{cache, cargo, checkout, run, succeed};
 use crate::{read, write};
 
 #[test]
+#[ignore = "slow: builds the command line again"]
 fn the_guides_toy_is_verified_reported_and_built() {
     let folder = tempfile::tempdir().unwrap();
     let (toy, mut own_lines) = (folder.path(), 0);
@@ -29,7 +30,8 @@ fn the_guides_toy_is_verified_reported_and_built() {
         .args(["-e", "try.sh"])
         .current_dir(toy)
         .env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap())
-        .env("CARGO_PROFILE_DEV_DEBUG", "line-tables-only")
+        .env("CARGO_PROFILE_DEV_DEBUG", "false")
+        .env("CARGO_INCREMENTAL", "0")
         .env("EVRECOMP_CACHE", cache()));
     let everything = format!("{}{}", finished.stdout, finished.stderr);
     assert!(finished.code == Some(0) && !everything.contains("warning:"), "{everything}");

@@ -13,7 +13,7 @@ use evrecomp_common::notify;
 use evrecomp_runtime::ContentHash;
 use rayon::prelude::*;
 
-use super::write_if_changed;
+use super::{Spool, write_if_changed};
 use crate::text::printable;
 use crate::{Diagnostic, Error};
 
@@ -32,6 +32,11 @@ type Entry = (String, ContentHash);
 /// `keystone` is the file without which the folder is of no use. While anything changes it is
 /// missing, so an interrupted run leaves nothing that passes for finished.
 pub fn write_folder(folder: &Path, files: &Files, keystone: &str) -> Result<(), Error> {
+    write_spooled(folder, (files, &Spool::default()), keystone)
+}
+
+/// The same for files whose ends may be in a spool.
+pub fn write_spooled(folder: &Path, files: (&Files, &Spool), keystone: &str) -> Result<(), Error> {
     if folder.is_file() {
         return Err(in_the_way(folder, "this is a file, not a folder"));
     }
@@ -49,15 +54,22 @@ fn in_the_way(folder: &Path, cause: &str) -> Error {
     refusal.help("choose another folder").into()
 }
 
-fn update(folder: &Path, files: &Files, keystone: &str, list: &mut List) -> Result<(), Error> {
+fn update(
+    folder: &Path,
+    (files, spool): (&Files, &Spool),
+    keystone: &str,
+    list: &mut List,
+) -> Result<(), Error> {
     let owned = list.entries();
     if owned.iter().all(|entry| entry.0 != keystone)
         && owned.iter().any(|entry| folder.join(&entry.0).exists())
     {
         return Err(in_the_way(folder, "this holds what another evrecomp command wrote"));
     }
-    let wanted: Owned =
-        files.par_iter().map(|(path, text)| (path.clone(), hash(text.as_bytes()))).collect();
+    let whole = |path: &str| spool.complete(path, &files[path]);
+    let write = |path: &str| write_if_changed(&folder.join(path), &whole(path)?);
+    let wanted = files.par_iter().map(|(path, _)| Ok((path.clone(), hash(&whole(path)?))));
+    let wanted = wanted.collect::<Result<Owned, Error>>()?;
     let paths: BTreeSet<&String> = owned.iter().chain(&wanted).map(|entry| &entry.0).collect();
     let inspect = |path: &String| {
         let full = folder.join(path);
@@ -94,17 +106,13 @@ fn update(folder: &Path, files: &Files, keystone: &str, list: &mut List) -> Resu
     if !outdated.is_empty() {
         list.add(wanted.difference(&owned)).map_err(Error::io(folder))?;
         remove(folder, keystone)?;
-        outdated.par_iter().filter(|&path| path != keystone).try_for_each(|path| {
-            match files.get(path) {
-                Some(text) => write_if_changed(&folder.join(path), text.as_bytes()),
-                None => Ok(()),
-            }
-        })?;
+        let rewritten = outdated.par_iter().filter(|&it| it != keystone && files.contains_key(it));
+        rewritten.try_for_each(|path| write(path))?;
         outdated
             .iter()
             .filter(|&path| !files.contains_key(path))
             .try_for_each(|path| remove(folder, path))?;
-        write_if_changed(&folder.join(keystone), files[keystone].as_bytes())?;
+        write(keystone)?;
     }
     list.set(&wanted).map_err(Error::io(folder))
 }

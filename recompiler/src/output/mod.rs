@@ -8,18 +8,22 @@ pub(crate) mod manifest;
 mod package;
 #[cfg(feature = "tools")]
 mod runtime;
+#[cfg(feature = "tools")]
+mod spool;
 
 use std::fmt::Write;
 use std::path::Path;
 
 #[cfg(feature = "tools")]
-pub use folder::{Files, write_folder};
+pub use folder::{Files, write_folder, write_spooled};
 #[cfg(feature = "tools")]
 pub use manifest::{UnusableName, check_crate_name, workspace_around};
 #[cfg(feature = "tools")]
 pub use package::{Package, Runtime, default_shards};
 #[cfg(feature = "tools")]
 pub use runtime::{RUNTIME, attribute_dependencies, embedded_files, runtime_files};
+#[cfg(feature = "tools")]
+pub use spool::Spool;
 
 use crate::pipeline::{Compilation, Unit};
 use crate::text::printable;

@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::num::NonZeroUsize;
 
 use super::runtime::{PRIVATE_COPY, RUNTIME, attribute_copy, private_copy};
+use super::spool::module_path;
 use super::{Files, GENERATED, RuntimeCrate, game_function, heading, manifest, scripts_table};
 use crate::Game;
 use crate::emit::ALLOWED_LINTS;
@@ -246,6 +247,6 @@ fn add_code(files: &mut Files, folder: &str, game: Game, units: Vec<Unit>) {
     files.insert(format!("{folder}src/code.rs"), format!("// {GENERATED}\n\n{modules}\n{table}"));
     for unit in units {
         let text = format!("// {GENERATED}\n{}\n{}", heading(&unit), unit.module.text);
-        files.insert(format!("{folder}src/code/{}.rs", unit.name), text);
+        files.insert(format!("{folder}{}", module_path(&unit)), text);
     }
 }

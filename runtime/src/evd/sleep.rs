@@ -355,7 +355,11 @@ fn a_time_keeps_its_side_of_the_mark_for_its_whole_span() {
     let marks = [i32::MIN, -1, 0, 1, 60, 61, 3_599, 7_200, 400_000, 6_000_000, i32::MAX];
     let clocks =
         [0, 59, 60, 3_599, 7_200, 215_999, 5_184_000, 6_000_001, (1 << 31) - 1, 1 << 31, !0];
-    let at = |clock| State { clock, ..State::default() };
+    let at = |clock| {
+        let mut state = State::default();
+        state.clock = clock;
+        state
+    };
     for (fields, mark, clock) in (0..16)
         .flat_map(|fields| marks.map(|mark| (fields, mark)))
         .flat_map(|(fields, mark)| clocks.map(|clock| (fields, mark, clock)))

@@ -306,7 +306,7 @@ impl State {
         for member in self.party() {
             let [most @ .., a, b] = &member.record;
             hasher.bytes(most);
-            hasher.pair(bytes([*a, *b, member.roster, 0]).into(), 0);
+            hasher.pair(u32::from_le_bytes([*a, *b, member.roster, 0]).into(), 0);
         }
     }
 }
