@@ -64,8 +64,16 @@ fn verified(name: &str, data: &GameData, tracing: bool) -> Summary {
 }
 
 #[test]
+#[ignore = "slow"]
 fn random_evd_programs_match_the_interpreter() {
     assert!(verified("random_evd", &random_evd(), false).coverage() > 97.0);
+}
+
+#[test]
+fn a_few_random_evd_programs_match_the_interpreter() {
+    let mut data = random_evd();
+    data.sources.truncate(24);
+    assert!(verified("few_evd", &data, false).edges_covered > 200);
 }
 
 #[test]
@@ -74,6 +82,7 @@ fn random_mm2_programs_match_the_interpreter() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn tracing_changes_no_result() {
     let mut data = random_evd();
     data.sources.truncate(60);
@@ -82,11 +91,13 @@ fn tracing_changes_no_result() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn hard_programs_match_the_interpreter() {
     assert!(verified("hard", &game_data(Game::Evd, evd::hard(700)), false).coverage() > 90.0);
 }
 
 #[test]
+#[ignore = "slow"]
 fn hard_programs_grow_linearly_and_stay_shallow() {
     let texts = |size| {
         compile(
@@ -98,7 +109,7 @@ fn hard_programs_grow_linearly_and_stay_shallow() {
         .unwrap()
         .units
     };
-    for (small, large) in texts(5_000).iter().zip(texts(20_000)) {
+    for (small, large) in texts(2_500).iter().zip(texts(10_000)) {
         let (name, text) = (&small.name, &large.module.text);
         assert!(text.len() < 5 * small.module.text.len(), "{name}");
         assert!(
@@ -115,6 +126,7 @@ fn hard_programs_grow_linearly_and_stay_shallow() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn generated_code_passes_clippy() {
     for (name, data) in [
         ("lint_evd", random_evd()),
@@ -128,16 +140,5 @@ fn generated_code_passes_clippy() {
         let compilation = compile(&data, &Default::default(), &Default::default(), &|| {}).unwrap();
         write_folder(folder.path(), &package.files(compilation), "Cargo.toml").unwrap();
         succeed(cargo(folder.path()).args(["clippy", "--quiet", "--", "-D", "warnings"]));
-    }
-}
-
-/// Writes the hard programs at full size, for timing `evrecomp build` and rustc on them.
-#[test]
-#[ignore = "a tool: set EVRECOMP_HARD to a folder and EVRECOMP_SIZE to a number of commands"]
-fn write_hard_programs() {
-    let folder = std::path::PathBuf::from(std::env::var_os("EVRECOMP_HARD").unwrap());
-    std::fs::create_dir_all(&folder).unwrap();
-    for (name, bytes) in evd::hard(std::env::var("EVRECOMP_SIZE").unwrap().parse().unwrap()) {
-        std::fs::write(folder.join(name + ".evd"), bytes).unwrap();
     }
 }

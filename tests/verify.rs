@@ -24,8 +24,18 @@ fn counts<const N: usize>(result: &Value, keys: [&str; N]) -> [u64; N] {
 
 #[test]
 fn every_edge_of_the_real_event_file_is_taken() {
+    takes_every_real_edge(&["1"]);
+}
+
+#[test]
+#[ignore = "slow"]
+fn other_seeds_take_them_too() {
+    takes_every_real_edge(&["3", "6"]);
+}
+
+fn takes_every_real_edge(seeds: &[&str]) {
     let Some(file) = shared("corpus/mm2/event.dat") else { return };
-    for seed in ["1", "3", "6"] {
+    for seed in seeds {
         let result = verify(&file, &["--seed", seed]);
         assert_eq!(
             counts(&result, ["scripts", "records", "interpreted", "mismatches", "edges_missed"]),
@@ -36,6 +46,7 @@ fn every_edge_of_the_real_event_file_is_taken() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_synthetic_game_is_covered() {
     let root = tempfile::tempdir().unwrap();
     if synthetic_game(&root.path().join("game"), 300, 2) {

@@ -113,6 +113,7 @@ fn every_case_record() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_synthetic_game() {
     let scratch = tempfile::tempdir().unwrap();
     let folder = scratch.path().join("game");

@@ -141,6 +141,7 @@ fn the_dos_pair_builds_the_same_code_as_the_amiga_file() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_dos_pair_passes_verification() {
     let Some(dos) = shared("corpus/mm2/dos") else { return };
     let mismatches = folder(&[]);

@@ -87,6 +87,7 @@ fn write_damaged(inputs: &[Files], out: &Path, random: &mut Rng) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn damaged_copies_of_the_corpus() {
     let Some(corpus) = shared("corpus") else { return };
     let files = |folder: &str, wanted: &str| -> Files {

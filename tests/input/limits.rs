@@ -71,6 +71,7 @@ fn copies(member: &[u8], count: u32) -> Vec<u8> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_game_may_have_500_000_scripts() {
     let archive = copies(&copies(&script(1), 1000), 500);
     let refused = refusal(folder(&[("a.kods", &archive), ("last.evd", &script(1))]));

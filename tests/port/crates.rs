@@ -44,6 +44,7 @@ fn output(folder: &Path, program: &str) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_guides_mm2_port_runs_and_is_rebuilt_only_after_an_edit() {
     let port = scratch("mm2-port");
     from_guide("mm2-port", &port);
@@ -57,6 +58,7 @@ fn the_guides_mm2_port_runs_and_is_rebuilt_only_after_an_edit() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_guides_evd_port_runs_and_loads_a_mod() {
     let port = scratch("evd-port");
     from_guide("evd-port", &port);
@@ -80,6 +82,7 @@ fn the_guides_port_of_a_written_crate_runs() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn patches_run_in_written_crates_with_and_without_shards() {
     let port = scratch("patched");
     let mut manifest = String::from(
@@ -180,13 +183,14 @@ fn patches_for_a_written_crate_need_their_file() {
 
 #[test]
 fn a_port_pulls_in_nothing_of_the_command_line() {
+    let port = scratch("lean-port");
+    from_guide("mm2-port", &port);
     let packages = |edges| -> Vec<String> {
         let tree =
-            ["tree", "--offline", "-p", "evrecomp-example-port", "--prefix", "none", "-e", edges];
-        let tree = succeed(cargo(&checkout("")).args(tree));
+            succeed(cargo(&port).args(["tree", "--offline", "--prefix", "none", "-e", edges]));
         tree.lines().map(|line| line.split(' ').next().unwrap().into()).collect()
     };
-    assert_eq!(packages("normal"), ["evrecomp-example-port", "evrecomp-runtime"]);
+    assert_eq!(packages("normal"), ["mm2-port", "evrecomp-runtime"]);
     let all = packages("normal,build");
     assert!(all.contains(&"evrecomp".into()));
     for unwanted in ["clap", "indicatif", "evrecomp-headless"] {

@@ -7,7 +7,7 @@ use crate::support::{cache, cargo, checkout, run, succeed};
 use crate::{read, write};
 
 #[test]
-#[ignore = "slow: builds the command line again"]
+#[ignore = "slow"]
 fn the_guides_toy_is_verified_reported_and_built() {
     let folder = tempfile::tempdir().unwrap();
     let (toy, mut own_lines) = (folder.path(), 0);

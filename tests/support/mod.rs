@@ -37,12 +37,16 @@ pub fn announce(line: &str) {
 
 /// Where tests keep compiled games between runs. Cargo finds settings there that build them sooner.
 pub fn cache() -> PathBuf {
-    const QUICK: &str =
-        "[profile.release]\nopt-level = 0\npackage.evrecomp-runtime.opt-level = 1\n";
     static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("quick");
         std::fs::create_dir_all(folder.join(".cargo")).unwrap();
-        evrecomp_common::write::replace(&folder.join(".cargo/config.toml"), QUICK.as_bytes())
+        let mut settings =
+            "[profile.release]\nopt-level = 0\npackage.evrecomp-runtime.opt-level = 1\n".to_owned();
+        // The slow tests verify so much that optimising the lockstep pays.
+        if std::env::args().any(|argument| argument.ends_with("-ignored")) {
+            settings += "package.evrecomp-headless.opt-level = 1\n";
+        }
+        evrecomp_common::write::replace(&folder.join(".cargo/config.toml"), settings.as_bytes())
             .unwrap();
         folder.join("cache")
     });

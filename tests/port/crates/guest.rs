@@ -32,6 +32,7 @@ fn quietly(folder: &Path, command: &str) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn two_written_crates_are_members_of_a_workspace_that_its_tools_leave_alone() {
     let root = scratch("workspace");
     let files = [
@@ -86,6 +87,7 @@ fn all_lints() -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn included_code_raises_no_lint_with_a_renamed_runtime_and_shadowed_names() {
     let (port, mut rng) = (scratch("strict"), Rng::with_seed(1));
     for index in 0..150 {

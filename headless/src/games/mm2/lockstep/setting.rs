@@ -129,11 +129,13 @@ fn chosen(state: &mut State, only: Option<u8>) -> impl Iterator<Item = &mut Memb
 fn random_state(rng: &mut Rng) -> State {
     let mut state = State::default();
     let zeros = [0, 0x80, 0xE0][rng.usize(..3)];
-    let mut fill = |bytes: &mut [u8]| {
+    let mut fill = |mut bytes: &mut [u8]| {
         rng.fill(bytes);
-        bytes
-            .iter_mut()
-            .for_each(|byte| *byte = if byte.wrapping_mul(167) < zeros { 0 } else { *byte });
+        // An iterator would take most of an unoptimised driver's time.
+        while let [byte, rest @ ..] = bytes {
+            *byte *= (byte.wrapping_mul(167) >= zeros) as u8;
+            bytes = rest;
+        }
     };
     let mut bytes = [0; 0x85 + 5];
     fill(&mut bytes);
