@@ -8,7 +8,12 @@ use crate::measure::race;
 const RACES: usize = 20;
 
 fn report(name: &str, play: impl Fn(usize) -> u64) {
-    let races = Vec::from_iter((0..RACES).map(|_| race(&[&|| play(0), &|| play(1)])));
+    // Each goes first in half of the races, since that place can be worth some percent.
+    let races = Vec::from_iter((0..RACES).map(|number| {
+        let mut times = race(&[&|| play(number % 2), &|| play(1 - number % 2)]);
+        times.rotate_left(number % 2);
+        times
+    }));
     let [machine, source] =
         [0, 1].map(|side| races.iter().map(|it| it[side]).fold(f64::MAX, f64::min));
     let micros = machine * 1e6;
