@@ -38,10 +38,11 @@ function wallLayer(map, labelled) {
     const line = [`${x} ${top + 0.04}h1`, `${x + 0.96} ${top}v1`, `${x} ${top + 0.96}h1`, `${x + 0.04} ${top}v1`][way];
     paths.set(SIDES[sign], `${paths.get(SIDES[sign]) ?? ""}M${line}`);
   });
-  const walk = ({ step, cells }) => [
-    shape("polyline", { class: "route", points: [cells[0], ...cells].join(" ") }),
-    labelled ? shape("text", { x: cells[0][0] - 0.4, y: cells[0][1] - 0.15 }, step) : "",
-  ];
+  const walk = ({ step, cells }, _, walks) => {
+    const [first, second] = walks.filter((other) => `${other.cells[0]}` === `${cells[0]}`);
+    const label = shape("text", { x: cells[0][0] - 0.4, y: cells[0][1] - 0.15 }, `${step}${second ? "+" : ""}`);
+    return [shape("polyline", { class: "route", points: [cells[0], ...cells].join(" ") }), labelled && first.step === step ? label : ""];
+  };
   return shape("svg", { class: "walls", viewBox: "0 0 16 16", "aria-hidden": true },
     ...[...paths].map(([kind, d]) => shape("path", { class: kind, d })), ...walksOn(map).flatMap(walk));
 }
@@ -51,5 +52,5 @@ function wallLegend(map) {
   const entry = (kind, text) =>
     element("span", {}, shape("svg", { class: "walls", viewBox: "0 0 1 0.4" }, shape("path", { class: kind, d: "M0 0.2h1" })), text);
   return element("p.faint.legend", {}, [...kinds].map((kind) => entry(kind, SIDE_NAMES[kind])),
-    walksOn(map).length > 0 && entry("route", "the route, with the movie's step where each walk begins"));
+    walksOn(map).length > 0 && entry("route", "the route, with the movie's step where a walk begins; + if more do"));
 }
