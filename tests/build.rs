@@ -52,6 +52,8 @@ fn the_demo_builds_verifies_and_plays_both_samples() {
     assert_eq!(output.matches("0 mismatches").count(), 2, "{output}");
     assert!(output.contains("c4216cb1c42eb769") && output.contains("754e2e332bd73070"), "{output}");
     assert!(stamps(elsewhere.path()).is_empty());
+    // The commands are shown as a user would type them.
+    assert!(output.contains("walk.movie --engine both\n") && !output.contains("./-"), "{output}");
 }
 
 #[test]

@@ -49,41 +49,25 @@ impl Args {
                         .with_context(|| quoted(&path))?;
                 }
             }
-            let (word, movie) = (Path::new, sample.join("demo.movie"));
-            let steps: [&[&Path]; 3] = [
-                &[word("build"), &sample, word("-o"), &code],
-                &[word("verify"), &sample, word("--min-coverage"), word("100")],
-                &[
-                    word("replay"),
-                    &sample,
-                    &movie,
-                    word("--engine"),
-                    word("both"),
-                    word("--transcript"),
-                ],
+            // Each run may find another route, so that one is not kept.
+            let (movie, walk) = (sample.join("demo.movie"), temporary.path().join("walk.movie"));
+            let steps: [(&str, &[&Path]); 5] = [
+                ("build _ -o _", &[&sample, &code]),
+                ("verify _ --min-coverage 100", &[&sample]),
+                ("replay _ _ --engine both --transcript", &[&sample, &movie]),
+                ("search _ --goal quest_done --time-limit 10 -o _", &[&sample, &walk]),
+                ("replay _ _ --engine both", &[&sample, &walk]),
             ];
-            // Each run may find another route, so this one is not kept.
-            let walk = temporary.path().join("walk.movie");
-            let walking: [&[&Path]; 2] = [
-                &[
-                    word("search"),
-                    &sample,
-                    word("--goal=quest_done"),
-                    word("--time-limit=10"),
-                    word("-o"),
-                    &walk,
-                ],
-                &[word("replay"), &sample, &walk, word("--engine"), word("both")],
-            ];
-            for arguments in steps.into_iter().chain(walking.into_iter().filter(|_| has_walls)) {
-                let shown: Vec<_> = arguments.iter().map(|argument| quoted(argument)).collect();
-                writeln!(Stdout, "\n$ evrecomp {}", shown.join(" "))?;
-                let words = arguments.iter().map(OsString::from);
-                let code = crate::Cli::try_parse_from(
-                    [OsString::from("evrecomp")].into_iter().chain(words),
-                )?
-                .command
-                .run()?;
+            for (line, paths) in steps.iter().filter(|it| has_walls || !it.1.contains(&&*walk)) {
+                let (mut paths, mut words) = (paths.iter(), Vec::from([OsString::from("evrecomp")]));
+                let mut shown = String::from("evrecomp");
+                for word in line.split(' ') {
+                    let path = if word == "_" { paths.next() } else { None };
+                    words.push(path.map_or(word.into(), OsString::from));
+                    shown += &format!(" {}", path.map_or(word.into(), |path| quoted(path)));
+                }
+                writeln!(Stdout, "\n$ {shown}")?;
+                let code = crate::Cli::try_parse_from(words)?.command.run()?;
                 if code != ExitCode::SUCCESS {
                     return Ok(code);
                 }
