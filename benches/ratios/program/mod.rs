@@ -18,7 +18,7 @@ pub fn main(compiled: [AnyGame; 6], lua: Option<logic::Lua<'_>>) {
         serde_json::from_slice(&std::fs::read(&arguments[0]).unwrap()).unwrap();
     let evd = |index: usize| [evd::interpret(&bytecode[index]).unwrap(), typed(&compiled[index])];
     let mm2 = [mm2::interpret(&bytecode[3], None).unwrap(), typed(&compiled[3])];
-    let workloads: [(&str, &dyn Fn()); 8] = [
+    let workloads: [(&str, &dyn Fn()); 10] = [
         ("evd-mixed-logic", &|| replay::mixed("evd-mixed-logic", &evd(4))),
         ("evd-mixed-cutscenes", &|| replay::mixed("evd-mixed-cutscenes", &evd(5))),
         ("evd-logic", &|| logic::run(&evd(0), lua)),
@@ -26,7 +26,9 @@ pub fn main(compiled: [AnyGame; 6], lua: Option<logic::Lua<'_>>) {
         ("evd-cutscene-cold", &|| cutscenes::run("evd-cutscene-cold", &evd(1), 300)),
         ("evd-replay", &|| replay::hour(&evd(2))),
         ("mm2-scan", &|| scan::run(&mm2)),
-        ("search", &|| replay::search(&evd(2), &mm2)),
+        ("search", &|| replay::search_town("search", &evd(2), 15, 36)),
+        ("search-single-frames", &|| replay::search_town("search-single-frames", &evd(2), 1, 90)),
+        ("search-mm2", &|| replay::search_mm2(&mm2)),
     ];
     for (name, workload) in workloads {
         if arguments.len() == 1

@@ -96,31 +96,20 @@ pub fn hour([interpreted, compiled]: &[evd::Game; 2]) {
     );
 }
 
-/// Each search runs on one thread until it has ruled out every route of so many moves.
-pub fn search(towns: &[evd::Game; 2], mm2: &[mm2::Game; 2]) {
-    let pads = || DIRECTIONS.into_iter().chain([0, TALK]);
-    let searches = [
-        (
-            "search",
-            Search::new("value[43] >= 100").pads(pads()).hold(15).max_moves(36),
-            towns.each_ref().map(town),
-        ),
-        (
-            "search-single-frames",
-            Search::new("value[43] >= 100").pads(pads()).max_moves(90),
-            towns.each_ref().map(town),
-        ),
-        (
-            "search-mm2",
-            Search::new("era == 200").words(Word::new("word")).max_moves(6),
-            mm2.clone().map(|game| Run::new(game, 1)),
-        ),
-    ];
-    for (name, search, starts) in searches {
-        let search = search.threads(1);
-        let on = |side: usize| {
-            search.run(&starts[side]).map(|found| (found.states, found.steps)).unwrap()
-        };
-        report(name, &race(&[&|| on(0), &|| on(1)]), on(0).1, "states tried");
-    }
+/// Each move holds one of six pad inputs for `hold` frames.
+pub fn search_town(name: &str, games: &[evd::Game; 2], hold: u32, moves: u64) {
+    let search = Search::new("value[43] >= 100").pads(DIRECTIONS.into_iter().chain([0, TALK]));
+    exhaust(name, search.hold(hold).max_moves(moves), games.each_ref().map(town));
+}
+
+pub fn search_mm2(games: &[mm2::Game; 2]) {
+    let search = Search::new("era == 200").words(Word::new("word")).max_moves(6);
+    exhaust("search-mm2", search, games.clone().map(|game| Run::new(game, 1)));
+}
+
+/// Searches on one thread until every route of so many moves is ruled out.
+fn exhaust(name: &str, search: Search, starts: [Run; 2]) {
+    let search = search.threads(1);
+    let on = |side: usize| search.run(&starts[side]).map(|it| (it.states, it.steps)).unwrap();
+    report(name, &race(&[&|| on(0), &|| on(1)]), on(0).1, "states tried");
 }
