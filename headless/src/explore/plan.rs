@@ -55,8 +55,8 @@ pub trait Explorable: Session + Clone {
     /// Which of the plan's groups of moves fits this state.
     fn group(&self) -> usize;
 
-    /// A hash that is equal for states which have the same routes. What is still as in `parent`,
-    /// which has had its key and no step since, need not be hashed again.
+    /// A hash that is equal for states which have the same routes. What is still as in `parent`, of
+    /// which this was a copy, and which has had its key and no step since, need not be hashed again.
     fn key(&mut self, _parent: Option<&Self>) -> u64 {
         self.state_hash()
     }

@@ -117,12 +117,13 @@ impl Machine {
     }
 
     /// Like [`state_hash`](Self::state_hash), but not to be stored. It hashes only the slots that
-    /// have changed, and takes the [digest of the flags and values](State::words_digest).
-    pub fn key(&mut self, words_digest: u64) -> u64 {
+    /// have changed since it was a copy of `parent`, which has had its key and no step since, and
+    /// takes the [digest of the flags and values](State::words_digest).
+    pub fn key(&mut self, parent: Option<&Machine>, words_digest: u64) -> u64 {
         let mut hasher = StateHasher::new();
         hasher.pair(words_digest, 0);
         self.state.hash_fields_into(&mut hasher);
-        self.slots.digest_into(&mut hasher);
+        self.slots.digest_into(parent.map(|it| &*it.slots), &mut hasher);
         hasher.finish()
     }
 

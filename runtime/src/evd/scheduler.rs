@@ -1,5 +1,6 @@
 //! Frames, visits and slices.
 
+use super::compiled::Flow;
 use super::game::Code;
 use super::still::pass_still_frames;
 use super::{Activity, Exit, Script, ScriptId, SlotId, Trigger};
@@ -63,39 +64,44 @@ impl Script<'_> {
     #[inline(never)]
     fn visit_row(&mut self, mut row: u64, activity: &mut Activity) -> u64 {
         self.cx.slots.stirred = false;
-        loop {
+        self.cx.slots.visited |= row;
+        while row != 0 {
             let slot = SlotId(row.trailing_zeros() as u8);
-            row &= row - 1;
-            self.visit(slot, activity);
-            if row == 0 || self.cx.slots.stirred {
-                self.cx.slots.refused &= !slot.bit();
-                return !1 << slot.0;
+            (self.cx.slot, row) = (slot, row & (row - 1));
+            if self.cx.slots[slot].waits.used != 0 && self.poll_waits() {
+                activity.waiting += 1;
+                continue;
             }
-        }
-    }
-
-    #[inline(always)]
-    fn visit(&mut self, slot: SlotId, activity: &mut Activity) {
-        self.cx.slot = slot;
-        if self.cx.slots[slot].waits.used != 0 && self.poll_waits() {
-            activity.waiting += 1;
-            return;
-        }
-        activity.slices += 1;
-        self.budget = BUDGET;
-        if self.slice(slot) {
-            if self.sleepers.enabled {
+            activity.slices += 1;
+            self.budget = BUDGET;
+            if self.slice(slot) && self.sleepers.enabled {
                 self.doze();
             }
-        } else if self.cx.slots[slot].waits.used != 0 && self.cx.slots.is_live(slot) {
+            let waits = self.cx.slots[slot].waits.used != 0;
+            if (waits | self.cx.interrupted | self.cx.slots.stirred) && self.settle() {
+                break;
+            }
+        }
+        self.cx.slots.refused &= !self.cx.slot.bit();
+        !1 << self.cx.slot.0
+    }
+
+    /// What follows an unusual slice. True if the row ends here.
+    #[cold]
+    #[inline(never)]
+    fn settle(&mut self) -> bool {
+        let slot = self.cx.slot;
+        if self.cx.slots[slot].waits.used != 0 && self.cx.slots.is_live(slot) {
             self.cx.slots.set_alarm(slot);
         }
         if self.cx.interrupted {
             self.sleepers.wake_host_watchers();
         }
+        self.cx.slots.stirred
     }
 
     /// Removes the waits that fire, and says whether any is left.
+    #[cold]
     #[inline(never)]
     fn poll_waits(&mut self) -> bool {
         let slot = self.cx.slot;
@@ -131,47 +137,48 @@ impl Script<'_> {
         let (script, began) = (record.script, record.cursor);
         // The usual exits are tested one by one: a jump table would often be mispredicted.
         match self.enter(script, began) {
-            exit @ (Exit::Yield(resume) | Exit::Idle(resume)) => {
-                self.park(slot, resume);
-                exit == Exit::Idle(began)
+            Ok(Exit::Yield(resume)) => {
+                self.cx.slots.park(slot, resume, &self.cx.locals);
+                false
             }
-            exit => self.go_on(exit, began),
+            Ok(Exit::Idle(resume)) => {
+                self.cx.slots.park(slot, resume, &self.cx.locals);
+                resume == began
+            }
+            flow => self.go_on(flow, began),
         }
     }
 
     #[inline(always)]
-    fn enter(&mut self, script: ScriptId, cursor: u32) -> Exit {
+    fn enter(&mut self, script: ScriptId, cursor: u32) -> Flow {
         #[cfg(feature = "interpreter")]
         if self.tracing {
-            self.host.entered(&self.cx);
+            self.announce();
         }
         match &self.code[script.index()] {
-            Code::Compiled { function, .. } => function(self, cursor).unwrap_or(Exit::End),
+            Code::Compiled { function, .. } => function(self, cursor),
             #[cfg(feature = "interpreter")]
-            Code::Interpreted(program) => program.run(self, cursor),
+            Code::Interpreted(program) => Ok(program.run(self, cursor)),
         }
     }
 
-    /// Keeps in the slot what its next slice needs.
-    #[inline(always)]
-    fn park(&mut self, slot: SlotId, resume: u32) {
-        // A search neither copies nor hashes a slot that has only gone round a waiting loop.
-        let (record, locals) = (&self.cx.slots[slot], self.cx.locals);
-        let changes = |kept: &[i32; 10]| (0..10).fold(0, |bits, i| bits | (kept[i] ^ locals[i]));
-        if record.cursor != resume || changes(&record.locals) != 0 {
-            let record = &mut self.cx.slots[slot];
-            (record.cursor, record.locals) = (resume, locals);
-        }
-    }
-
-    /// The rest of a slice that began at `began` and has come to `exit`.
+    #[cfg(feature = "interpreter")]
+    #[cold]
     #[inline(never)]
-    fn go_on(&mut self, mut exit: Exit, began: u32) -> bool {
+    fn announce(&mut self) {
+        self.host.entered(&self.cx);
+    }
+
+    /// The rest of a slice that began at `began` and has come to `flow`.
+    #[cold]
+    #[inline(never)]
+    fn go_on(&mut self, mut flow: Flow, began: u32) -> bool {
         let mut chained = false;
         loop {
+            let exit = flow.unwrap_or(Exit::End);
             let cursor = match exit {
                 Exit::Yield(resume) | Exit::Idle(resume) => {
-                    self.park(self.cx.slot, resume);
+                    self.cx.slots.park(self.cx.slot, resume, &self.cx.locals);
                     return exit == Exit::Idle(began) && !chained;
                 }
                 Exit::Jump(target) => target,
@@ -182,7 +189,7 @@ impl Script<'_> {
                 }
                 Exit::Chain => break,
             };
-            exit = self.enter(self.cx.slots[self.cx.slot].script, cursor);
+            flow = self.enter(self.cx.slots[self.cx.slot].script, cursor);
         }
         false
     }
@@ -193,6 +200,7 @@ impl Script<'_> {
         let caller = (self.cx.slot, self.cx.locals, self.callers);
         self.callers |= self.cx.slot.bit();
         self.cx.slot = slot;
+        self.cx.slots.visited |= slot.bit();
         self.slice(slot);
         (self.cx.slot, self.cx.locals, self.callers) = caller;
     }

@@ -19,6 +19,8 @@ pub(super) struct Slots {
     pub stirred: bool,
     /// Those whose digest is out of date.
     changed: u64,
+    /// Those for which it may be, by their cursor or locals. Most have only gone round a loop.
+    pub visited: u64,
     /// The number of the last frame that has begun. It wraps.
     now: u32,
     /// No alarm rings before this frame.
@@ -39,6 +41,7 @@ impl Default for Slots {
             timed: 0,
             stirred: false,
             changed: 0,
+            visited: 0,
             now: 0,
             next_alarm: u32::MAX,
             alarms: [0; _],
@@ -72,6 +75,13 @@ impl Slots {
         self.timed &= !slot.bit();
         self.changed |= slot.bit();
         self.stirred = true;
+    }
+
+    /// Keeps what the next slice of a `visited` slot needs.
+    #[inline(always)]
+    pub fn park(&mut self, slot: SlotId, cursor: u32, locals: &[i32; 10]) {
+        let record = &mut self.records[usize::from(slot.0)];
+        (record.cursor, record.locals) = (cursor, *locals);
     }
 
     /// The lowest live slot outside `excluded` that `matches`.
@@ -166,7 +176,7 @@ impl Slots {
 
     /// The same for slots of the same game, where records with equal digests are taken to be equal.
     pub fn copy_changed(&mut self, source: &Slots) {
-        let mut unequal = self.changed | source.changed;
+        let mut unequal = self.changed | self.visited | source.changed | source.visited;
         if self.digests != source.digests {
             let pairs = (0..).zip(self.digests.iter().zip(&source.digests));
             unequal |= pairs.fold(0, |mask, (slot, (a, b))| mask | u64::from(a != b) << slot);
@@ -176,14 +186,22 @@ impl Slots {
 
     fn copy(&mut self, source: &Slots, records: u64) {
         SlotId::each(records).for_each(|slot| self[slot].clone_from(&source[slot]));
-        let Slots { live, suspended, refused, timed, changed, now, next_alarm, .. } = *source;
-        (self.live, self.suspended, self.refused) = (live, suspended, refused);
+        let Slots { live, suspended, refused, timed, changed, visited, now, next_alarm, .. } =
+            *source;
+        (self.live, self.suspended, self.refused, self.visited) =
+            (live, suspended, refused, visited);
         (self.timed, self.changed, self.now, self.next_alarm) = (timed, changed, now, next_alarm);
         (self.alarms, self.digests) = (source.alarms, source.digests);
     }
 
-    /// Hashes all slots between two frames, in terms that hold only within one build.
-    pub fn digest_into(&mut self, hasher: &mut StateHasher) {
+    /// Hashes all slots between two frames, in terms that hold only within one build. `parent` is
+    /// what they were at their last digest.
+    pub fn digest_into(&mut self, parent: Option<&Slots>, hasher: &mut StateHasher) {
+        for slot in SlotId::each(core::mem::take(&mut self.visited) & !self.changed) {
+            let now = &self[slot];
+            let is_same = |old: &Slot| old.cursor == now.cursor && old.locals == now.locals;
+            self.changed |= u64::from(!parent.is_some_and(|it| is_same(&it[slot]))) << slot.0;
+        }
         // Equal states must have the same timers with alarms.
         SlotId::each(self.changed & self.active()).for_each(|slot| self.set_alarm(slot));
         for slot in SlotId::each(core::mem::take(&mut self.changed) & !SlotId::SCRATCH.bit()) {

@@ -213,6 +213,10 @@ impl State {
     #[inline]
     pub fn time(&self, fields: u8) -> i32 {
         let clock = self.clock;
+        if fields & 0xF == 0xF {
+            // The usual case, which LLVM does not see to need one division.
+            return (clock - clock % SECOND) as i32;
+        }
         let field = |bit: u8, unit: u32, within: u32| {
             if fields & bit != 0 { within / unit * unit } else { 0 }
         };

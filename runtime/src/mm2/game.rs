@@ -303,6 +303,7 @@ impl Game {
     }
 
     /// The script that a scan of this cell and facing enters, if there is one.
+    #[inline]
     pub fn trigger(&self, map: u8, x: u8, y: u8, facing: Facing) -> Option<u8> {
         match self.map(map).find(y << 4 | x & 15, facing) {
             Ok(Found::Script(script)) => Some(script),

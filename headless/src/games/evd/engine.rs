@@ -82,14 +82,15 @@ impl Clone for Engine {
 }
 
 impl Engine {
-    #[inline]
+    #[inline(never)]
     fn find(&self, key: Key) -> Result<usize, usize> {
         self.0.binary_search_by_key(&key, |entry| entry.0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, key: Key) -> i32 {
-        self.find(key).map_or(key.default_number(), |index| self.0[index].1)
+        let index = if self.0.is_empty() { None } else { self.find(key).ok() };
+        index.map_or(key.default_number(), |index| self.0[index].1)
     }
 
     /// Says whether that changed anything.

@@ -62,7 +62,7 @@ impl Explorable for Session {
         let state = self.machine.state();
         let same = parent.filter(|parent| state.has_words_of(parent.machine.state()));
         self.words = same.map_or_else(|| state.words_digest(), |parent| parent.words);
-        self.engine.hash_into(self.machine.key(self.words))
+        self.engine.hash_into(self.machine.key(parent.map(|it| &it.machine), self.words))
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use evrecomp_runtime::mm2::{Facing, Game, RecordId, Request, State};
 use super::effects::{Survey, obstacle};
 use super::inputs::KEYWORDS;
 use super::session::Session;
-use super::world::{cells, views};
+use super::world::cells;
 use crate::error::parse;
 use crate::explore::{Explorable, Plan, Query, listed};
 use crate::expr::{Expr, Place, Scanner, SyntaxError, quote};
@@ -176,14 +176,16 @@ fn walks(
     goal: &[Place],
     allowed: &dyn Fn(&Input) -> bool,
 ) -> Vec<Input> {
-    let fires = |x, y, facing| game.trigger(on, x, y, facing).is_some();
-    let firing = views().filter(|&(x, y, facing)| fires(x, y, facing));
-    let mut walks: Vec<_> = firing.map(|(x, y, facing)| Input::Go { map, x, y, facing }).collect();
-    let mut has_spare = false;
+    let (mut walks, mut quiet, mut has_spare) = (Vec::new(), Vec::new(), false);
     for (x, y) in cells() {
-        let Some(facing) = Facing::ALL.into_iter().find(|&facing| !fires(x, y, facing)) else {
-            continue;
-        };
+        let mut first_quiet = None;
+        for facing in Facing::ALL {
+            match game.trigger(on, x, y, facing) {
+                Some(_) => walks.push(Input::Go { map, x, y, facing }),
+                None => first_quiet = first_quiet.or(Some(facing)),
+            }
+        }
+        let Some(facing) = first_quiet else { continue };
         let names_cell = |place: &Place| match place.family.name {
             "x" | "y" => true,
             "at" => place.indexes.as_slice() == [on, x, y].map(u32::from),
@@ -192,11 +194,12 @@ fn walks(
         };
         let walk = Input::Go { map, x, y, facing };
         if goal.iter().any(names_cell) {
-            walks.push(walk);
+            quiet.push(walk);
         } else if !has_spare && allowed(&walk) {
             has_spare = true;
-            walks.push(walk);
+            quiet.push(walk);
         }
     }
+    walks.extend(quiet);
     walks
 }

@@ -320,9 +320,12 @@ pub fn passes(request: Request) -> bool {
 fn flee(state: &mut State) {
     let distance =
         |cell: &u8| (cell & 15).abs_diff(state.x).saturating_add((cell >> 4).abs_diff(state.y));
-    let free =
-        (0..=255).filter(|&cell| state.cells[usize::from(cell)] < EVENT && cell != state.cell());
-    let cell = free.min_by_key(distance).unwrap_or(state.cell() ^ 1);
+    let is_free = |&cell: &u8| state.cells[usize::from(cell)] < EVENT && cell != state.cell();
+    let beside = [-16, -1, 1, 16].map(|step| state.cell().wrapping_add_signed(step));
+    let on_the_map = (state.x | state.y) < 16;
+    let cell = beside.into_iter().find(|cell| on_the_map && distance(cell) == 1 && is_free(cell));
+    let cell = cell.or_else(|| (0..=255).filter(is_free).min_by_key(distance));
+    let cell = cell.unwrap_or(state.cell() ^ 1);
     (state.x, state.y, state.moved) = (cell & 15, cell >> 4, 1);
     state.here = state.cells[usize::from(cell)];
 }
