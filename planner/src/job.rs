@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use evrecomp::games::mm2::input::Installation;
 use evrecomp::input::GameData;
+use evrecomp::symbols::Symbols;
 use evrecomp_common::notify;
 use evrecomp_common::write::Stdout;
 use evrecomp_headless::jobs::{Beginning, SearchJob};
@@ -12,6 +13,7 @@ use evrecomp_headless::{AnyGame, Ending, Error, Input, Run};
 use evrecomp_runtime::mm2::world::World;
 use serde_json::json;
 
+use crate::names::Names;
 use crate::story::{Said, Story, holds};
 use crate::{Findings, Progress, Task};
 
@@ -24,6 +26,7 @@ const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
 /// over, and then with `None`.
 pub fn plan_walk(
     (data, game): (&GameData, &AnyGame),
+    symbols: &Symbols,
     job: &SearchJob,
     began: Instant,
     goes_on: &mut dyn FnMut(Option<Progress>) -> bool,
@@ -47,6 +50,7 @@ pub fn plan_walk(
         records: data.sources.iter().map(|source| &source.bytes[..]).collect(),
         start,
         goal: &beginning.goal.clone(),
+        names: Names(symbols),
         // The rest is for the replays, and for a machine that is busy.
         deadline: began + time - (time / 10).min(Duration::from_secs(2)),
         threads: if query.threads > 0 {

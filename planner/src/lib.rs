@@ -6,6 +6,7 @@
 
 mod job;
 mod model;
+mod names;
 mod obstacle;
 mod search;
 mod story;
@@ -19,6 +20,7 @@ use evrecomp_headless::games::mm2::View;
 use evrecomp_runtime::mm2::world::{Prompt, World};
 pub use job::plan_walk;
 use model::Model;
+use names::Names;
 use search::keys::Presser;
 use search::outlook::{Leaning, Outlook};
 use search::worker::{Shared, Worker};
@@ -30,6 +32,7 @@ struct Task<'a> {
     pub start: World,
     /// What must hold when the game waits for a key, or is won.
     pub goal: &'a Expr,
+    pub names: Names<'a>,
     /// When to stop.
     pub deadline: Instant,
     /// At least 1.
@@ -136,10 +139,14 @@ impl Task<'_> {
         let (lower_bound, findings) =
             (shared.lower_bound(), std::mem::take(&mut *shared.findings()));
         let obstacle = findings.route.is_none().then(|| match findings.nearest {
-            _ if is_hopeless => obstacle::explain(model, &widest),
+            _ if is_hopeless => obstacle::explain(model, &widest, self.names),
             Some((_, facts)) if !facts.is_empty() => {
-                let needs: Vec<_> =
-                    facts.iter().rev().take(4).map(|&fact| model[fact].to_string()).collect();
+                let needs: Vec<_> = facts
+                    .iter()
+                    .rev()
+                    .take(4)
+                    .map(|&fact| model[fact].describe(self.names))
+                    .collect();
                 format!(
                     "the nearest state still needs {}{}",
                     needs.join(", then "),

@@ -2,16 +2,17 @@
 
 use crate::model::ground::Role;
 use crate::model::{FactId, Means, Model, NeedId, SiteId};
+use crate::names::Names;
 use crate::search::outlook::Outlook;
 
 /// The chain is cut after this many needs.
 const LONGEST: usize = 6;
 
-pub fn explain(model: &Model, outlook: &Outlook<'_>) -> String {
+pub fn explain(model: &Model, outlook: &Outlook<'_>, names: Names<'_>) -> String {
     let (mut text, mut told, mut need) = (String::from("the goal"), Vec::new(), model.goal);
     while told.len() < LONGEST {
         let Some(fact) = missing(model, outlook, need) else { return text + " can never hold" };
-        text += &format!(" needs {}", model[fact]);
+        text += &format!(" needs {}", model[fact].describe(names));
         if told.contains(&fact) {
             return text + " again";
         }

@@ -8,7 +8,7 @@ use evrecomp_runtime::mm2::world::*;
 use evrecomp_runtime::mm2::*;
 
 use crate::Task;
-use crate::model::fact::words;
+use crate::names::Names;
 
 /// A walk, and what happens where it ends.
 #[derive(Clone, Debug, Default)]
@@ -164,7 +164,7 @@ impl Story {
             }
             let here = witness.scanned.unwrap_or(place(world.state()));
             leg.rolls.extend(leg.keys.len().checked_sub(1).filter(|_| witness.rolled));
-            witness.events.extend(changes(&before, &world, here));
+            witness.events.extend(changes(&before, &world, here, task.names));
             if !witness.events.is_empty() || before.state().screen != world.state().screen {
                 (leg.place, leg.events) = (here, witness.events);
                 story.legs.push(std::mem::take(&mut leg));
@@ -198,7 +198,7 @@ pub fn holds(task: &Task<'_>, route: &[Input], mut world: World) -> bool {
 }
 
 /// What a runner would notice of the difference.
-fn changes(before: &World, after: &World, here: (u8, u8, u8)) -> Vec<String> {
+fn changes(before: &World, after: &World, here: (u8, u8, u8), names: Names<'_>) -> Vec<String> {
     let (old, new, mut changes) = (before.state(), after.state(), Vec::new());
     let numbers = |state: &State| {
         state.party().iter().map(|member| member.roster.to_string()).collect::<Vec<_>>()
@@ -215,10 +215,8 @@ fn changes(before: &World, after: &World, here: (u8, u8, u8)) -> Vec<String> {
                 .count()
         };
         for item in (1..=255).filter(|&item| held(old, item) != held(new, item)) {
-            changes.push(format!(
-                "{} item {item}",
-                if held(new, item) > held(old, item) { "gets" } else { "gives up" }
-            ));
+            let verb = if held(new, item) > held(old, item) { "gets" } else { "gives up" };
+            changes.push(format!("{verb} {}", names.item(item)));
         }
         let gold = |state: &State| {
             state.party().iter().map(|member| i64::from(member.get(Field::GOLD))).sum::<i64>()
@@ -226,12 +224,12 @@ fn changes(before: &World, after: &World, here: (u8, u8, u8)) -> Vec<String> {
         changes
             .extend((gold(old) != gold(new)).then(|| format!("{:+} gold", gold(new) - gold(old))));
         let pairs = || old.party().iter().zip(new.party());
-        for &(name, bits) in Bits::NAMES {
+        for bits in names.named_bits() {
             let has = |member: &Member| member.record[usize::from(bits.byte)] & bits.mask != 0;
             changes.extend(
                 pairs()
                     .any(|(old, new)| !has(old) && has(new))
-                    .then(|| format!("sets {}", name.to_lowercase())),
+                    .then(|| format!("sets {}", names.bits(bits))),
             );
         }
         let learners = (1..).zip(pairs()).map(|(number, (old, new))| {
@@ -239,13 +237,13 @@ fn changes(before: &World, after: &World, here: (u8, u8, u8)) -> Vec<String> {
         });
         for (number, both) in learners.filter(|learner| learner.1 != 0) {
             let skill = Skill((both & 15).max(both >> 4));
-            changes.push(format!("member {number} learns {}", words(skill.name(), skill.0)));
+            changes.push(format!("member {number} learns {}", names.skill(skill)));
         }
         for field in [Field::SPELL_LEVEL, Field::SPELL_POINTS, Field::GEMS] {
             changes.extend(
                 pairs()
                     .any(|(old, new)| new.get(field) > old.get(field))
-                    .then(|| format!("raises {}", words(field.name(), ""))),
+                    .then(|| format!("raises {}", names.field(field))),
             );
         }
         let spells = |member: &Member| member.record[Member::SPELLS..][..6].to_vec();
@@ -256,10 +254,7 @@ fn changes(before: &World, after: &World, here: (u8, u8, u8)) -> Vec<String> {
     for variable in Variable::all()
         .filter(|&id| id != Variable::ERA && old.variable(id) == 0 && new.variable(id) != 0)
     {
-        changes.push(format!(
-            "sets {}",
-            words(variable.name(), format_args!("var[{:#04x}]", variable.0))
-        ));
+        changes.push(format!("sets {}", names.variable(variable)));
     }
     changes.extend((old.era != new.era).then(|| format!("the era is now {}", new.era)));
     changes.extend(

@@ -59,7 +59,8 @@ impl Args {
                 ("replay _ _ --engine both", &[&sample, &walk]),
             ];
             for (line, paths) in steps.iter().filter(|it| has_walls || !it.1.contains(&&*walk)) {
-                let (mut paths, mut words) = (paths.iter(), Vec::from([OsString::from("evrecomp")]));
+                let (mut paths, mut words) =
+                    (paths.iter(), Vec::from([OsString::from("evrecomp")]));
                 let mut shown = String::from("evrecomp");
                 for word in line.split(' ') {
                     let path = if word == "_" { paths.next() } else { None };

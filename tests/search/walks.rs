@@ -118,6 +118,16 @@ fn a_route_that_is_called_shortest_has_as_few_keys_as_brute_force_finds() {
     assert!((1..256).contains(&found["seeds_held"].as_u64().unwrap()), "{found}");
 }
 
+#[test]
+fn a_route_is_told_in_the_names_of_the_configuration() {
+    let beside_the_elder = ["--set", "x = 8", "--set", "y = 8", "--goal", "has_quest"];
+    let told =
+        run(evrecomp().arg("search").arg(checkout("samples/mm2")).args(beside_the_elder)).stderr;
+    for event in ["gets tinderbox", "sets carries_fire", "sets has_quest"] {
+        assert_eq!(told.matches(event).count(), 1, "{event} in {told}");
+    }
+}
+
 const TOWN: &str = "
    +---+---+---+---+---+---+
  6 |   |   |   D   |   |   |

@@ -3,7 +3,9 @@
 use std::fmt;
 
 use evrecomp_runtime::mm2::world::{Prompt, World};
-use evrecomp_runtime::mm2::{Field, Member, Named, Skill, Variable};
+use evrecomp_runtime::mm2::{Field, Member, Skill, Variable};
+
+use crate::names::Names;
 
 /// Whose record is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -270,11 +272,6 @@ impl Fact {
     }
 }
 
-/// The name of a constant, in words.
-pub fn words(name: Option<&str>, otherwise: impl fmt::Display) -> String {
-    name.map_or(otherwise.to_string(), str::to_lowercase)
-}
-
 impl fmt::Display for Area {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sets = [
@@ -293,24 +290,21 @@ impl fmt::Display for Area {
     }
 }
 
-impl fmt::Display for Fact {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Fact {
+    pub fn describe(&self, names: Names<'_>) -> String {
         let Test { measure, low, high } = self.test;
-        let field = |base, width| words(Field::at(base, width).name(), format_args!("byte {base}"));
+        let field = |base, width| names.field(Field::at(base, width));
         let subject = match measure {
             Measure::Byte { byte, mask: 0xFF, .. } => field(byte, 1),
-            Measure::Byte { byte, mask, .. } => words(
-                Field::at(byte, 1).bits(mask).name(),
-                format_args!("byte {byte} & {mask:#04x}"),
-            ),
+            Measure::Byte { byte, mask, .. } => names.bits(Field::at(byte, 1).bits(mask)),
             Measure::Number { base, width, .. } => field(base, width),
             Measure::Roster { mask: 0x80, flagged: true, .. } => "a hireling".into(),
             Measure::Roster { .. } => "the roster number".into(),
-            Measure::Held { item, .. } | Measure::Packed(item) => format!("item {item}"),
+            Measure::Held { item, .. } | Measure::Packed(item) => names.item(item),
             Measure::Room => "room in a pack".into(),
             Measure::Gold => "gold".into(),
             Measure::Gems => "gems".into(),
-            Measure::Skill(skill) => format!("the skill {}", words(Skill(skill).name(), skill)),
+            Measure::Skill(skill) => format!("the skill {}", names.skill(Skill(skill))),
             Measure::Makeup { every, byte, values: [a, b] } => {
                 let (who, or) =
                     (if every { "only members" } else { "a member" }, format!(" or {b}"));
@@ -320,7 +314,7 @@ impl fmt::Display for Fact {
             Measure::Wages => "the hirelings' wages".into(),
             Measure::Present(number) => format!("character {number} in the party"),
             Measure::Size => "the party's size".into(),
-            Measure::Variable(id) => words(Variable(id).name(), format_args!("var[{id:#04x}]")),
+            Measure::Variable(id) => names.variable(Variable(id)),
             Measure::Day { mask: 1 } => "an odd day".into(),
             Measure::Day { .. } => "the day".into(),
             Measure::Waterwalk => "walking on water".into(),
@@ -331,20 +325,18 @@ impl fmt::Display for Fact {
             Measure::Ending => "the ending".into(),
             Measure::Unknown => "the goal".into(),
         };
-        match (self.passes, low, high) {
-            (true, 1, u32::MAX) => write!(f, "{subject}"),
-            (false, 1, u32::MAX) => write!(f, "doing without {subject}"),
-            (passes, _, u32::MAX) => {
-                write!(f, "{subject} {} {low}", if passes { ">=" } else { "<" })
-            }
+        let test = match (self.passes, low, high) {
+            (true, 1, u32::MAX) => subject,
+            (false, 1, u32::MAX) => format!("doing without {subject}"),
+            (passes, _, u32::MAX) => format!("{subject} {} {low}", if passes { ">=" } else { "<" }),
             (passes, ..) => {
-                write!(f, "{subject} {}in {low}..{high}", if passes { "" } else { "not " })
+                format!("{subject} {}in {low}..{high}", if passes { "" } else { "not " })
             }
-        }?;
+        };
         match measure.whose() {
-            Some(Whose::Member(n) | Whose::Exactly(n)) => write!(f, " for member {n}"),
-            Some(Whose::Character(number)) => write!(f, " for character {number}"),
-            _ => Ok(()),
+            Some(Whose::Member(n) | Whose::Exactly(n)) => format!("{test} for member {n}"),
+            Some(Whose::Character(number)) => format!("{test} for character {number}"),
+            _ => test,
         }
     }
 }

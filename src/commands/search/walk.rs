@@ -58,8 +58,9 @@ pub fn plan(game: &Opened, job: &SearchJob, began: Instant) -> anyhow::Result<Op
         bar.set_message(news);
         IS_PLANNING.load(Relaxed)
     };
-    let data = &game.loaded.data;
-    let Some(code) = plan_walk((data, &data.interpret()?), job, began, &mut goes_on)? else {
+    let (data, symbols) = (&game.loaded.data, &game.config.symbols);
+    let Some(code) = plan_walk((data, &data.interpret()?), symbols, job, began, &mut goes_on)?
+    else {
         return Ok(None);
     };
     Ok(Some(code.max(game.loaded.has_errors().into()).into()))
