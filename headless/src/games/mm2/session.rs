@@ -321,6 +321,7 @@ fn flee(state: &mut State) {
     let distance =
         |cell: &u8| (cell & 15).abs_diff(state.x).saturating_add((cell >> 4).abs_diff(state.y));
     let is_free = |&cell: &u8| state.cells[usize::from(cell)] < EVENT && cell != state.cell();
+    // A neighbour is nearly always free, which spares a search the walk over all cells. The order is theirs.
     let beside = [-16, -1, 1, 16].map(|step| state.cell().wrapping_add_signed(step));
     let on_the_map = (state.x | state.y) < 16;
     let cell = beside.into_iter().find(|cell| on_the_map && distance(cell) == 1 && is_free(cell));
